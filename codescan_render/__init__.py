@@ -1,0 +1,1 @@
+"""An offline cinematic renderer for the Codescan page."""
