@@ -1,0 +1,1 @@
+"""Reading models, clips and pictures from disk. Pure: no GL."""

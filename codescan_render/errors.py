@@ -1,0 +1,19 @@
+"""The two ways a command fails. Each message is a line or two: the file, the place, the cause, what to do."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BadInput(Exception):
+    """Something the user gave us cannot be used. Exit status 2."""
+
+
+class RenderFailed(Exception):
+    """The input was good, but this machine could not render it. Exit status 3."""
+
+
+def suggest(word: str, valid: Iterable[str]) -> str:
+    """A sentence naming the valid word nearest to `word`, or all of them when none is near."""
+    names = list(valid)
+    near = difflib.get_close_matches(word, names, n=1)
+    return f'Did you mean "{near[0]}"?' if near else f"Choose from: {', '.join(names)}."

@@ -1,0 +1,1 @@
+"""The films. Each imports the engine; the engine imports none."""

@@ -1,0 +1,1 @@
+"""The Codescan page: a wall of televisions, a flight, a carousel, two panels and a closing shot."""
