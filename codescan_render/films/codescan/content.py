@@ -1,0 +1,48 @@
+"""The studio's works and its team."""
+
+from codescan_render.assets.footage import Footage
+from codescan_render.schema import File, Table
+
+WORK_CLIPS = ("magic", "hands", "chelik", "bridge", "cat")
+"""The pack's clips for the works, in the carousel's order. The model's screens wear textures of these names."""
+NOISE_CLIPS = ("noise", "color noise")
+
+
+class Work(Table):
+    name: str
+    tags: tuple[str, ...] = ()
+    clip: Footage | None = None
+    """In place of the pack's clip for this place in the carousel."""
+
+
+class Member(Table):
+    name: str
+    tags: tuple[str, ...] = ()
+    portrait: File | None = None
+    """In place of the pack's `team/N.png`, N being this member's place from 1."""
+
+
+def page_works() -> tuple[Work, ...]:
+    return (
+        Work(name="Stride", tags=("UX / UI", "Branding", "Web 3.0")),
+        Work(name="Halcyon", tags=("Art direction", "Identity", "Motion")),
+        Work(name="Kestrel", tags=("Product", "UX / UI", "Design system")),
+        Work(name="Meridian", tags=("Branding", "Web", "3D")),
+        Work(name="Marlow", tags=("Campaign", "Art direction", "Web")),
+    )
+
+
+def page_team() -> tuple[Member, ...]:
+    return tuple(
+        Member(name=name, tags=(role, craft, f"{years} years of experience"))
+        for name, role, craft, years in (
+            ("Alex Baron", "Art director", "Product designer", 9),
+            ("Mara Ellis", "Creative lead", "3D generalist", 8),
+            ("Signe Dahl", "Brand designer", "Type & systems", 6),
+            ("Robin Vance", "Motion designer", "Art direction", 5),
+            ("Nadia Weiss", "UX designer", "Research", 7),
+            ("Clara Iversen", "Producer", "Strategy", 10),
+            ("Jonas Vik", "Front-end engineer", "WebGL", 4),
+            ("Theo Marchetti", "Copy & narrative", "Content design", 6),
+        )
+    )
