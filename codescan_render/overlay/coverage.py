@@ -1,0 +1,120 @@
+"""How much of each pixel an outline covers: type, strokes and rounded rectangles."""
+
+import itertools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.items import Rect
+from codescan_render.overlay.marks import Bounds, around
+from codescan_render.units import Point
+
+Shares = NDArray[np.floating[Any]]
+
+_FINENESS = 4
+"""Master pixels to one of the picture's. Drawn any coarser, small type shows FreeType's hinting."""
+_FINE_ENOUGH = 256
+"""The em, in master pixels, past which half that fineness will do."""
+
+
+class Master(NamedTuple):
+    """An outline drawn once, finely, as a summed-area table.
+
+    Each pixel of the picture is then the exact mean of the area it spans. The ink is therefore the same at every
+    sub-pixel place, which is what keeps moving type from shimmering.
+    """
+
+    sums: NDArray[np.uint32]
+    origin: Point
+    """Where the outline's origin lies in `sums`."""
+    density: float
+    """Master pixels to a CSS px."""
+
+    @classmethod
+    def of(cls, mask: NDArray[np.uint8], origin: Point, density: float) -> "Master":
+        sums = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.uint32)
+        mask.cumsum(axis=1, dtype=np.uint32).cumsum(axis=0, out=sums[1:, 1:])
+        return cls(sums, origin, density)
+
+    def sample(self, at: Point, scale: Point) -> tuple[Image.Image, int, int]:
+        """The mask, and its left and top, with the origin at the pixel `at` and `scale` pixels to a CSS px."""
+        step_x, step_y = self.density / scale[0], self.density / scale[1]
+        left, columns, across = _edges(at[0] - self.origin[0] / step_x, step_x, self.sums.shape[1] - 1)
+        top, rows, down = _edges(at[1] - self.origin[1] / step_y, step_y, self.sums.shape[0] - 1)
+        above = self.sums[rows]
+        # Differences of the table stay right where its sums have wrapped round.
+        strips = (above[1:] - above[:-1]) + np.diff((self.sums[rows + 1] - above) * down[:, None], axis=0)
+        before = strips[:, columns]
+        areas = np.diff(before + (strips[:, columns + 1] - before) * across, axis=1)
+        return to_mask(areas / (255 * step_x * step_y)), left, top
+
+
+def _edges(start: float, step: float, length: int) -> tuple[int, NDArray[np.intp], Shares]:
+    """The first pixel a master touches along one axis, and where each pixel's edge falls in it: whole and part."""
+    first = math.floor(start)
+    edges = np.clip((np.arange(first, math.ceil(start + length / step) + 1) - start) * step, 0, length)
+    whole = np.minimum(edges.astype(np.intp), length - 1)
+    return first, whole, edges - whole
+
+
+def to_mask(shares: Shares) -> Image.Image:
+    return Image.fromarray((shares * 255 + 0.5).astype(np.uint8))
+
+
+def text_master(text: str, face: Face, size: float, scale: float) -> Master:
+    pixels = size * scale
+    # A whole number, since a font may ask FreeType to round its size.
+    em = math.ceil(max(min(_FINENESS * pixels, _FINE_ENOUGH), _FINENESS / 2 * pixels, 48))
+    font = face.font(em)
+    left, top, right, bottom = around([font.getbbox(text, anchor="ls")], 1)
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
+    return Master.of(np.asarray(mask), (-left, -top), em / size)
+
+
+def stroke_master(paths: tuple[tuple[Point, ...], ...], width: float, filled: bool, scale: float) -> Master:
+    density = _FINENESS * scale
+    lines = [[(x * density, y * density) for x, y in path] for path in paths]
+    reach = width * density / 2
+    margin = math.ceil(reach) + 1
+    left, top, right, bottom = around(((x, y, x, y) for line in lines for x, y in line), margin)
+    distance = np.full((bottom - top, right - left), np.inf, np.float32)
+    inside = Image.new("1", (right - left, bottom - top))
+    for line in lines:
+        points = [(x - left, y - top) for x, y in line]
+        if filled and len(points) > 2:
+            ImageDraw.Draw(inside).polygon([(x - 0.5, y - 0.5) for x, y in points], 1)
+        for (ax, ay), (bx, by) in itertools.pairwise(points):
+            near = around([(ax, ay, ax, ay), (bx, by, bx, by)], margin - 1)
+            xs, ys = _centres(near)
+            xs, ys, run, rise = xs - ax, ys[:, None] - ay, bx - ax, by - ay
+            along = np.clip((xs * run + ys * rise) / max(run * run + rise * rise, 1e-9), 0, 1)
+            window = distance[near[1] : near[3], near[0] : near[2]]
+            np.minimum(window, np.hypot(xs - along * run, ys - along * rise), out=window)
+    shares = np.maximum(np.clip(reach + 0.5 - distance, 0, 1), np.asarray(inside))
+    return Master.of(np.asarray(to_mask(shares)), (-left, -top), density)
+
+
+def _centres(bounds: Bounds) -> tuple[Shares, Shares]:
+    left, top, right, bottom = bounds
+    return np.arange(left, right, dtype=np.float32) + 0.5, np.arange(top, bottom, dtype=np.float32) + 0.5
+
+
+def rounded(rect: Rect, radius: float, bounds: Bounds) -> Shares:
+    """The share of each pixel of `bounds` that a rounded rectangle covers. All are in pixels."""
+    xs, ys = _centres(bounds)
+    across = np.clip(np.minimum(xs + 0.5, rect.right) - np.maximum(xs - 0.5, rect.left), 0, 1)
+    down = np.clip(np.minimum(ys + 0.5, rect.bottom) - np.maximum(ys - 0.5, rect.top), 0, 1)
+    shares: Shares = np.outer(down, across)
+    radius = min(radius, rect.width / 2, rect.height / 2)
+    past_x = np.maximum(rect.left + radius - xs, xs - rect.right + radius)
+    past_y = np.maximum(rect.top + radius - ys, ys - rect.bottom + radius)
+    if radius > 0:
+        corners = np.ix_(past_y > 0, past_x > 0)
+        arcs = np.clip(radius + 0.5 - np.hypot(past_x[corners[1]], past_y[corners[0]]), 0, 1)
+        shares[corners] = np.minimum(shares[corners], arcs)
+    return shares

@@ -1,0 +1,80 @@
+"""A drawn mouse cursor: white with a dark keyline and a soft shadow, so that it reads on any ground."""
+
+from typing import Literal, NamedTuple
+
+from codescan_render.overlay.items import Box, Drawing, Group, Rect, Rgba, Stroke, grouped
+from codescan_render.units import Point
+
+CursorShape = Literal["arrow", "hand", "grab", "grabbing"]
+Paths = tuple[tuple[Point, ...], ...]
+
+_WHITE, _DARK = Rgba(255, 255, 255), Rgba(10, 12, 14)
+_KEYLINE = 1.2
+_HOTSPOT = (0.0, 0.0)
+
+
+class _Figure(NamedTuple):
+    """The union of `body`, each path filled and thickened to `weight`, in CSS px from the hotspot."""
+
+    body: Paths
+    weight: float
+    creases: Paths = ()
+
+
+_FIGURES: dict[CursorShape, _Figure] = {
+    "arrow": _Figure(
+        (((1, 2), (1, 19.6), (5.1, 15.8), (8.2, 22.9), (10.7, 21.8), (7.6, 14.8), (13.4, 14.6), (1, 2)),), 1.0
+    ),
+    "hand": _Figure(
+        (
+            ((0, 2), (0, 15)),
+            ((4, 9), (4, 15)),
+            ((8, 10), (8, 15)),
+            ((11.8, 11.6), (11.8, 16)),
+            ((-5.4, 13.2), (-1.6, 18.2)),
+            ((0, 13), (11.8, 13), (11.6, 17.6), (9.6, 22.4), (1.8, 22.4), (-1.6, 18.2), (0, 13)),
+        ),
+        3.3,
+        (((2, 8), (2, 12.6)), ((6, 9), (6, 12.8)), ((9.95, 10.4), (9.95, 13.2))),
+    ),
+    "grab": _Figure(
+        (
+            ((-5.6, -8.2), (-4, 0)),
+            ((-0.6, -10), (-0.2, 0)),
+            ((4.3, -8.8), (3.6, 0)),
+            ((8.8, -5.4), (7, 2)),
+            ((-10.2, 0.2), (-5.6, 5.4)),
+            ((-4, -0.4), (7.4, 0), (6.6, 4.6), (4.8, 9.6), (-2.6, 9.6), (-5.6, 5.4), (-4, -0.4)),
+        ),
+        3.3,
+        (((-2.35, -4), (-2.1, -1.2)), ((1.8, -4), (1.7, -1.2)), ((5.9, -3), (5.5, -0.6))),
+    ),
+    "grabbing": _Figure(
+        (
+            ((-4.4, -3.4), (-4.2, 1)),
+            ((-0.4, -4.2), (-0.4, 1)),
+            ((3.6, -3.8), (3.6, 1)),
+            ((7.4, -2.4), (7.2, 2)),
+            ((-7.8, 0.8), (-7.4, 3.4), (-5.4, 6)),
+            ((-4.2, 0), (7.2, 0), (6.8, 4.8), (4.8, 9.6), (-2.6, 9.6), (-6.4, 4.4), (-4.2, 0)),
+        ),
+        3.3,
+        (((-2.4, -4.4), (-2.4, -1)), ((1.6, -4.6), (1.6, -1)), ((5.55, -3.6), (5.5, -0.6)), ((-6, -1), (-5.8, 1.6))),
+    ),
+}
+
+
+def cursor_items(at: Point, shape: CursorShape, press: float, opacity: float) -> tuple[Drawing, ...]:
+    """The cursor with its hotspot at `at`. As `press` goes from 0 to 1 it dips, and a ring closes on the hotspot."""
+    body, weight, creases = _FIGURES[shape]
+    keyline = Stroke(_HOTSPOT, body, weight + 2 * _KEYLINE, _DARK, filled=True)
+    figure: tuple[Drawing, ...] = (
+        Group((keyline,), offset=(0.4, 1.4), opacity=0.35, blur=1.5),
+        keyline,
+        Stroke(_HOTSPOT, body, weight, _WHITE, filled=True),
+        *([Stroke(_HOTSPOT, creases, 0.9, _DARK)] if creases else []),
+    )
+    circle = Rect.around(_HOTSPOT, 38, 38)
+    ring = Box(circle.inset(-1, -1), _DARK.faded(0.45), 20, border=3.5), Box(circle, _WHITE, 19, border=1.5)
+    pressed = grouped(ring, opacity=0.9 * press, zoom=1.4 - 0.4 * press) + grouped(figure, zoom=1 - 0.12 * press)
+    return grouped(pressed, offset=at, opacity=opacity)

@@ -1,0 +1,202 @@
+"""The display list: what an overlay shows, as values.
+
+Lengths are CSS px from the viewport's top-left, and later items lie over earlier ones. Colours blend as sRGB values,
+as a browser's do. An item's `repr` decides its pixels, so a list can be hashed in place of its picture.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from codescan_render.assets.files import Asset
+from codescan_render.overlay.fonts import Face
+from codescan_render.units import Point
+
+
+class Rgba(NamedTuple):
+    """sRGB with straight alpha, each 0..255."""
+
+    red: int
+    green: int
+    blue: int
+    alpha: int = 255
+
+    @classmethod
+    def of(cls, colour: str) -> "Rgba":
+        """From `#rrggbb`."""
+        return cls(*bytes.fromhex(colour[1:]))
+
+    def faded(self, opacity: float) -> "Rgba":
+        return self._replace(alpha=round(self.alpha * opacity))
+
+    def towards(self, other: "Rgba", share: float) -> "Rgba":
+        return Rgba(*(round(a + (b - a) * share) for a, b in zip(self, other, strict=True)))
+
+
+class Rect(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @classmethod
+    def sized(cls, left: float, top: float, width: float, height: float) -> "Rect":
+        return cls(left, top, left + width, top + height)
+
+    @classmethod
+    def around(cls, centre: Point, width: float, height: float) -> "Rect":
+        return cls.sized(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def moved(self, x: float, y: float) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
+    def inset(self, x: float, y: float) -> "Rect":
+        return Rect(self.left + x, self.top + y, self.right - x, self.bottom - y)
+
+    def holds(self, point: Point, radius: float = 0.0) -> bool:
+        """Whether `point` is inside, the corners being rounded by `radius`."""
+        x, y = point
+        if not (self.left <= x < self.right and self.top <= y < self.bottom):
+            return False
+        across = max(self.left + radius - x, x - self.right + radius, 0)
+        down = max(self.top + radius - y, y - self.bottom + radius, 0)
+        return across * across + down * down <= radius * radius
+
+
+@dataclass(frozen=True, slots=True)
+class Box:
+    """A rectangle with rounded corners."""
+
+    rect: Rect
+    colour: Rgba
+    radius: float = 0.0
+    border: float = 0.0
+    """If not 0, only a band this wide inside the edge is painted."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ramp:
+    """A rectangle of one colour whose opacity changes along an axis."""
+
+    rect: Rect
+    colour: Rgba
+    axis: Literal["x", "y"]
+    stops: tuple[tuple[float, float], ...]
+    """Pairs of a share of the way along and an opacity, in order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """One line of type, kerned."""
+
+    at: Point
+    """The left end of the baseline."""
+    text: str
+    face: Face
+    size: float
+    colour: Rgba
+
+
+@dataclass(frozen=True, slots=True)
+class Stroke:
+    """Straight lines through points, with round ends and joins."""
+
+    at: Point
+    """Where the paths' origin lies."""
+    paths: tuple[tuple[Point, ...], ...]
+    width: float
+    colour: Rgba
+    filled: bool = False
+    """Whether the area that each path encloses is painted too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """An image file, centred in `rect`. It lands on whole pixels: put it on a `Card` to move it smoothly."""
+
+    rect: Rect
+    asset: Asset
+    fit: Literal["cover", "contain"]
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """A grid of hard-edged squares from the origin."""
+
+    size: float
+    rows: tuple[int, ...]
+    """Bit `n` of a row is set where its column `n` is painted."""
+    colour: Rgba
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A flat rectangle of items, seen in perspective."""
+
+    face: "tuple[Drawing, ...]"
+    """Placed from the card's own top-left."""
+    width: float
+    height: float
+    radius: float
+    corners: tuple[Point, Point, Point, Point]
+    """Where its corners land, clockwise from the top-left."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Items treated as one picture, which is blurred, faded and clipped, then zoomed about the origin and moved."""
+
+    items: "tuple[Drawing, ...]"
+    offset: Point = (0.0, 0.0)
+    opacity: float = 1.0
+    blur: float = 0.0
+    """The Gaussian's sigma."""
+    zoom: float = 1.0
+    clip: Rect | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Frost:
+    """Blurs whatever has been painted under a rounded rectangle."""
+
+    rect: Rect
+    radius: float
+    blur: float
+
+
+Shape = Box | Ramp | Text | Stroke | Picture | Cells
+Drawing = Shape | Card | Group
+"""An item that does not depend on what lies under it."""
+Item = Drawing | Frost
+
+
+def grouped(
+    items: tuple[Drawing, ...],
+    *,
+    offset: Point = (0.0, 0.0),
+    opacity: float = 1.0,
+    blur: float = 0.0,
+    zoom: float = 1.0,
+    clip: Rect | None = None,
+) -> tuple[Drawing, ...]:
+    """`items` under these effects: nothing if they cannot be seen, and no `Group` if it would do nothing.
+
+    The effects are rounded far below what shows, so that a spring's long tail gives equal lists.
+    """
+    opacity = round(min(opacity, 1.0) * 255) / 255
+    if not items or opacity <= 0:
+        return ()
+    x, y = (round(length * 64) / 64 for length in offset)
+    group = Group(items, (x, y), opacity, round(blur, 2) if blur >= 0.1 else 0.0, round(zoom, 4), clip)
+    return items if group == Group(items) else (group,)

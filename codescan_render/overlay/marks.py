@@ -1,0 +1,175 @@
+"""Marks: finished pixels at whole-pixel places, and the canvas they are laid on. All colour here is premultiplied."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+
+from codescan_render.overlay.items import Rect, Rgba
+
+Bounds = tuple[int, int, int, int]
+"""Left, top, right and bottom, in pixels."""
+
+_BAND = 32
+"""Rows handled at a time where an area may be as large as the frame."""
+
+
+class Mark(NamedTuple):
+    """A block of `colour`; `colour` through an "L" `image`; or, with no colour, an "RGBa" `image`."""
+
+    bounds: Bounds
+    colour: Rgba | None
+    image: Image.Image | None = None
+
+    @classmethod
+    def of(cls, image: Image.Image, left: int, top: int, colour: Rgba | None = None) -> "Mark":
+        """`image` at a place. The alpha of `colour` moves into the mask."""
+        bounds = (left, top, left + image.width, top + image.height)
+        if colour is None:
+            return cls(bounds, None, image)
+        return cls(bounds, colour._replace(alpha=255), image).faded(colour.alpha / 255)
+
+    def moved(self, x: int, y: int) -> "Mark":
+        left, top, right, bottom = self.bounds
+        return Mark((left + x, top + y, right + x, bottom + y), self.colour, self.image)
+
+    def faded(self, opacity: float) -> "Mark":
+        level = round(255 * opacity)
+        if level == 255:
+            return self
+        if self.image:
+            return self._replace(image=self.image.point(_dimmer(level) * len(self.image.getbands())))
+        assert self.colour
+        return self._replace(colour=self.colour.faded(opacity))
+
+    def cropped(self, bounds: Bounds) -> "Mark | None":
+        kept = overlap(self.bounds, bounds)
+        if kept is None or kept == self.bounds:
+            return kept and self
+        left, top = self.bounds[:2]
+        image = self.image and self.image.crop((kept[0] - left, kept[1] - top, kept[2] - left, kept[3] - top))
+        return Mark(kept, self.colour, image)
+
+
+@lru_cache(maxsize=256)
+def _dimmer(level: int) -> list[int]:
+    return [(value * level + 127) // 255 for value in range(256)]
+
+
+class Canvas:
+    """A view of a C-contiguous (height, width, 4) array that Pillow paints in place."""
+
+    def __init__(self, pixels: NDArray[np.uint8]) -> None:
+        self.pixels = pixels
+        # As "RGBX", Pillow blends all four bytes alike, which is "over" for premultiplied colour. Its core object is
+        # used because `Image.paste` would copy a borrowed buffer, and convert premultiplied sources.
+        self._view = Image.frombuffer("RGBX", pixels.shape[1::-1], pixels.data, "raw", "RGBX", 0, 1)  # type: ignore[arg-type]
+
+    def lay(self, mark: Mark) -> None:
+        bounds, colour, image = mark
+        target = self._view.im
+        if image:
+            target.paste(colour or image.im, bounds, image.im)
+        elif colour and colour.alpha == 255:
+            target.paste(colour, bounds)
+        elif colour and colour.alpha:
+            left, top, right, bottom = bounds
+            premultiplied = (*(_dimmer(colour.alpha)[value] for value in colour[:3]), colour.alpha)
+            band = Image.new("RGBa", (right - left, min(bottom - top, _BAND)), premultiplied)
+            for y in range(top, bottom, _BAND):
+                if y + band.height > bottom:
+                    band = band.crop((0, 0, band.width, bottom - y))
+                target.paste(band.im, (left, y, right, y + band.height), band.im)
+
+    def frost(self, shape: Mark, sigma: float) -> None:
+        """Blurs what lies under the mask `shape`, reading nothing outside its bounds."""
+        seen = shape.cropped((0, 0, *self._view.size))
+        if seen and seen.image:
+            blurred = self._view.crop(seen.bounds).filter(ImageFilter.GaussianBlur(sigma))
+            self._view.im.paste(blurred.im, seen.bounds, seen.image.im)
+
+    def straighten(self) -> None:
+        """Turns the finished pixels to straight alpha."""
+        for top in range(0, len(self.pixels), _BAND):
+            band = self.pixels[top : top + _BAND]
+            if band.any():
+                band[:] = np.asarray(_sprite(band).convert("RGBA"))
+
+
+def _sprite(pixels: NDArray[np.uint8]) -> Image.Image:
+    return Image.frombytes("RGBa", (pixels.shape[1], pixels.shape[0]), pixels.tobytes())
+
+
+def overlap(a: Bounds, b: Bounds) -> Bounds | None:
+    left, top, right, bottom = max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+    return (left, top, right, bottom) if left < right and top < bottom else None
+
+
+def around(areas: Iterable[Sequence[float]], margin: int = 0) -> Bounds:
+    """The whole pixels that hold all of `areas`, and `margin` more."""
+    lefts, tops, rights, bottoms = zip(*areas, strict=True)
+    left, top = math.floor(min(lefts)) - margin, math.floor(min(tops)) - margin
+    return left, top, math.ceil(max(rights)) + margin, math.ceil(max(bottoms)) + margin
+
+
+def pieces(rect: Rect) -> Iterator[tuple[Bounds, float]]:
+    """`rect` as up to nine blocks of whole pixels, each with the share of its pixels that `rect` covers."""
+    for top, bottom, down in _spans(rect.top, rect.bottom):
+        for left, right, across in _spans(rect.left, rect.right):
+            yield (left, top, right, bottom), across * down
+
+
+def _spans(start: float, end: float) -> list[tuple[int, int, float]]:
+    start, end = round(start, 3), round(end, 3)
+    first, last = math.ceil(start), math.floor(end)
+    if first > last:
+        return [(last, first, end - start)] if end > start else []
+    spans = (first - 1, first, first - start), (first, last, float(last > first)), (last, last + 1, end - last)
+    return [span for span in spans if span[2] > 0]
+
+
+def flattened(marks: Iterable[Mark], bounds: Bounds) -> Image.Image:
+    """What `marks` paint within `bounds`, as one "RGBa" image."""
+    left, top, right, bottom = bounds
+    canvas = Canvas(np.zeros((bottom - top, right - left, 4), np.uint8))
+    for mark in marks:
+        canvas.lay(mark.moved(-left, -top))
+    return _sprite(canvas.pixels)
+
+
+def blurred(marks: Sequence[Mark], sigma: float) -> Mark:
+    bounds = left, top, right, bottom = around((mark.bounds for mark in marks), math.ceil(2.6 * sigma) + 1)
+    (x, y, _, _), colour, image = marks[0]
+    if len(marks) == 1 and colour and image:
+        # A lone mask blurs in a quarter of the time of four channels.
+        padded = image.crop((left - x, top - y, right - x, bottom - y))
+    else:
+        colour, padded = None, flattened(marks, bounds)
+    return Mark(bounds, colour, padded.filter(ImageFilter.GaussianBlur(sigma)))
+
+
+def faded(marks: Sequence[Mark], opacity: float) -> list[Mark]:
+    """`marks` faded as one picture. Only those that overlap are flattened, so the gaps between them cost nothing."""
+    clusters: list[tuple[Bounds, list[int]]] = []
+    for index, mark in enumerate(marks):
+        bounds, members = mark.bounds, [index]
+        while touching := [cluster for cluster in clusters if overlap(cluster[0], bounds)]:
+            for cluster in touching:
+                clusters.remove(cluster)
+                bounds, members = around((bounds, cluster[0])), members + cluster[1]
+        clusters.append((bounds, sorted(members)))
+    joined = (
+        marks[members[0]] if len(members) == 1 else Mark(bounds, None, flattened((marks[i] for i in members), bounds))
+        for bounds, members in clusters
+    )
+    return [mark.faded(opacity) for mark in joined]
+
+
+def clipped(marks: Sequence[Mark], rect: Rect) -> list[Mark]:
+    """The parts of `marks` inside `rect`, whose edges may fall between pixels."""
+    blocks = list(pieces(rect))
+    return [part.faded(share) for mark in marks for bounds, share in blocks if (part := mark.cropped(bounds))]

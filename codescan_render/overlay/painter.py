@@ -1,0 +1,142 @@
+"""Compositing a display list over a frame."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from codescan_render.overlay.coverage import Master, rounded, stroke_master, text_master, to_mask
+from codescan_render.overlay.items import (
+    Box,
+    Card,
+    Cells,
+    Drawing,
+    Frost,
+    Group,
+    Item,
+    Picture,
+    Ramp,
+    Shape,
+    Stroke,
+    Text,
+)
+from codescan_render.overlay.marks import Canvas, Mark, around, blurred, clipped, faded, flattened
+from codescan_render.overlay.shapes import View, box_marks, card_face, card_marks, cell_marks, picture_marks, ramp_marks
+from codescan_render.units import Size
+
+T = TypeVar("T", Master, Image.Image, list[Mark])
+
+_LEAST_CACHE = 32 << 20
+_CACHE_FRAMES = 4
+"""The cache holds as many bytes as this many frames, or the least above."""
+
+
+class SpriteCache:
+    """Keeps the most recently used of what it has made, within `budget` bytes."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget, self.held = budget, 0
+        self._kept: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+
+    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+        # Taken out and put back, to make it the newest.
+        entry = self._kept.pop(key, None)
+        if entry is None:
+            made = make()
+            entry = made, _weight(made)
+            self.held += entry[1]
+        self._kept[key] = entry
+        while self.held > self.budget:
+            self.held -= self._kept.popitem(last=False)[1][1]
+        sprite: T = entry[0]
+        return sprite
+
+
+def _weight(sprite: Master | Image.Image | list[Mark] | None) -> int:
+    """Bytes held, with an allowance for the Python objects."""
+    if isinstance(sprite, Master):
+        return 1000 + sprite.sums.nbytes
+    if isinstance(sprite, Image.Image):
+        return 1000 + sprite.width * sprite.height * len(sprite.getbands())
+    return 500 + sum(_weight(mark.image) for mark in sprite or ())
+
+
+class Painter:
+    """Paints display lists laid out for `viewport` on frames of `size`.
+
+    Every sprite is a function of its key alone, so a frame does not depend on those painted before it.
+    """
+
+    def __init__(self, size: Size, viewport: Size, transparent: bool = False) -> None:
+        """With `transparent`, frames start cleared and end with straight alpha; otherwise they are opaque."""
+        self._size, self._transparent = size, transparent
+        self._view = View(size.width / viewport.width, size.height / viewport.height)
+        self._scale = max(self._view.scale_x, self._view.scale_y)
+        self.cache = SpriteCache(max(_LEAST_CACHE, _CACHE_FRAMES * 4 * size.width * size.height))
+
+    def paint(self, frame: NDArray[np.uint8], items: Sequence[Item]) -> None:
+        """Composites `items` in place on `frame`: C-contiguous RGBA, (height, width, 4), top row first."""
+        if frame.shape != (self._size.height, self._size.width, 4) or not frame.flags.carray:
+            raise ValueError(f"the frame must be writable, C-contiguous, {self._size} RGBA")
+        canvas = Canvas(frame)
+        for item in items:
+            if isinstance(item, Frost):
+                rect = self._view.rect(item.rect)
+                bounds = around([rect])
+                mask = to_mask(rounded(rect, self._view.length(item.radius), bounds))
+                canvas.frost(Mark.of(mask, *bounds[:2]), self._view.length(item.blur))
+            else:
+                for mark in self._marks(item, self._view):
+                    canvas.lay(mark)
+        if self._transparent:
+            canvas.straighten()
+
+    def _marks(self, item: Drawing, view: View) -> list[Mark]:
+        if isinstance(item, Group):
+            return self._group(item, view.within(item.offset, item.zoom))
+        # A sprite serves again when its item has moved by whole pixels.
+        x, y = math.floor(view.x), math.floor(view.y)
+        phase = View(view.scale_x, view.scale_y, view.x - x, view.y - y)
+        marks = self.cache.get((item, phase), lambda: self._draw(item, phase))
+        return [mark.moved(x, y) for mark in marks] if x or y else marks
+
+    def _group(self, group: Group, view: View) -> list[Mark]:
+        marks = [mark for item in group.items for mark in self._marks(item, view)]
+        if marks and group.blur:
+            marks = [blurred(marks, view.length(group.blur))]
+        if group.opacity < 1:
+            marks = faded(marks, group.opacity)
+        return clipped(marks, view.rect(group.clip)) if group.clip else marks
+
+    def _draw(self, item: Shape | Card, view: View) -> list[Mark]:
+        match item:
+            case Box():
+                return box_marks(item, view)
+            case Ramp():
+                return ramp_marks(item, view)
+            case Cells():
+                return cell_marks(item, view)
+            case Picture():
+                return picture_marks(item, view)
+            case Text() | Stroke():
+                return [Mark.of(*self._master(item).sample(view.point(item.at), view[:2]), item.colour)]
+            case Card():
+                face = self.cache.get((item.face, item.width, item.height, item.radius), lambda: self._face(item))
+                return card_marks(face, [view.point(corner) for corner in item.corners])
+
+    def _master(self, item: Text | Stroke) -> Master:
+        if isinstance(item, Text):
+            line = item.text, item.face, item.size
+            return self.cache.get(line, lambda: text_master(*line, self._scale))
+        outline = item.paths, item.width, item.filled
+        return self.cache.get(outline, lambda: stroke_master(*outline, self._scale))
+
+    def _face(self, card: Card) -> Image.Image:
+        width, height = math.ceil(card.width * self._scale), math.ceil(card.height * self._scale)
+        view = View(width / card.width, height / card.height)
+        marks = [mark for item in card.face for mark in self._marks(item, view)]
+        return card_face(flattened(marks, (0, 0, width, height)), view.length(card.radius))

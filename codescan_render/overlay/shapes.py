@@ -1,0 +1,117 @@
+"""Turning each kind of item into marks."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from codescan_render.assets.pictures import load_picture
+from codescan_render.overlay.coverage import rounded, to_mask
+from codescan_render.overlay.items import Box, Cells, Picture, Ramp, Rect
+from codescan_render.overlay.marks import Bounds, Mark, around, pieces
+from codescan_render.units import Point
+
+CARD_MARGIN = 2
+"""Clear pixels round a card's face, from which its edges get their antialiasing."""
+
+
+class View(NamedTuple):
+    """From CSS px to pixels: scale, then shift."""
+
+    scale_x: float
+    scale_y: float
+    x: float = 0.0
+    y: float = 0.0
+
+    def point(self, point: Point) -> Point:
+        return point[0] * self.scale_x + self.x, point[1] * self.scale_y + self.y
+
+    def rect(self, rect: Rect) -> Rect:
+        return Rect(*self.point(rect[:2]), *self.point(rect[2:]))
+
+    def length(self, length: float) -> float:
+        return length * min(self.scale_x, self.scale_y)
+
+    def within(self, offset: Point, zoom: float) -> "View":
+        return View(self.scale_x * zoom, self.scale_y * zoom, *self.point(offset))
+
+
+def box_marks(box: Box, view: View) -> list[Mark]:
+    rect, radius, border = view.rect(box.rect), view.length(box.radius), view.length(box.border)
+    if not radius and not border:
+        return [Mark(bounds, box.colour.faded(share)) for bounds, share in pieces(rect)]
+
+    def masked(bounds: Bounds) -> Mark:
+        shares = rounded(rect, radius, bounds)
+        if border:
+            shares = np.maximum(shares - rounded(rect.inset(border, border), radius - border, bounds), 0)
+        return Mark.of(to_mask(shares), bounds[0], bounds[1], box.colour)
+
+    left, top, right, bottom = around([rect])
+    cap, side = math.ceil(max(radius, border)) + 1, math.ceil(border) + 1
+    if bottom - top < 4 * cap or right - left < 4 * cap:
+        return [masked((left, top, right, bottom))]
+    # Only the rim of a large box needs a mask.
+    upper, lower = top + cap, bottom - cap
+    rim = (left, top, right, upper), (left, lower, right, bottom)
+    sides = (left, upper, left + side, lower), (right - side, upper, right, lower)
+    middle = [] if border else [Mark((left + side, upper, right - side, lower), box.colour)]
+    return [*map(masked, rim + sides), *middle]
+
+
+def ramp_marks(ramp: Ramp, view: View) -> list[Mark]:
+    rect = view.rect(ramp.rect)
+    bounds = left, top, right, bottom = around([rect])
+    if ramp.axis == "x":
+        along = (np.arange(left, right) + 0.5 - rect.left) / rect.width
+    else:
+        along = (np.arange(top, bottom)[:, None] + 0.5 - rect.top) / rect.height
+    places, opacities = zip(*ramp.stops, strict=True)
+    return [Mark.of(to_mask(rounded(rect, 0, bounds) * np.interp(along, places, opacities)), left, top, ramp.colour)]
+
+
+def cell_marks(cells: Cells, view: View) -> list[Mark]:
+    marks = []
+    for row, bits in enumerate(cells.rows):
+        for run in re.finditer("1+", f"{bits:b}"[::-1]):
+            rect = Rect(run.start() * cells.size, row * cells.size, run.end() * cells.size, (row + 1) * cells.size)
+            left, top, right, bottom = (math.floor(edge + 0.5) for edge in view.rect(rect))
+            marks.append(Mark((left, top, right, bottom), cells.colour))
+    return marks
+
+
+def picture_marks(picture: Picture, view: View) -> list[Mark]:
+    rect = view.rect(picture.rect)
+    source = load_picture(picture.asset.path)
+    size = rect.width, rect.height
+    if picture.fit == "contain":
+        zoom = min(rect.width / source.width, rect.height / source.height)
+        size = source.width * zoom, source.height * zoom
+    width, height = (max(round(side), 1) for side in size)
+    image = ImageOps.fit(source.convert("RGBa"), (width, height), Image.Resampling.HAMMING)
+    return [Mark.of(image, round(rect.centre[0] - width / 2), round(rect.centre[1] - height / 2))]
+
+
+def card_face(flat: Image.Image, radius: float) -> Image.Image:
+    """`flat` with rounded corners and a clear margin."""
+    bounds = (0, 0, *flat.size)
+    face = Image.new("RGBa", (flat.width + 2 * CARD_MARGIN, flat.height + 2 * CARD_MARGIN))
+    face.paste(flat, (CARD_MARGIN, CARD_MARGIN), to_mask(rounded(Rect(*bounds), radius, bounds)))
+    return face
+
+
+def card_marks(face: Image.Image, corners: list[Point]) -> list[Mark]:
+    """A `card_face` in perspective, with its corners at these pixels."""
+    left, top, right, bottom = around(((x, y, x, y) for x, y in corners), 1)
+    near, far_x, far_y = CARD_MARGIN, face.width - CARD_MARGIN, face.height - CARD_MARGIN
+    sources = (near, near), (far_x, near), (far_x, far_y), (near, far_y)
+    equations = []
+    for (x, y), (u, v) in zip(((x - left, y - top) for x, y in corners), sources, strict=True):
+        equations += [(x, y, 1, 0, 0, 0, -u * x, -u * y), (0, 0, 0, x, y, 1, -v * x, -v * y)]
+    homography = np.linalg.solve(np.array(equations), np.ravel(sources)).tolist()
+    size = right - left, bottom - top
+    return [
+        Mark.of(face.transform(size, Image.Transform.PERSPECTIVE, homography, Image.Resampling.BILINEAR), left, top)
+    ]
