@@ -5,7 +5,7 @@ from functools import cache
 import av
 import av.filter
 import numpy as np
-from av.video.reformatter import ColorPrimaries, ColorTrc
+from av.video.reformatter import ColorPrimaries, ColorRange, ColorTrc
 from numpy.typing import NDArray
 
 from codescan_render.units import Size
@@ -51,15 +51,15 @@ class Converter:
 
     def _build(self, frame: av.VideoFrame, graded: bool) -> av.filter.Graph:
         steps = []
-        if (frame.width, frame.height) != self._stored:
-            steps.append(("scale", f"{self._stored.width}:{self._stored.height}"))  # A screen recording may resize.
+        if (frame.width, frame.height) != self._stored:  # A screen recording may change size as it goes.
+            steps.append(("scale", f"s={self._stored}:flags=bicubic+bitexact"))
         left, top, right, bottom = self._box
         steps.append(("crop", f"{right - left}:{bottom - top}:{left}:{top}:exact=1"))
+        # Unscaled, this is Chromium's chroma filtering to within a level.
         kernel = "bilinear" if (right - left, bottom - top) == self._size else "bicubic"
-        matrix = _MATRICES.get(frame.colorspace, "bt709" if frame.height >= 720 else "bt601")
         flags = f"{kernel}+full_chroma_int+accurate_rnd+bitexact"
-        steps.append(("scale", f"{self._size.width}:{self._size.height}:flags={flags}:in_color_matrix={matrix}"))
-        steps.append(("format", "rgba64le" if graded else "rgba"))
+        steps.append(("scale", f"s={self._size}:flags={flags}:in_color_matrix={_matrix(frame)}"))
+        steps.append(("format", "gbrap16le" if graded else "rgba"))
         graph = av.filter.Graph()
         graph.threads = 1
         source = graph.add(
@@ -76,6 +76,12 @@ def over_black(pixels: Pixels) -> Pixels:
     flat = ((pixels * pixels[..., 3:].astype(np.uint16) + 127) // 255).astype(np.uint8)
     flat[..., 3] = 255
     return flat
+
+
+def _matrix(frame: av.VideoFrame) -> str:
+    """The frame's own, else Chromium's guess: BT.709 from 720 rows up, unless it is full range like a JPEG."""
+    high_definition = frame.height >= 720 and frame.color_range != ColorRange.JPEG
+    return _MATRICES.get(frame.colorspace, "bt709" if high_definition else "bt601")
 
 
 def _has_alpha(frame: av.VideoFrame) -> bool:
@@ -121,4 +127,4 @@ def _light_table(transfer: int) -> NDArray[np.float32]:
 def _srgb_table() -> Pixels:
     light = np.linspace(0, 1, _STEPS + 1)
     signal = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-    return np.rint(255 * signal).astype(np.uint8)
+    return np.asarray(np.rint(255 * signal), np.uint8)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from heapq import heappop, heappush
 from itertools import chain, dropwhile
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
+from codescan_render.assets.damage import ends_early, length_prefix, well_framed
 from codescan_render.errors import BadInput
 from codescan_render.limits import MAX_TEXTURE_SIDE
 
@@ -25,8 +27,6 @@ _OPTIONS = {
 }
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders drop the alpha plane of a WebM."""
-_SLACK = Fraction(1, 2)
-"""Seconds by which a whole file's packets may end before its header says they do."""
 
 
 @dataclass(frozen=True)
@@ -61,30 +61,25 @@ def read_timing(path: Path) -> Timing:
     stamps, keys = [], []
     with _open(path) as (container, stream):
         unit = Fraction(stream.time_base or 1)
-        prefix = _length_prefix(stream)
-        ends: dict[int, int] = {}
-        count = 0
-        for packet in container.demux():
-            if packet.pts is not None:
-                end = packet.pts + (packet.duration or 0)
-                ends[packet.stream_index] = max(end, ends.get(packet.stream_index, end))
-            if packet.stream_index != stream.index or not packet.size:
+        prefix = length_prefix(stream)
+        count = end = 0
+        for packet in container.demux(stream):
+            if not packet.size:
                 continue
             count += 1
-            if packet.is_corrupt or (prefix and not _well_framed(memoryview(packet), prefix)):
+            if packet.is_corrupt or (prefix and not well_framed(memoryview(packet), prefix)):
                 raise _damaged(path)
             stamp = _stamp(packet)
             if packet.is_keyframe:
                 keys.append(stamp)
             if keys and stamp >= keys[0] and not packet.is_discard:
                 stamps.append(stamp)
-        reached = max((end * (container.streams[i].time_base or 0) for i, end in ends.items()), default=0)
-        promised = Fraction(container.duration or 0, av.time_base)
-        if not stamps or count < len(stream.index_entries) or reached < promised - _SLACK:
+                end = max(end, stamp + (packet.duration or 0))
+        if not stamps or count < len(stream.index_entries) or ends_early(path):
             raise _damaged(path)
         stamps = sorted(set(stamps))
         rounded_rate = stream.guessed_rate if "matroska" in container.format.name else None
-        return _timing(unit, stamps, sorted(keys), ends.get(stream.index, 0), rounded_rate)
+        return _timing(unit, stamps, sorted(keys), end, rounded_rate)
 
 
 def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> Timing:
@@ -164,8 +159,16 @@ class Decoder:
             lead = max(2 * lead, round(1 / self._timing.unit))
 
     def _decode(self, packets: Iterator["av.Packet[Any]"]) -> Iterator[av.VideoFrame]:
+        # AVI stamps these codecs in decoding order, so their frames take the stamps in the order they come out.
+        in_turn = self._container.format.name == "avi" and self._codec.name in ("h264", "hevc")
+        waiting: list[int] = []
         for packet in packets:
-            yield from self._codec.decode(packet)
+            if in_turn and packet.size:
+                heappush(waiting, _stamp(packet))
+            for frame in self._codec.decode(packet):
+                if waiting:
+                    frame.pts = heappop(waiting)
+                yield frame
 
     def close(self) -> None:
         self._opened.close()
@@ -208,21 +211,6 @@ def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
 
 def _stamp(item: "av.Packet[Any] | av.VideoFrame") -> int:
     return item.pts if item.pts is not None else item.dts or 0
-
-
-def _length_prefix(stream: av.VideoStream) -> int:
-    """Bytes in the length that leads each unit of an H.264 or HEVC packet; 0 for any other packet layout."""
-    header = stream.codec_context.extradata or b""
-    place = {"h264": 4, "hevc": 21}.get(stream.codec_context.name)
-    return (header[place] & 3) + 1 if place and len(header) > place and header[0] == 1 else 0
-
-
-def _well_framed(packet: memoryview, prefix: int) -> bool:
-    """Whether the packet's units fill it exactly, which overwritten data almost never does."""
-    at = 0
-    while size := int.from_bytes(packet[at : at + prefix]):
-        at += prefix + size
-    return 0 < at <= len(packet) and not any(packet[at:])
 
 
 def _damaged(path: Path, time: Fraction | None = None) -> BadInput:
