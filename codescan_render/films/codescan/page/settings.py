@@ -256,3 +256,9 @@ class PageSettings(Table):
     overlay: Switches = table(Switches)
     safe_area: SafeArea = table(SafeArea)
     motion: Motion = table(Motion)
+
+    @property
+    def as_designed(self) -> bool:
+        """Whether the copy, fonts and safe area are the page's own, which are never refitted to the frame."""
+        own = Words(), Fonts(), SafeArea(), page_works(), page_team()
+        return (self.words, self.fonts, self.safe_area, self.works, self.team) == own

@@ -1,0 +1,127 @@
+"""The about panel: a heading and a lead, over cards that rise on a trail."""
+
+import math
+from typing import NamedTuple
+
+from codescan_render.films.codescan.page.moment import AboutMoment, scattered
+from codescan_render.films.codescan.page.sheet import Sheet, icon
+from codescan_render.overlay.items import Box, Drawing, Rect, Rgba, Text, grouped
+from codescan_render.overlay.typeset import LEFT, Block, Room, fitted, lettered, snapped, wrapped
+
+_RISE = 64
+"""How far below its place a card starts."""
+_TRIANGLE = (((18, 3.5), (34, 32.5), (2, 32.5), (18, 3.5)),)
+
+
+class _Column(NamedTuple):
+    """The panel's contents at one scale, and the least room they need."""
+
+    heading: tuple[Text, ...]
+    lead: tuple[Text, ...]
+    cards: list[tuple[Drawing, ...]]
+    width: float
+    height: float
+
+
+class AboutPanel:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, area, margin = sheet, sheet.area, sheet.rem(1.5, 2.5, 3.75)
+        # The foot clears the HUD's readouts, which the page's own margin only just meets.
+        foot = sheet.column_foot - (0 if sheet.as_designed else sheet.rem(0, 0.5))
+        self._inner = Rect(area.left + margin, sheet.heading_top, area.right - margin, foot)
+        self._gutter = sheet.rem(0.75, 1)
+        room = Room(self._inner.width, math.inf if sheet.as_designed else self._inner.height, "words.lead, words.cards")
+        self.heading, self._lead, self.cards, _, _ = fitted(self._column, room)
+
+    def items(self, moment: AboutMoment) -> tuple[Drawing, ...]:
+        items = [*scattered(self.heading, moment.letters, self._sheet.settings.motion.scatter.blur), *self._lead]
+        for card, x in zip(self.cards, moment.cards, strict=True):
+            items += grouped(card, offset=(0, _RISE * (1 - x)), opacity=x)
+        return tuple(items)
+
+    def _track(self, count: int) -> float:
+        """The width of one of `count` columns. Below `sm` there is only ever one."""
+        return (self._inner.width + self._gutter) / count - self._gutter if self._sheet.sm else self._inner.width
+
+    def _column(self, scale: float) -> _Column:
+        sheet, inner, gutter = self._sheet, self._inner, self._gutter
+        style = sheet.heading_style.scaled(scale)
+        heading = lettered(sheet.words.about, style, Room(self._track(3), 2 * style.line, "words.about"))
+        lead_left, lead_down = (self._track(3) + gutter, 0.0) if sheet.sm else (0.0, heading.height + gutter)
+        lead_measure = min(inner.width - lead_left, sheet.rem(41.6875))
+        lead = self._lead_block(scale, lead_measure)
+        head = max(heading.height, lead_down + lead.height) + sheet.rem(2, 2.5) * scale
+
+        count = len(sheet.words.cards)
+        padding, tile = sheet.rem(1, 1.5, 2) * scale, sheet.rem(2.5, 3.25, 4.125) * scale
+        width, apart = self._track(count), sheet.rem(1, 1.5) * scale
+        measure = min(width - 2 * padding - (0 if sheet.sm else tile + apart), sheet.rem(21.3125))
+        copies = self._copies(scale, measure)
+        if sheet.sm:
+            least = 2 * padding + tile + apart + max(copy.height for copy in copies)
+            tall = max(least, min(sheet.rem(0, lg=20.6875), inner.height - head))
+            rects = [Rect.sized(inner.left + index * (width + gutter), 0, width, tall) for index in range(count)]
+        else:
+            rects = []
+            for copy in copies:
+                top = rects[-1].bottom + gutter if rects else 0
+                rects.append(Rect.sized(inner.left, top, width, 2 * padding + max(tile, copy.height)))
+
+        height = head + rects[-1].bottom
+        slack = inner.height - height
+        top, cards_top = (
+            (inner.top, inner.top + head + max(slack, 0))
+            if sheet.lg
+            else (inner.top + slack / 2, inner.top + slack / 2 + head)
+        )
+        cards = [
+            self._card(index, rect.moved(0, cards_top), copy, padding, tile, apart)
+            for index, (rect, copy) in enumerate(zip(rects, copies, strict=True))
+        ]
+        # A word too long for its measure counts as the whole column being that much too wide.
+        excess = max(lead.width / lead_measure, *(copy.width / measure for copy in copies))
+        lead_texts = lead.at(inner.left + lead_left, top + lead_down)
+        return _Column(heading.at(inner.left, top), lead_texts, cards, inner.width * excess, height)
+
+    def _lead_block(self, scale: float, measure: float) -> Block:
+        sheet = self._sheet
+        style = sheet.body(1, 1.5, 2, leading=sheet.pick(1.35, 1.2)).scaled(scale)
+        runs = [
+            (style.checked(clause, f"words.lead[{index}]"), sheet.accent if index % 2 else sheet.accent.faded(0.5))
+            for index, clause in enumerate(sheet.words.lead)
+        ]
+        return wrapped(runs, style, measure, LEFT)
+
+    def _copies(self, scale: float, measure: float) -> list[Block]:
+        sheet = self._sheet
+        style = sheet.body(0.8125, 0.9375, 1, leading=1.3).scaled(scale)
+        texts = (style.checked(text, f"words.cards[{index}]") for index, text in enumerate(sheet.words.cards))
+        return [wrapped([(text, sheet.ink)], style, measure, LEFT) for text in texts]
+
+    def _card(
+        self, index: int, rect: Rect, copy: Block, padding: float, side: float, apart: float
+    ) -> tuple[Drawing, ...]:
+        """From `sm` the tile stands over the copy; below it, beside."""
+        sheet, inside = self._sheet, rect.inset(padding, padding)
+        if sheet.sm:
+            tile = Rect.sized(inside.left, inside.top, side, side)
+            texts = copy.at(inside.left, inside.bottom - copy.height)
+        else:
+            tile = Rect.sized(inside.left, inside.centre[1] - side / 2, side, side)
+            texts = copy.at(tile.right + apart, inside.centre[1] - copy.height / 2)
+        glyph = side * sheet.pick(1.25, 2.1875) / sheet.pick(2.5, 3.25, 4.125)
+        return (
+            Box(snapped(rect), sheet.accent, sheet.rem(1)),
+            Box(snapped(tile), sheet.ink, sheet.rem(0.5)),
+            _glyph(index, snapped(Rect.around(tile.centre, glyph, glyph)), sheet.accent),
+            *texts,
+        )
+
+
+def _glyph(index: int, rect: Rect, colour: Rgba) -> Drawing:
+    """A circle, a triangle and a square in turn, outlined in a square 36 units wide."""
+    unit = rect.width / 36
+    if index % 3 == 1:
+        return icon(rect, 36, _TRIANGLE, 1.5, colour)
+    inset, radius = (0.75, 17.25) if index % 3 == 0 else (0.5, 5.75)
+    return Box(rect.inset(inset * unit, inset * unit), colour, radius * unit, border=1.5 * unit)

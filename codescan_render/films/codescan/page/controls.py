@@ -1,0 +1,173 @@
+"""The page's moving parts, stepped a tick at a time."""
+
+from dataclasses import dataclass
+
+from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, CursorMoment, Letters
+from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, Cursor, Ring, Scatter
+from codescan_render.films.codescan.page.team import STEP, Cylinder, front_slot, slots_in_view
+from codescan_render.overlay.cursor import CursorShape
+from codescan_render.timeline.motion import Feel, Springs, mix, sine_hash, smooth
+from codescan_render.units import RATE, Point
+
+_TAP_SLOP = 6
+"""How far a press may stray, in px, and still be a tap."""
+_LANDED = 0.01
+"""Degrees."""
+_PRESS_IN, _PRESS_OUT = 0.5, 0.16
+
+
+def ease_entrance(share: float) -> float:
+    """CSS's cubic-bezier(0.2, 0, 0, 1), for `share` in 0..1."""
+    # x(u) = 0.6u(1 − u)² + u³ always rises, so Newton's method finds u; y(u) is then a smoothstep.
+    u = 0.6
+    for _ in range(12):
+        u -= (((1.6 * u - 1.2) * u + 0.6) * u - share) / ((4.8 * u - 2.4) * u + 0.6)
+    return smooth(u)
+
+
+class Hovers:
+    """A CSS hover transition for each of a row of controls, one of which at most is under the pointer."""
+
+    def __init__(self, count: int, seconds: float) -> None:
+        self.values = [0.0] * count
+        self._ticks = seconds * RATE
+        self._held: int | None = None
+        self._running: dict[int, tuple[float, int]] = {}
+
+    def advance(self, tick: int) -> None:
+        for index, (start, since) in list(self._running.items()):
+            share, goal = (tick - since) / self._ticks, float(index == self._held)
+            if share < 1:
+                self.values[index] = mix(start, goal, ease_entrance(share))
+            else:
+                self.values[index] = goal
+                del self._running[index]
+
+    def hold(self, index: int | None, tick: int) -> None:
+        if index != self._held:
+            self._running |= {at: (self.values[at], tick) for at in (self._held, index) if at is not None}
+            self._held = index
+
+
+class Heading:
+    """A spring for each letter. The letter that arrives first is the last to leave."""
+
+    def __init__(self, count: int, scatter: Scatter, springs: Springs) -> None:
+        def feel(pace: float) -> Feel:
+            slow, fast = scatter.slowest, scatter.fastest
+            return slow.model_copy(update={key: mix(value, getattr(fast, key), pace) for key, value in slow})
+
+        seeds = [sine_hash(index + 1, 12.9898) for index in range(count)]
+        self._letters = [(springs.add(scatter.slowest), feel(seed), feel(1 - seed)) for seed in seeds]
+        self._active = False
+
+    def show(self, active: bool) -> None:
+        if active != self._active:
+            self._active = active
+            for spring, arriving, leaving in self._letters:
+                spring.start(active, arriving if active else leaving)
+
+    def snapshot(self) -> Letters:
+        return tuple([spring.value for spring, _, _ in self._letters])
+
+
+@dataclass
+class _Drag:
+    start: float
+    x: float
+    strayed: bool = False
+
+
+class Spin:
+    """The team ring's turning: a thrown thing with friction, which ends by easing onto a card."""
+
+    def __init__(self, ring: Cylinder, motion: Ring) -> None:
+        self._ring, self._motion = ring, motion
+        self.angle = self._speed = 0.0
+        self._target: int | None = 0
+        self.drag: _Drag | None = None
+        self.hovers = Hovers(RING_SLOTS, motion.hover)
+
+    def slot_at(self, point: Point) -> int | None:
+        for slot in slots_in_view(self.angle):
+            if self._ring.holds(point, slot * STEP + self.angle, self.hovers.values[slot % RING_SLOTS]):
+                return slot
+        return None
+
+    def grab(self, x: float) -> None:
+        self.drag, self._speed, self._target = _Drag(x, x), 0.0, None
+
+    def pull(self, x: float) -> None:
+        if drag := self.drag:
+            self._speed = self._motion.drag * (drag.x - x)
+            self.angle += self._speed
+            drag.x, drag.strayed = x, drag.strayed or abs(x - drag.start) > _TAP_SLOP
+
+    def let_go(self, slot: int | None) -> None:
+        """Ends a drag over `slot`, which a mere tap brings to the front."""
+        if self.drag and not self.drag.strayed and slot is not None:
+            self.seek(slot)
+        self.drag = None
+
+    def seek(self, slot: int) -> None:
+        self._speed, self._target = 0.0, slot
+
+    def coast(self) -> None:
+        if self.drag:
+            return
+        motion = self._motion
+        self.angle += self._speed
+        self._speed *= motion.damp
+        if abs(self._speed) < motion.rest:
+            if self._target is None:
+                self._target = front_slot(self.angle)
+            goal = -self._target * STEP
+            self.angle = goal if abs(goal - self.angle) < _LANDED else mix(self.angle, goal, motion.snap)
+
+
+class Typing:
+    """The hover chip, which trails the pointer and types its label."""
+
+    def __init__(self, motion: Chip) -> None:
+        self._motion = motion
+        self._at: Point = (0.0, 0.0)
+        self._level, self._since = 0.0, 0
+        self._wanted: str | None = None
+        self._shown: tuple[str, ChipTone] = ("", "plain")
+
+    def step(self, tick: int, offer: tuple[str, ChipTone] | None, pointer: Point | None) -> None:
+        """`pointer` is the last place it was known to be."""
+        if offer:
+            self._shown, self._since = offer, self._since if offer[0] == self._wanted else tick
+        self._wanted = offer[0] if offer else None
+        if pointer:
+            chase = 1 if offer and self._level < 0.01 else self._motion.chase
+            self._at = mix(self._at[0], pointer[0], chase), mix(self._at[1], pointer[1], chase)
+        self._level = mix(self._level, bool(offer), self._motion.fade)
+
+    def snapshot(self, tick: int) -> ChipMoment:
+        label, tone = self._shown
+        typed = min(int(self._motion.speed * (tick - self._since) / RATE), len(label))
+        return ChipMoment(self._at, self._level, label, tone, typed)
+
+
+class DrawnCursor:
+    def __init__(self, motion: Cursor) -> None:
+        self._fade = motion.fade
+        self._present = self._down = False
+        self.moment = CursorMoment((0.0, 0.0), "arrow", 0.0, 0.0)
+
+    def button(self, down: bool) -> None:
+        self._down = down
+        if down:  # A click within one tick must still show.
+            self.moment = self.moment._replace(press=max(self.moment.press, _PRESS_IN))
+
+    def step(self, pointer: Point | None, shape: CursorShape) -> None:
+        at, last_shape, press, opacity = self.moment
+        # The fade runs a tick behind, so that a frame between ticks never shows the cursor on its way to appearing.
+        opacity = mix(opacity, self._present, self._fade)
+        press = mix(press, 1, _PRESS_IN) if self._down else mix(press, 0, _PRESS_OUT)
+        self._present = pointer is not None
+        if pointer:
+            at, last_shape = (float(pointer[0]), float(pointer[1])), shape
+        self.moment = CursorMoment(at, last_shape, press, opacity)

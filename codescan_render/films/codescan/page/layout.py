@@ -1,0 +1,31 @@
+"""The page laid out for one viewport. It serves both the drawing and the hit tests."""
+
+from collections.abc import Sequence
+
+from codescan_render.assets.files import Asset
+from codescan_render.films.codescan.page.about import AboutPanel
+from codescan_render.films.codescan.page.chrome import Curtain, HoverChip, Nav, Readouts, hud_frame
+from codescan_render.films.codescan.page.sections import CasePanel, ClosingCopy, HeroCopy
+from codescan_render.films.codescan.page.settings import PageSettings
+from codescan_render.films.codescan.page.sheet import Sheet
+from codescan_render.films.codescan.page.team import TeamPanel
+from codescan_render.units import Size
+
+
+class Layout:
+    """Picklable, and unchanged once made. Copy that cannot be set, in any part, is `BadInput` here."""
+
+    def __init__(self, settings: PageSettings, viewport: Size, portraits: Sequence[Asset]) -> None:
+        """`portraits` has one picture for each member of the team."""
+        self.settings, self.viewport = settings, viewport
+        self.sheet = sheet = Sheet(settings, viewport)
+        self.curtain = Curtain(sheet)
+        self.nav = Nav(sheet)
+        self.frame = hud_frame(sheet)
+        self.readouts = Readouts(sheet, self.nav)
+        self.hero = HeroCopy(sheet)
+        self.cases = CasePanel(sheet)
+        self.chip = HoverChip(sheet)
+        self.team = TeamPanel(sheet, portraits)
+        self.about = AboutPanel(sheet)
+        self.closing = ClosingCopy(sheet)

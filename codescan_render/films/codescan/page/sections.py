@@ -1,0 +1,147 @@
+"""The copy that lies over the scene: the hero, the case panel and the closing copy."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from codescan_render.films.codescan.acts import Acts
+from codescan_render.films.codescan.page.moment import CasesMoment, Letters, scattered
+from codescan_render.films.codescan.page.sheet import Button, Sheet, icon
+from codescan_render.overlay.items import Box, Drawing, Ramp, Rect, grouped
+from codescan_render.overlay.typeset import CENTRE, Room, lettered, paragraph, snapped
+from codescan_render.timeline.motion import half_up, phase
+
+_TILE_ARROW = (((13, 22), (29, 22)), ((22.5, 15.5), (29, 22), (22.5, 28.5)))
+_RULE_FADE = ((0.82, 1.0), (1.0, 0.0))
+
+
+class HeroCopy:
+    def __init__(self, sheet: Sheet) -> None:
+        self._motion, words, area = sheet.settings.motion, sheet.words, sheet.area
+        style = sheet.display(2, 3, 4.5)
+        measure = sheet.rem(33.4375) if sheet.sm else area.width - sheet.rem(3.5)
+        room = Room(measure, sheet.lines(style, area.centre[1] - sheet.heading_top, 3), "words.headline")
+        text = words.headline.upper() if sheet.settings.theme.capitals else words.headline
+        headline = lettered(text, style, room, CENTRE)
+        self.heading = headline.at(sheet.middle, sheet.heading_top)
+
+        buttons_top = sheet.column_foot - sheet.button_height
+        foot, side, gap = buttons_top - sheet.rem(1.5, 1.975), sheet.rem(1.5, 2), sheet.rem(0.75, 1)
+        style = sheet.body(0.875, 1, leading=sheet.pick(1.35, 1.2))
+        free = foot - side - 2 * gap - sheet.heading_top - headline.height
+        room = Room(sheet.rem(25.6875) if sheet.sm else sheet.measure, sheet.lines(style, free, 6), "words.intro")
+        intro = paragraph(words.intro, style, room, CENTRE)
+        cross = snapped(Rect.sized(sheet.middle - side / 2, foot - intro.height - gap - side, side, side))
+        near, far = cross.width / 2, cross.width * 17 / 32
+        self._column: tuple[Drawing, ...] = (
+            Box(Rect(cross.left + near, cross.top, cross.left + far, cross.bottom), sheet.text),
+            Box(Rect(cross.left, cross.top + near, cross.right, cross.top + far), sheet.text),
+            *intro.at(sheet.middle, foot - intro.height),
+            *_hero_buttons(sheet, buttons_top),
+        )
+
+    def gone(self, acts: Acts) -> float:
+        return phase(acts.scroll, *self._motion.hero.leave)
+
+    def headline_items(self, letters: Letters, acts: Acts) -> tuple[Drawing, ...]:
+        return scattered(self.heading, letters, self._motion.scatter.blur) if self.gone(acts) < 0.999 else ()
+
+    def column_items(self, acts: Acts) -> tuple[Drawing, ...]:
+        gone = self.gone(acts)
+        return grouped(self._column, opacity=1 - gone, blur=self._motion.hero.blur * gone)
+
+
+def _hero_buttons(sheet: Sheet, top: float) -> list[Drawing]:
+    """The pair, centred. One with no label is left out."""
+    gap = sheet.rem(0.5, 0.75)
+    widest = (sheet.measure - gap) / 2
+    primary, primary_width = sheet.button_label("primary", sheet.ink, widest)
+    secondary, secondary_width = sheet.button_label("secondary", sheet.accent, widest, border=1)
+    secondary_width = max(secondary_width, sheet.rem(0, 8.9375))
+    pair = (primary, primary_width, Button.filled), (secondary, secondary_width, Button.outline)
+    shown = [entry for entry in pair if entry[0].texts]
+    left = sheet.middle - (sum(width + gap for _, width, _ in shown) - gap) / 2
+    items: list[Drawing] = []
+    for label, width, ground in shown:
+        button = sheet.button(label, left, top, width)
+        items += [ground(button, sheet.accent), *button.label]
+        left += width + gap
+    return items
+
+
+class CasePanel:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self.heading = sheet.heading("cases")
+        self.turns = _turn_buttons(sheet)
+        """Previous, then Next."""
+        self.drop = sheet.rem(1)
+        """How far below its place the panel starts."""
+        side, gap = sheet.button_height, sheet.rem(0.25)
+        top = sheet.column_foot - side
+        label, width = sheet.button_label("explore", sheet.ink, sheet.measure - gap - side)
+        left = sheet.middle - (width + gap + side) / 2
+        button, tile = sheet.button(label, left, top, width), snapped(Rect.sized(left + width + gap, top, side, side))
+        arrow = Box(tile, sheet.accent, sheet.corner), icon(tile, 43, _TILE_ARROW, 2, sheet.ink)
+        self._explore: list[Drawing] = [button.filled(sheet.accent), *button.label, *arrow] if label.texts else []
+        foot, ceiling = top - sheet.rem(1.5, 1.9875), self.turns[0].rect.bottom + gap
+        works = enumerate(sheet.settings.works)
+        self._captions = [sheet.caption(work, f"works[{index}]", foot, ceiling) for index, work in works]
+
+    def items(self, moment: CasesMoment, front: int) -> tuple[Drawing, ...]:
+        if moment.fade <= 0:
+            return ()
+        accent, ink = self._sheet.accent, self._sheet.ink
+        items = list(scattered(self.heading, moment.letters, self._sheet.settings.motion.scatter.blur))
+        for button, hover in zip(self.turns, moment.hovers, strict=True):
+            if button.label:
+                fill = accent.faded(hover)
+                items += [button.filled(fill), button.outline(accent)] if fill.alpha else [button.outline(accent)]
+                items += [replace(text, colour=accent.towards(ink, hover)) for text in button.label]
+        items += grouped(self._captions[front], offset=(0, self.drop / 2 * (1 - moment.swap)), opacity=moment.swap)
+        return grouped((*items, *self._explore), offset=(0, self.drop * (1 - moment.fade)), opacity=moment.fade)
+
+
+def _turn_buttons(sheet: Sheet) -> tuple[Button, Button]:
+    """From `lg` they flank the front set; below it they pair up underneath."""
+    area, apart = sheet.area, sheet.rem(0.25)
+    margin = sheet.rem(15)
+    widest = area.width / 2 - margin - sheet.rem(10) if sheet.lg else sheet.measure / 2 - apart
+    back, back_width = sheet.button_label("previous", sheet.accent, widest, border=1)
+    on, on_width = sheet.button_label("next", sheet.accent, widest, border=1)
+    if sheet.lg:
+        on_width = max(on_width, sheet.rem(6.0625))
+        top, lefts = area.centre[1] - sheet.button_height / 2, (area.left + margin, area.right - margin - on_width)
+    else:
+        top = area.bottom - sheet.rem(13.75) - sheet.button_height
+        lefts = sheet.middle - apart - back_width, sheet.middle + apart
+    return sheet.button(back, lefts[0], top, back_width), sheet.button(on, lefts[1], top, on_width)
+
+
+class ClosingCopy:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet, area, words = sheet, sheet.area, sheet.words
+        margin = sheet.rem(1.5, 2.5, 3.75)
+        # From `lg` the set stands in the right of the frame.
+        measure = (area.width - 2 * margin) * sheet.pick(1, lg=0.6)
+        left, free = area.left + margin, area.height / 5
+        style = sheet.heading_style
+        heading = lettered(words.closing, style, Room(measure, sheet.lines(style, free, 2), "words.closing"))
+        style = sheet.body(1.25, 1.5, 2, colour=sheet.accent)
+        line = paragraph(words.closing_line, style, Room(measure, sheet.lines(style, free, 3), "words.closing_line"))
+        line_down = heading.height + sheet.rem(1, 1.6875)
+        rule_down = line_down + line.height + sheet.rem(1.5, 2.1875)
+        top = area.centre[1] - (rule_down + 1) / 2
+        self.heading, self._line = heading.at(left, top), line.at(left, top + half_up(line_down))
+        self._rule = left, top + rule_down
+
+    def level(self, acts: Acts) -> float:
+        return phase(acts.reveal, *self._sheet.settings.motion.closing.arrive)
+
+    def items(self, letters: Letters, acts: Acts, edge_at: Callable[[float], float]) -> tuple[Drawing, ...]:
+        level, sheet, motion = self.level(acts), self._sheet, self._sheet.settings.motion
+        if level <= 0:
+            return ()
+        left, top = self._rule
+        rule = snapped(Rect(left, top, min(edge_at(top) + motion.closing.overlap, sheet.area.right), top + 1))
+        cut = [Ramp(rule, sheet.text.faded(0.2), "x", _RULE_FADE)] if rule.width > 0 else []
+        return grouped((*scattered(self.heading, letters, motion.scatter.blur), *self._line, *cut), opacity=level)

@@ -1,0 +1,81 @@
+"""The panel stack: where each panel is, and the pixel wave that brings the first and takes the last."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from codescan_render.films.codescan.page.settings import Panels
+from codescan_render.films.codescan.page.sheet import Sheet
+from codescan_render.overlay.items import Box, Cells, Drawing, grouped
+from codescan_render.timeline.motion import clamp, phase
+from codescan_render.units import Size
+
+TEAM, ABOUT = 1, 2
+"""The stack's offset at which each panel is square in the frame."""
+
+_CONTENTS_FROM = 0.42
+"""How far in the wave is when a panel's contents begin to show."""
+
+
+def is_up(panel: int, offset: float) -> bool:
+    """Whether the panel takes the pointer and the keys."""
+    return abs(offset - panel) < 0.1
+
+
+def is_coming(panel: int, offset: float) -> bool:
+    """Whether it is near enough for its heading and cards to arrive."""
+    return abs(offset - panel) < 0.62
+
+
+class Place(NamedTuple):
+    """A panel's distance down the frame in CSS px, and how much of its ground is there."""
+
+    y: float
+    wave: float
+    clearing: bool
+
+    @property
+    def covers(self) -> bool:
+        return self.y == 0 and self.wave == 1
+
+    @property
+    def opacity(self) -> float:
+        """Of its contents."""
+        return phase(self.wave, _CONTENTS_FROM, 1)
+
+
+def place_of(panel: int, offset: float, sheet: Sheet) -> Place:
+    pitch = sheet.viewport.height + sheet.settings.motion.panels.gap
+    if panel == TEAM:
+        return Place((TEAM - max(offset, TEAM)) * pitch, clamp(offset), False)
+    return Place((ABOUT - min(offset, ABOUT)) * pitch, 1 - clamp(offset - ABOUT), offset > ABOUT)
+
+
+def is_seen(place: Place, sheet: Sheet) -> bool:
+    return place.wave > 0.001 and abs(place.y) < sheet.viewport.height
+
+
+def ground_items(place: Place, sheet: Sheet) -> tuple[Drawing, ...]:
+    if place.wave == 1:
+        return grouped((Box(sheet.frame, sheet.panel),), offset=(0, place.y))
+    motion = sheet.settings.motion.panels
+    rows = wave_rows(place.wave, place.clearing, sheet.viewport, motion)
+    return (Cells(motion.cell, rows, sheet.panel),) if any(rows) else ()
+
+
+def cell_offsets(count: int) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    """Each cell's fixed lateness, 0..1: a 32-bit integer hash of its number."""
+    x = np.arange(1, count + 1, dtype=np.uint32)
+    for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B), (16, 1)):
+        x = (x ^ x >> shift) * np.uint32(factor)
+    return x / 2.0**32
+
+
+def wave_rows(wave: float, clearing: bool, viewport: Size, motion: Panels) -> tuple[int, ...]:
+    """Which cells are solid, as `Cells.rows`. Arriving or clearing, the front travels up the frame."""
+    columns, rows = (math.ceil(side / motion.cell) for side in viewport)
+    reach = (1 - wave if clearing else wave) * (1 + motion.spread)
+    room = ((reach - 1 + np.arange(1, rows + 1) / rows) / motion.spread)[:, None]
+    solid = (cell_offsets(rows * columns).reshape(rows, columns) <= room) != clearing
+    return tuple(int.from_bytes(row.tobytes(), "little") for row in np.packbits(solid, axis=1, bitorder="little"))

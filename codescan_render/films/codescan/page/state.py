@@ -1,0 +1,203 @@
+"""The page through one visit. Pure: it draws nothing, and reads the layout only to find what the pointer is on."""
+
+import re
+from typing import Literal, NamedTuple
+
+from codescan_render.films.codescan.acts import Acts
+from codescan_render.films.codescan.page.controls import DrawnCursor, Heading, Hovers, Spin, Typing
+from codescan_render.films.codescan.page.layout import Layout
+from codescan_render.films.codescan.page.moment import (
+    AboutMoment,
+    CasesMoment,
+    ChipTone,
+    PageMoment,
+    PreloaderMoment,
+    TeamMoment,
+)
+from codescan_render.films.codescan.page.settings import RING_SLOTS
+from codescan_render.films.codescan.page.stack import ABOUT, TEAM, is_coming, is_up, place_of
+from codescan_render.films.codescan.page.team import STEP, front_slot, slots_in_view
+from codescan_render.overlay.cursor import CursorShape
+from codescan_render.timeline.motion import Springs, clamp, half_up
+from codescan_render.units import RATE, Point
+
+_TURNS = {"previous": -1, "next": 1}
+"""In the order of the layout's buttons."""
+_KEYS = {"ArrowLeft": -1, "ArrowRight": 1}
+
+
+class Hover(NamedTuple):
+    """What the 3D scene has under the pointer."""
+
+    kind: Literal["work", "noise", "closing"]
+    work: int = 0
+
+
+class Page:
+    """On each tick: the events (`move`, `press`, `release`, `key`), the springs, `step_preloader`, then `step`."""
+
+    def __init__(self, layout: Layout, springs: Springs) -> None:
+        self._layout = layout
+        self._motion = motion = layout.settings.motion
+        self._tick = 0
+        self._last_pointer: Point | None = None
+
+        self._loaded, self._lift = 0.0, springs.add(motion.preloader.lift)
+        self._headline, self._cases, self._team, self._about, self._closing = (
+            Heading(len(part.heading), motion.scatter, springs)
+            for part in (layout.hero, layout.cases, layout.team, layout.about, layout.closing)
+        )
+
+        self.cases_shown = False
+        self._fade, self._swap = springs.add(motion.cases.feel), springs.add(motion.cases.feel)
+        self._swap.start(1)
+        self._buttons = Hovers(len(_TURNS), motion.cases.hover)
+        self._pressed: int | None = None
+
+        self.team_up = False
+        self._team_y = 0.0
+        self._spin = Spin(layout.team.ring, motion.ring)
+        self.ring_step = STEP / motion.ring.drag
+        """The px of drag that turn the ring one slot. Dragging right brings slot +1, on the left, to the front."""
+
+        self._trail = [springs.add(motion.panels.trail) for _ in layout.about.cards]
+        self._chip, self._cursor = Typing(motion.chip), DrawnCursor(motion.cursor)
+
+    @property
+    def intro_done(self) -> bool:
+        return self._loaded >= 1
+
+    @property
+    def team_angle(self) -> float:
+        """Degrees."""
+        return self._spin.angle
+
+    def move(self, pointer: Point) -> None:
+        self._last_pointer = pointer
+        self._spin.pull(pointer[0])
+
+    def press(self, pointer: Point | None) -> None:
+        self._cursor.button(True)
+        self._pressed = self._button_at(pointer)
+        if on_stage := self._on_stage(pointer):
+            self._spin.grab(on_stage[0])
+
+    def release(self, pointer: Point | None) -> int:
+        """Returns the turn of the carousel that this click makes: -1, 0 or 1."""
+        self._cursor.button(False)
+        self._spin.let_go(self._slot_at(pointer))
+        pressed, self._pressed = self._pressed, None
+        if pressed is None or pressed != self._button_at(pointer):
+            return 0
+        self._swap.reset(0)
+        self._swap.start(1)
+        return list(_TURNS.values())[pressed]
+
+    def key(self, key: str) -> None:
+        if self.team_up and key in _KEYS:
+            self._spin.seek(front_slot(self._spin.angle) + _KEYS[key])
+
+    def step_preloader(self, tick: int) -> None:
+        if tick and not self.intro_done:
+            motion = self._motion.preloader
+            goal, pace = (motion.hold, motion.pace) if tick < half_up(motion.ready * RATE) else (1.0, motion.finish)
+            self._loaded = min(self._loaded + pace / RATE, goal)
+            self._lift.start(self.intro_done)
+
+    def step(self, tick: int, acts: Acts, pointer: Point | None, hover: Hover | None) -> None:
+        layout = self._layout
+        self._tick = tick
+        self._headline.show(self.intro_done and layout.hero.gone(acts) < 0.25)
+
+        self.cases_shown = acts.scroll > self._motion.cases.shown_from and acts.finale == 0
+        self._fade.start(self.cases_shown)
+        self._cases.show(self.cases_shown)
+        button = self._button_at(pointer)
+        self._buttons.advance(tick)
+        self._buttons.hold(button, tick)
+
+        self._step_panels(tick, acts.offset, pointer)
+        self._closing.show(layout.closing.level(acts) > 0.2)
+
+        on_stage = self._on_stage(pointer) is not None
+        self._chip.step(tick, layout.chip.ring if on_stage else self._offer(hover), self._last_pointer)
+        shape: CursorShape = "hand" if button is not None or (hover and hover.kind != "noise") else "arrow"
+        self._cursor.step(pointer, "grabbing" if self._spin.drag else "grab" if on_stage else shape)
+
+    def snapshot(self) -> PageMoment:
+        return PageMoment(
+            tick=self._tick,
+            preloader=PreloaderMoment(self._loaded, self._lift.value),
+            headline=self._headline.snapshot(),
+            cases=CasesMoment(self._cases.snapshot(), self._fade.value, self._swap.value, tuple(self._buttons.values)),
+            team=TeamMoment(self._team.snapshot(), self._spin.angle, tuple(self._spin.hovers.values)),
+            about=AboutMoment(self._about.snapshot(), tuple([spring.value for spring in self._trail])),
+            closing=self._closing.snapshot(),
+            chip=self._chip.snapshot(self._tick),
+            cursor=self._cursor.moment,
+        )
+
+    def locate(self, name: str) -> Point | None:
+        """Where a pointer would now be on "next", "previous", "ring" or "card N", N being slots from the front."""
+        if name in _TURNS:
+            x, y = self._layout.cases.turns[list(_TURNS).index(name)].rect.centre
+            return (x, y + self._cases_y) if self.cases_shown else None
+        card = re.fullmatch(r"card ([-+]?\d+)", "card 0" if name == "ring" else name)
+        slot = front_slot(self._spin.angle) + int(card[1]) if card else None
+        if slot is None or slot not in slots_in_view(self._spin.angle):
+            return None
+        ring = self._layout.team.ring
+        # The middle of the part that is in the frame.
+        ends = ring.corners(slot * STEP + self._spin.angle, 0)[:2]
+        left, right = (clamp(x, 0, self._layout.viewport.width) for x, _ in ends)
+        point = (left + right) / 2, ring.centre[1] + self._team_y
+        return point if right > left and self._slot_at(point) == slot else None
+
+    def _step_panels(self, tick: int, offset: float, pointer: Point | None) -> None:
+        self.team_up = is_up(TEAM, offset)
+        if self.team_up:
+            self._team_y = place_of(TEAM, offset, self._layout.sheet).y
+        self._team.show(is_coming(TEAM, offset))
+        self._spin.coast()
+        self._spin.hovers.advance(tick)
+        slot = self._slot_at(pointer)
+        self._spin.hovers.hold(None if slot is None else slot % RING_SLOTS, tick)
+
+        coming = is_coming(ABOUT, offset)
+        self._about.show(coming)
+        goal = float(coming)
+        for spring in self._trail:
+            spring.start(goal)
+            goal = spring.value
+
+    def _offer(self, hover: Hover | None) -> tuple[str, ChipTone] | None:
+        if hover is None:
+            return None
+        chip = self._layout.chip
+        return chip.works[hover.work] if hover.kind == "work" else chip.noise if hover.kind == "noise" else chip.closing
+
+    @property
+    def _cases_y(self) -> float:
+        return self._layout.cases.drop * (1 - self._fade.value)
+
+    def _on_page(self, pointer: Point) -> bool:
+        nav = self._layout.nav
+        return self._layout.sheet.frame.holds(pointer) and not nav.rect.holds(pointer, nav.radius)
+
+    def _button_at(self, pointer: Point | None) -> int | None:
+        if not (pointer and self.cases_shown and self._on_page(pointer)):
+            return None
+        point = pointer[0], pointer[1] - self._cases_y
+        buttons = enumerate(self._layout.cases.turns)
+        return next((index for index, button in buttons if button.rect.holds(point, button.radius)), None)
+
+    def _on_stage(self, pointer: Point | None) -> Point | None:
+        """`pointer` from the team panel's top-left, if the panel has it."""
+        if not (pointer and self.team_up and self._on_page(pointer)):
+            return None
+        point = pointer[0], pointer[1] - self._team_y
+        return point if self._layout.sheet.frame.holds(point) else None
+
+    def _slot_at(self, pointer: Point | None) -> int | None:
+        point = self._on_stage(pointer)
+        return None if point is None else self._spin.slot_at(point)
