@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from codescan_render.overlay.fonts import Face
-from codescan_render.overlay.items import Rect
+from codescan_render.overlay.items import Rect, Rgba
 from codescan_render.overlay.marks import Bounds, around
 from codescan_render.units import Point
 
@@ -19,6 +20,8 @@ _FINENESS = 4
 """Master pixels to one of the picture's. Drawn any coarser, small type shows FreeType's hinting."""
 _FINE_ENOUGH = 256
 """The em, in master pixels, past which half that fineness will do."""
+_TYPE_GAMMA, _TYPE_CONTRAST = 1.2, 0.2
+"""Chromium's, on Linux."""
 
 
 class Master(NamedTuple):
@@ -74,6 +77,21 @@ def text_master(text: str, face: Face, size: float, scale: float) -> Master:
     mask = Image.new("L", (right - left, bottom - top))
     ImageDraw.Draw(mask).text((-left, -top), text, 255, font, anchor="ls")
     return Master.of(np.asarray(mask), (-left, -top), em / size)
+
+
+@lru_cache(maxsize=64)
+def type_weight(colour: Rgba) -> list[int]:
+    """A table from coverage to the alpha of type in `colour`.
+
+    Blending sRGB values makes light type look thin, so Skia blends it at a gamma against the opposite grey.
+    """
+    ink = (0.2126 * colour.red + 0.7152 * colour.green + 0.0722 * colour.blue) / 255
+    ground, shares = 1 - ink, np.linspace(0, 1, 256)
+    shares += shares * (1 - shares) * _TYPE_CONTRAST * ground**_TYPE_GAMMA
+    if abs(ink - ground) > 0.01:
+        blended = shares * ink**_TYPE_GAMMA + (1 - shares) * ground**_TYPE_GAMMA
+        shares = (blended ** (1 / _TYPE_GAMMA) - ground) / (ink - ground)
+    return [round(255 * share) for share in shares.tolist()]
 
 
 def stroke_master(paths: tuple[tuple[Point, ...], ...], width: float, filled: bool, scale: float) -> Master:

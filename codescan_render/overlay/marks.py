@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +41,8 @@ class Mark(NamedTuple):
         if level == 255:
             return self
         if self.image:
-            return self._replace(image=self.image.point(_dimmer(level) * len(self.image.getbands())))
+            clear = Image.new(self.image.mode, self.image.size)
+            return self._replace(image=Image.blend(clear, self.image, level / 255))
         assert self.colour
         return self._replace(colour=self.colour.faded(opacity))
 
@@ -53,11 +53,6 @@ class Mark(NamedTuple):
         left, top = self.bounds[:2]
         image = self.image and self.image.crop((kept[0] - left, kept[1] - top, kept[2] - left, kept[3] - top))
         return Mark(kept, self.colour, image)
-
-
-@lru_cache(maxsize=256)
-def _dimmer(level: int) -> list[int]:
-    return [(value * level + 127) // 255 for value in range(256)]
 
 
 class Canvas:
@@ -78,7 +73,7 @@ class Canvas:
             target.paste(colour, bounds)
         elif colour and colour.alpha:
             left, top, right, bottom = bounds
-            premultiplied = (*(_dimmer(colour.alpha)[value] for value in colour[:3]), colour.alpha)
+            premultiplied = (*(round(value * colour.alpha / 255) for value in colour[:3]), colour.alpha)
             band = Image.new("RGBa", (right - left, min(bottom - top, _BAND)), premultiplied)
             for y in range(top, bottom, _BAND):
                 if y + band.height > bottom:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from codescan_render.overlay.coverage import Master, rounded, stroke_master, text_master, to_mask
+from codescan_render.overlay.coverage import Master, rounded, stroke_master, text_master, to_mask, type_weight
 from codescan_render.overlay.items import (
     Box,
     Card,
@@ -122,7 +122,10 @@ class Painter:
                 return cell_marks(item, view)
             case Picture():
                 return picture_marks(item, view)
-            case Text() | Stroke():
+            case Text():
+                mask, left, top = self._master(item).sample(view.point(item.at), view[:2])
+                return [Mark.of(mask.point(type_weight(item.colour)), left, top, item.colour)]
+            case Stroke():
                 return [Mark.of(*self._master(item).sample(view.point(item.at), view[:2]), item.colour)]
             case Card():
                 face = self.cache.get((item.face, item.width, item.height, item.radius), lambda: self._face(item))

@@ -28,13 +28,14 @@ class Style:
 
     @property
     def line(self) -> float:
-        return layout_unit(self.size * self.leading)
+        return layout_unit(half_up(self.size * 64) / 64 * self.leading)
 
     @property
     def baseline(self) -> int:
-        """From the top of a line. Chromium rounds each of these terms."""
-        ascent, descent = map(half_up, self.face.extents(self.size))
-        return ascent + math.floor((self.line - ascent - descent) / 2)
+        """From the top of a line. Chromium rounds each term, and lends the descent a px if it rounded down."""
+        exact = self.face.extents(self.size)
+        ascent, descent = map(half_up, exact)
+        return ascent - (descent < exact[1]) + math.floor((self.line - ascent - descent) / 2)
 
     def scaled(self, scale: float) -> "Style":
         return replace(self, size=self.size * scale)
@@ -53,14 +54,14 @@ class Style:
 
 
 class Block(NamedTuple):
-    """Lines of type, aligned on x = 0, from y = 0 down."""
+    """Lines of type, aligned on x = 0, from y = 0 down. `at` places them, and rounds their baselines."""
 
     texts: tuple[Text, ...]
     width: float
     height: float
 
     def at(self, x: float, top: float) -> tuple[Text, ...]:
-        return tuple(replace(text, at=(text.at[0] + x, text.at[1] + half_up(top))) for text in self.texts)
+        return tuple(replace(text, at=(text.at[0] + x, half_up(text.at[1] + top))) for text in self.texts)
 
 
 class Room(NamedTuple):
@@ -122,7 +123,8 @@ def _stacked(lines: Sequence[Sequence[tuple[str, float, Style]]], pitch: float, 
         x, widest = -align * width, max(widest, width)
         for text, advance, style in line:
             if text.strip():
-                texts.append(style.text(text, x, number * (pitch + gap)))
+                at = x, number * (pitch + gap) + style.baseline
+                texts.append(Text(at, text, style.face, style.size, style.colour))
             x += advance
     return Block(tuple(texts), widest, max(len(lines) * (pitch + gap) - gap, 0))
 

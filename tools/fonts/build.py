@@ -10,7 +10,8 @@ from pathlib import Path
 
 from fontTools.merge import Merger
 from fontTools.subset import Options, Subsetter
-from fontTools.ttLib import TTFont
+from fontTools.ttLib import TTFont, newTable
+from fontTools.ttLib.tables.ttProgram import Program
 from fontTools.varLib.instancer import OverlapMode, instantiateVariableFont
 
 TARGET = Path(__file__).resolve().parents[2] / "codescan_render/fonts"
@@ -42,6 +43,14 @@ def static_part(source: Path, taken: set[int]) -> TTFont:
     return font
 
 
+def keep_unhinted(font: TTFont) -> None:
+    """FreeType auto-hints a font that has no programs, and Pillow cannot ask it not to. So give it an idle one."""
+    font["fpgm"] = newTable("fpgm")
+    font["fpgm"].program = Program()
+    font["fpgm"].program.fromAssembly(["PUSH[ ]", "0", "FDEF[ ]", "ENDF[ ]"])
+    font["maxp"].maxFunctionDefs = font["maxp"].maxStackElements = 8
+
+
 def merged(sources: list[Path], scratch: Path) -> TTFont:
     taken: set[int] = set()
     parts = [scratch / f"{source.stem}.ttf" for source in sources]
@@ -50,6 +59,7 @@ def merged(sources: list[Path], scratch: Path) -> TTFont:
         taken |= set(font.getBestCmap())
         font.save(part)
     whole = Merger().merge(parts)
+    keep_unhinted(whole)
     whole.recalcTimestamp = False
     whole["head"].created = whole["head"].modified = font["head"].modified
     return whole

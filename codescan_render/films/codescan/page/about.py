@@ -31,7 +31,8 @@ class AboutPanel:
         self._inner = Rect(area.left + margin, sheet.heading_top, area.right - margin, foot)
         self._gutter = sheet.rem(0.75, 1)
         room = Room(self._inner.width, math.inf if sheet.as_designed else self._inner.height, "words.lead, words.cards")
-        self.heading, self._lead, self.cards, _, _ = fitted(self._column, room)
+        column = fitted(self._column, room)
+        self.heading, self._lead, self.cards = column.heading, column.lead, column.cards
 
     def items(self, moment: AboutMoment) -> tuple[Drawing, ...]:
         items = [*scattered(self.heading, moment.letters, self._sheet.settings.motion.scatter.blur), *self._lead]
@@ -69,11 +70,9 @@ class AboutPanel:
 
         height = head + rects[-1].bottom
         slack = inner.height - height
-        top, cards_top = (
-            (inner.top, inner.top + head + max(slack, 0))
-            if sheet.lg
-            else (inner.top + slack / 2, inner.top + slack / 2 + head)
-        )
+        # From `lg` the head and the cards go to the two ends; below it they are centred together.
+        top = inner.top + (0 if sheet.lg else slack / 2)
+        cards_top = top + head + (max(slack, 0) if sheet.lg else 0)
         cards = [
             self._card(index, rect.moved(0, cards_top), copy, padding, tile, apart)
             for index, (rect, copy) in enumerate(zip(rects, copies, strict=True))

@@ -53,9 +53,8 @@ class HeroCopy:
 def _hero_buttons(sheet: Sheet, top: float) -> list[Drawing]:
     """The pair, centred. One with no label is left out."""
     gap = sheet.rem(0.5, 0.75)
-    widest = (sheet.measure - gap) / 2
-    primary, primary_width = sheet.button_label("primary", sheet.ink, widest)
-    secondary, secondary_width = sheet.button_label("secondary", sheet.accent, widest, border=1)
+    labels = sheet.button_labels((sheet.measure - gap) / 2, primary=False, secondary=True)
+    (primary, primary_width), (secondary, secondary_width) = labels
     secondary_width = max(secondary_width, sheet.rem(0, 8.9375))
     pair = (primary, primary_width, Button.filled), (secondary, secondary_width, Button.outline)
     shown = [entry for entry in pair if entry[0].texts]
@@ -78,7 +77,7 @@ class CasePanel:
         """How far below its place the panel starts."""
         side, gap = sheet.button_height, sheet.rem(0.25)
         top = sheet.column_foot - side
-        label, width = sheet.button_label("explore", sheet.ink, sheet.measure - gap - side)
+        [(label, width)] = sheet.button_labels(sheet.measure - gap - side, explore=False)
         left = sheet.middle - (width + gap + side) / 2
         button, tile = sheet.button(label, left, top, width), snapped(Rect.sized(left + width + gap, top, side, side))
         arrow = Box(tile, sheet.accent, sheet.corner), icon(tile, 43, _TILE_ARROW, 2, sheet.ink)
@@ -106,15 +105,15 @@ def _turn_buttons(sheet: Sheet) -> tuple[Button, Button]:
     area, apart = sheet.area, sheet.rem(0.25)
     margin = sheet.rem(15)
     widest = area.width / 2 - margin - sheet.rem(10) if sheet.lg else sheet.measure / 2 - apart
-    back, back_width = sheet.button_label("previous", sheet.accent, widest, border=1)
-    on, on_width = sheet.button_label("next", sheet.accent, widest, border=1)
+    (back, back_width), (on, on_width) = sheet.button_labels(widest, previous=True, next=True)
     if sheet.lg:
         on_width = max(on_width, sheet.rem(6.0625))
-        top, lefts = area.centre[1] - sheet.button_height / 2, (area.left + margin, area.right - margin - on_width)
+        top, shift = area.centre[1], -sheet.button_height / 2
+        lefts = area.left + margin, area.right - margin - on_width
     else:
-        top = area.bottom - sheet.rem(13.75) - sheet.button_height
+        top, shift = area.bottom - sheet.rem(13.75) - sheet.button_height, 0
         lefts = sheet.middle - apart - back_width, sheet.middle + apart
-    return sheet.button(back, lefts[0], top, back_width), sheet.button(on, lefts[1], top, on_width)
+    return sheet.button(back, lefts[0], top, back_width, shift), sheet.button(on, lefts[1], top, on_width, shift)
 
 
 class ClosingCopy:

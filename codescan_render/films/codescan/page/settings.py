@@ -226,7 +226,7 @@ class ClosingCopy(Table):
 
 
 class Cursor(Table):
-    size: Annotated[float, Field(ge=0.25, le=8)] = 1.15
+    size: Annotated[float, Field(ge=0.25, le=4)] = 1.15
     """1 is about 24 px tall."""
     fade: Rate = 0.16
 

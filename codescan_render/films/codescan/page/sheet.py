@@ -8,13 +8,14 @@ from codescan_render.films.codescan.page.settings import PageSettings
 from codescan_render.overlay.fonts import Face
 from codescan_render.overlay.items import Box, Drawing, Rect, Rgba, Stroke, Text
 from codescan_render.overlay.typeset import CENTRE, Block, Room, Style, layout_unit, lettered, paragraph, snapped, tags
+from codescan_render.timeline.motion import clamp, half_up
 from codescan_render.units import Point, Size
 
 SM, LG = 640, 1024
 """The viewport widths at which the layout changes."""
 
-_NEEDED_HEIGHT = 44
-"""The rems of height in which nothing on the page crowds anything else."""
+_LEAST_HEIGHT, _AMPLE_HEIGHT = 36, 48
+"""The rems of height that copy needs to be fitted at all, and in which nothing crowds anything else."""
 
 
 def root_size(width: float) -> float:
@@ -56,8 +57,9 @@ class Sheet:
         self.sm, self.lg = width >= SM, width >= LG
         # A safe area first uses up the layout's slack, and then makes everything smaller.
         root = root_size(width)
-        needed = min(width, self.pick(22.5, 48, 72) * root), min(height, _NEEDED_HEIGHT * root)
-        self._root = root * min(1, self.area.width / needed[0], self.area.height / needed[1])
+        needed_width = min(width, self.pick(22.5, 48, 72) * root)
+        needed_height = clamp(height, 0 if self.as_designed else _LEAST_HEIGHT * root, _AMPLE_HEIGHT * root)
+        self._root = root * min(1, self.area.width / needed_width, self.area.height / needed_height)
 
         theme, fonts = settings.theme, settings.fonts
         self.accent, self.ink, self.text, self.panel = map(Rgba.of, (theme.accent, theme.ink, theme.text, theme.panel))
@@ -106,15 +108,26 @@ class Sheet:
         """`words.key` in the height of one line."""
         return paragraph(getattr(self.words, key), style, Room(width, style.line, f"words.{key}"), align)
 
-    def button_label(self, key: str, colour: Rgba, widest: float, border: float = 0) -> tuple[Block, float]:
-        """A button's label, and the width of a button that it sizes."""
-        padding = 2 * (self.rem(1) + border)
-        label = self.label(key, self.bold(0.875, 1, colour=colour), widest - padding)
-        return label, label.width + padding
+    def button_labels(self, widest: float, **outlined: bool) -> list[tuple[Block, float]]:
+        """For each key of `words`, a label and the width of its button. Those asked for together share one size."""
 
-    def button(self, label: Block, left: float, top: float, width: float) -> Button:
+        def labels(scale: float) -> list[tuple[Block, float]]:
+            made = []
+            for key, outline in outlined.items():
+                style = self.bold(0.875, 1, colour=self.accent if outline else self.ink).scaled(scale)
+                padding = 2 * (self.rem(1) + outline)
+                label = self.label(key, style, widest - padding)
+                made.append((label, label.width + padding))
+            return made
+
+        full = self.bold(0.875, 1, colour=self.ink).size
+        return labels(min((text.size / full for label, _ in labels(1) for text in label.texts), default=1))
+
+    def button(self, label: Block, left: float, top: float, width: float, shift: float = 0) -> Button:
+        """`shift` moves it down once its label's line has been rounded, as a CSS transform does."""
         rect = Rect.sized(left, top, width, self.button_height)
-        return Button(snapped(rect), self.corner, label.at(rect.centre[0], rect.centre[1] - label.height / 2))
+        line = half_up(rect.centre[1] - label.height / 2) + shift
+        return Button(snapped(rect.moved(0, shift)), self.corner, label.at(rect.centre[0], line))
 
     def caption(self, subject: Work | Member, place: str, foot: float, ceiling: float) -> tuple[Drawing, ...]:
         """A name over its tags, standing on `foot` and staying below `ceiling`."""

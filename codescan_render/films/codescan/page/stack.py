@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codescan_render.films.codescan.page.settings import Panels
 from codescan_render.films.codescan.page.sheet import Sheet
@@ -64,7 +65,7 @@ def ground_items(place: Place, sheet: Sheet) -> tuple[Drawing, ...]:
     return (Cells(motion.cell, rows, sheet.panel),) if any(rows) else ()
 
 
-def cell_offsets(count: int) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+def cell_offsets(count: int) -> NDArray[np.float64]:
     """Each cell's fixed lateness, 0..1: a 32-bit integer hash of its number."""
     x = np.arange(1, count + 1, dtype=np.uint32)
     for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B), (16, 1)):
