@@ -1,4 +1,4 @@
-"""Kestrel: a design system's specimen board. The bird holds its head still while every component moves."""
+"""Kestrel: a design system's specimen board. The bird keeps watch while the components run through their states."""
 
 import cmath
 import math

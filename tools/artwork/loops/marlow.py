@@ -16,7 +16,7 @@ BODY = shape("224,380! 416,380! 446,440 462,500! 178,500! 194,440")
 
 
 def _moth_at(phase: float) -> Point:
-    return 320 + 236 * wave(phase + 0.12), 226 + 46 * wave(2 * phase + 0.1) + 9 * wave(7 * phase)
+    return 320 + 236 * wave(phase + 0.12), 240 + 34 * wave(2 * phase + 0.1) + 9 * wave(7 * phase)
 
 
 def _moth(sheet: Sheet, phase: float) -> None:

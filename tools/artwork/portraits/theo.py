@@ -52,11 +52,11 @@ def _hair(sheet: Sheet) -> None:
     sheet.fill(moustache, HAIR)
     with sheet.inside(moustache):
         comb(sheet, "20,80 4,92 -8,108", "62,80 72,90 78,104", 9, SHINE + "90", 2)
-    sheet.fill("-124,-6! -120,-60! -68,-70! -72,-10 -76,36! -88,34! -96,0 -108,-10", HAIR)
     mop = cloud(
         "-106,-40 -80,-72 -50,-108 4,-108 46,-92 78,-104 106,-82 116,-128 70,-180 -20,-192 -98,-156 -126,-96", 33, 17
     )
     cast_shadow(sheet, FACE, mop)
+    sheet.fill("-124,-6! -120,-60! -68,-70! -72,-10 -76,36! -88,34! -96,0 -108,-10", HAIR)
     curls(sheet, mass(sheet, mop, HAIR, rim=0.3), 12, SHINE)
     with sheet.at(-116, -22, 48):
         sheet.fill(box(-66, -6, 20, 12, 4), "#ff7a8a")
