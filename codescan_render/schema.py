@@ -30,8 +30,8 @@ class Table(BaseModel):
             if key not in fields:
                 raise ValueError(f'unknown field "{key}". {suggest(str(key), fields)}')
             make = fields[key].default_factory
-            partial = make and isinstance(value, dict) and isinstance(default := make(), Table)  # type: ignore[call-arg]
-            completed[key] = {**dict(default), **value} if partial else value
+            default = make() if make and isinstance(value, dict) else fields[key].default  # type: ignore[call-arg]
+            completed[key] = _laid_over(default, value)
         return completed
 
     @classmethod
@@ -41,6 +41,20 @@ class Table(BaseModel):
             return cls.model_validate(data, context={"folder": folder})
         except pydantic.ValidationError as invalid:
             raise BadInput(_describe(invalid.errors()[0], source)) from None
+
+
+def _laid_over(default: Any, given: Any) -> Any:
+    """`given`, completed from `default`. A table keyed by positions from 1 changes just those items of a list."""
+    if not isinstance(given, dict):
+        return given
+    if isinstance(default, Table):
+        return dict(default) | {key: _laid_over(getattr(default, key, None), value) for key, value in given.items()}
+    if isinstance(default, tuple):
+        places = {str(place): item for place, item in enumerate(default, 1)}
+        if unknown := given.keys() - places.keys():
+            raise ValueError(f'"{min(unknown)}" is not a place in this list, which runs from 1 to {len(default)}.')
+        return [_laid_over(item, given.get(place, item)) for place, item in places.items()]
+    return given
 
 
 T = TypeVar("T", bound=Table)

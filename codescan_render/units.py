@@ -1,11 +1,17 @@
 """Plain values that every stage shares. Importing this costs nothing, so the command line may."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 RATE = 60
 """Ticks a second. The page is always stepped at this rate, whatever the film's."""
 
 Point = tuple[float, float]
+Pixels: TypeAlias = "NDArray[np.uint8]"
+"""(height, width, 4): RGBA, top row first."""
 
 
 class Size(NamedTuple):

@@ -1,0 +1,64 @@
+"""A glTF file's materials, read as three.js r185's GLTFLoader reads them."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from codescan_render.assets.glb import Glb, Json
+from codescan_render.scene.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, Picture
+
+
+def read_materials(glb: Glb) -> list[Material]:
+    @cache
+    def picture(index: int) -> Picture:
+        texture = glb.json["textures"][index]
+        image = glb.json["images"][texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]]
+        sampler = glb.json["samplers"][texture["sampler"]] if "sampler" in texture else {}
+        return Picture(
+            name=texture.get("name") or image.get("name", ""),
+            encoded=glb.views[image["bufferView"]] if "bufferView" in image else glb.embedded(image["uri"]),
+            wrap=(sampler.get("wrapS", REPEAT), sampler.get("wrapT", REPEAT)),
+            minify=sampler.get("minFilter", TRILINEAR),
+            magnify=sampler.get("magFilter", LINEAR),
+        )
+
+    def texture_map(info: Json | None) -> Map | None:
+        if info is None:
+            return None
+        placing = info.get("extensions", {}).get("KHR_texture_transform", {})
+        (u, v), (su, sv) = placing.get("offset", (0, 0)), placing.get("scale", (1, 1))
+        cos, sin = math.cos(placing.get("rotation", 0)), math.sin(placing.get("rotation", 0))
+        # three.js scales after it rotates, where the extension's text does the reverse. The page is our authority.
+        matrix = np.array([(su * cos, su * sin, u), (-sv * sin, sv * cos, v), (0, 0, 1)], float)
+        return Map(picture(info["index"]), placing.get("texCoord", info.get("texCoord", 0)), matrix)
+
+    def material(entry: Json) -> Material:
+        pbr, extensions = entry.get("pbrMetallicRoughness", {}), entry.get("extensions", {})
+        r, g, b, opacity = pbr.get("baseColorFactor", (1, 1, 1, 1))
+        strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
+        ior = extensions.get("KHR_materials_ior", {}).get("ior", 1.5)
+        specular = extensions.get("KHR_materials_specular", {})
+        grazing, tint = specular.get("specularFactor", 1), specular.get("specularColorFactor", (1, 1, 1))
+        return Material(
+            colour=(r, g, b),
+            opacity=opacity,
+            metalness=pbr.get("metallicFactor", 1),
+            roughness=pbr.get("roughnessFactor", 1),
+            emissive=tuple(c * strength for c in entry.get("emissiveFactor", (0, 0, 0))),
+            reflectance=tuple(min(((ior - 1) / (ior + 1)) ** 2 * c, 1) * grazing for c in tint),
+            grazing=grazing,
+            colour_map=texture_map(pbr.get("baseColorTexture")),
+            finish_map=texture_map(pbr.get("metallicRoughnessTexture")),
+            normal_map=texture_map(entry.get("normalTexture")),
+            normal_scale=entry.get("normalTexture", {}).get("scale", 1),
+            occlusion_map=texture_map(entry.get("occlusionTexture")),
+            occlusion=entry.get("occlusionTexture", {}).get("strength", 1),
+            emissive_map=texture_map(entry.get("emissiveTexture")),
+            alpha=entry.get("alphaMode", "OPAQUE"),
+            cutoff=entry.get("alphaCutoff", 0.5),
+            double_sided=entry.get("doubleSided", False),
+            unlit="KHR_materials_unlit" in extensions,
+        )
+
+    return [material(entry) for entry in glb.json.get("materials", [])]

@@ -1,0 +1,98 @@
+"""Triangles, and what they are made of. These compare by identity: each is uploaded once, however often it is used."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from codescan_render.scene.transforms import Array
+from codescan_render.schema import Vec3
+
+# glTF spells its samplers with OpenGL's own numbers.
+NEAREST, LINEAR, TRILINEAR, REPEAT, CLAMP = 9728, 9729, 9987, 10497, 33071
+
+
+@dataclass(frozen=True, eq=False)
+class Geometry:
+    positions: Array
+    """(n, 3)"""
+    faces: NDArray[np.int64]
+    """(m, 3), counter-clockwise from the front."""
+    box: Array
+    """(2, 3)"""
+    normals: Array | None = None
+    """(n, 3); without them, faces are flat."""
+    tangents: Array | None = None
+    """(n, 4)"""
+    uvs: tuple[Array, ...] = ()
+    """Each (n, 2); v = 0 is a picture's top row."""
+    colours: Array | None = None
+    """(n, 4), linear."""
+    joints: NDArray[np.int64] | None = None
+    """(n, 4)"""
+    weights: Array | None = None
+    """(n, 4), each row summing to 1."""
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A texture's pixels: encoded in a model, or supplied while drawing when `encoded` is None."""
+
+    name: str
+    encoded: bytes | None = field(default=None, repr=False)
+    wrap: tuple[int, int] = (CLAMP, CLAMP)
+    minify: int = TRILINEAR
+    magnify: int = LINEAR
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    picture: Picture
+    uv_set: int = 0
+    transform: Array = field(default_factory=lambda: np.eye(3))
+    """(3, 3), from the mesh's UVs to the picture's."""
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """glTF's metallic-roughness material. Colours are linear; the colour and emissive maps are sRGB."""
+
+    colour: Vec3 = (1.0, 1.0, 1.0)
+    opacity: float = 1.0
+    metalness: float = 1.0
+    roughness: float = 1.0
+    emissive: Vec3 = (0.0, 0.0, 0.0)
+    reflectance: Vec3 = (0.04, 0.04, 0.04)
+    """Of the non-metal, head on."""
+    grazing: float = 1.0
+    """The same, edge on."""
+    colour_map: Map | None = None
+    finish_map: Map | None = None
+    """Roughness in green, metalness in blue."""
+    normal_map: Map | None = None
+    normal_scale: float = 1.0
+    occlusion_map: Map | None = None
+    occlusion: float = 1.0
+    emissive_map: Map | None = None
+    alpha: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
+    cutoff: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
+
+    @property
+    def maps(self) -> dict[str, Map]:
+        slots = {
+            "colour": self.colour_map,
+            "finish": self.finish_map,
+            "normal": self.normal_map,
+            "occlusion": self.occlusion_map,
+            "emissive": self.emissive_map,
+        }
+        return {slot: found for slot, found in slots.items() if found}
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    geometry: Geometry
+    material: Material
