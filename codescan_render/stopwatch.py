@@ -1,0 +1,25 @@
+"""Where a frame's time goes, for `bench`."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+
+
+class Stopwatch:
+    """Does nothing, so that a render which is not being timed pays nothing."""
+
+    def lap(self, stage: str) -> None:
+        """Charges `stage` with the time since the last lap."""
+
+
+class RunningStopwatch(Stopwatch):
+    def __init__(self, settle: Callable[[], object]) -> None:
+        """`settle` waits for the work already handed to the device."""
+        self.seconds: dict[str, float] = defaultdict(float)
+        self._settle, self._last = settle, time.perf_counter()
+
+    def lap(self, stage: str) -> None:
+        self._settle()
+        now = time.perf_counter()
+        self.seconds[stage] += now - self._last
+        self._last = now

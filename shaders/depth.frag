@@ -1,0 +1,3 @@
+// depth.frag: draws nothing, for a mesh that only has to be in the depth buffer.
+
+void main() {}

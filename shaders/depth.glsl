@@ -1,0 +1,9 @@
+// depth.glsl: how far away the scene is.
+
+uniform sampler2DMS uDepth;
+uniform vec2 uClip;  // near, far
+
+// Along the view axis, in world units. One sample, never an average: at an edge, an average is a depth nothing has.
+float sceneDepth(ivec2 pixel) {
+    return uClip.x * uClip.y / (uClip.y - texelFetch(uDepth, pixel, 0).r * (uClip.y - uClip.x));
+}

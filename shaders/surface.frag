@@ -1,0 +1,108 @@
+// surface.frag: a mesh's maps, light and fog.
+// Out: linear light, premultiplied by its opacity.
+// Follows three.js r185 MeshStandardMaterial and MeshBasicMaterial. Deliberate difference: an opaque material's colour
+// maps are filtered before they are made linear, as the page filters its clips; their mipmaps are made in linear light.
+
+#define VARYING in
+#include "surface.glsl"
+#include "srgb.glsl"
+
+uniform sampler2D uColourMap, uFinishMap, uNormalMap, uOcclusionMap, uEmissiveMap;
+uniform vec3 uMapScales;  // normal scale, occlusion strength, alpha cutoff
+
+out vec4 oColour;
+
+vec4 colourMap(sampler2D map, vec2 uv) {
+    vec4 texel = texture(map, uv);
+#if defined(BLEND) || defined(MASK)
+    return texel;  // The sampler has decoded it, before filtering, so that a cut edge keeps its brightness.
+#else
+    return vec4(decodeSrgb(texel.rgb), texel.a);
+#endif
+}
+
+#if defined(PIXEL_LIT) && defined(NORMAL_MAP)
+vec3 mappedNormal(vec3 N, float side) {
+    vec3 bent = texture(uNormalMap, NORMAL_MAP).xyz * 2.0 - 1.0;
+    bent.xy *= uMapScales.x * side;
+    #ifdef TANGENTS
+    return normalize(vTangent * bent.x + vBitangent * bent.y + N * bent.z);
+    #else
+    // Schüler's frame from derivatives. Our rows run down, which negates both axes; glTF's v negates the second again.
+    vec3 across = cross(dFdy(vPosition), N), along = cross(N, dFdx(vPosition));
+    vec2 dx = dFdx(NORMAL_MAP), dy = dFdy(NORMAL_MAP);
+    vec3 T = across * dx.x + along * dy.x, B = across * dx.y + along * dy.y;
+    bent.xy *= inversesqrt(max(max(dot(T, T), dot(B, B)), 1e-30));
+    return normalize(B * bent.y - T * bent.x + N * bent.z);
+    #endif
+}
+#endif
+
+#ifdef PIXEL_LIT
+vec3 litHere(vec3 texel) {
+    vec3 albedo = uColour.rgb * texel, glow = uEmissive;
+    #ifdef COLOURS
+    albedo *= vColour.rgb;
+    #endif
+    #if defined(GLOWS_WITH_COLOUR)
+    glow *= texel;
+    #elif defined(EMISSIVE_MAP)
+    glow *= colourMap(uEmissiveMap, EMISSIVE_MAP).rgb;
+    #endif
+
+    float side = 1.0, occlusion = 1.0;
+    #ifdef DOUBLE_SIDED
+    side = gl_FrontFacing ? 1.0 : -1.0;
+    #endif
+    #ifdef OCCLUSION_MAP
+    occlusion = mix(1.0, texture(uOcclusionMap, OCCLUSION_MAP).r, uMapScales.y);
+    #endif
+    vec2 finish = uFinish;
+    #ifdef FINISH_MAP
+    finish *= texture(uFinishMap, FINISH_MAP).gb;
+    #endif
+    #ifndef METAL
+    finish.y = 0.0;
+    #endif
+
+    vec3 N = normalize(vNormal) * side;
+    // A surface that curves within a pixel is that much rougher, which keeps its highlights from sparkling.
+    vec3 curving = max(abs(dFdx(N)), abs(dFdy(N)));
+    float roughness = min(max(finish.x, LEAST_ROUGHNESS) + max(max(curving.x, curving.y), curving.z), 1.0);
+    #ifdef NORMAL_MAP
+    N = mappedNormal(N, side);
+    #endif
+    Shade shade = illuminate(vPosition, N, albedo, finish.y, roughness, max(vAmbient, 0.0), occlusion);
+    return mix(FOG_COLOUR, albedo * shade.diffuse + shade.specular + glow, throughFog(vDepth));
+}
+#endif
+
+void main() {
+    vec4 texel = vec4(1.0);
+#ifdef COLOUR_MAP
+    texel = colourMap(uColourMap, COLOUR_MAP);
+#endif
+    float opacity = uColour.a * texel.a;
+#ifdef COLOURS
+    opacity *= vColour.a;
+#endif
+#ifdef MASK
+    if (opacity < uMapScales.z) discard;
+#endif
+
+#if defined(PIXEL_LIT)
+    vec3 light = litHere(texel.rgb);
+#elif defined(COLOUR_MAP)
+    vec3 light = texel.rgb * vGain + vBase;
+#else
+    vec3 light = vBase;
+#endif
+    // At a triangle's edge the pixel's centre can lie outside it, and what is interpolated there can overshoot.
+    light = max(light, 0.0);
+#ifdef BLEND
+    opacity = clamp(opacity, 0.0, 1.0);
+    oColour = vec4(light * opacity, opacity);
+#else
+    oColour = vec4(light, 1.0);
+#endif
+}

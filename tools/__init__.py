@@ -1,0 +1,1 @@
+"""Builds the data that ships with the renderer. Nothing here is needed to render."""
