@@ -1,0 +1,87 @@
+"""The closing shot's blocking: where its set, its lens and the figure stand, for one shape of frame."""
+
+import math
+
+import numpy as np
+
+from codescan_render.films.codescan.carousel import Member
+from codescan_render.films.codescan.glass import MirrorTest
+from codescan_render.films.codescan.room import Piece
+from codescan_render.films.codescan.settings import Settings
+from codescan_render.scene.lens import Lens
+from codescan_render.scene.transforms import Array, compose, moved_box, turn
+from codescan_render.timeline.motion import clamp
+
+AIMING_ROUNDS = 8
+"""The set is aimed at a lens that is placed by the set's glass, so each is found from the other in turn."""
+SWEEP, BISECTIONS = 16, 3
+
+
+class Closing:
+    def __init__(self, member: Member, figure: Piece, settings: Settings, aspect: float) -> None:
+        self.member, self._settings = member, settings.closing
+        closing, part = settings.closing, member.screen.part
+        self._glass_within = member.piece.within[member.piece.parts.index(part)]
+        self._mirror = MirrorTest(part.surface.geometry)
+        self._track = np.array([closing.set_from, closing.set_to])
+
+        tangent = math.tan(math.radians(settings.camera.fov) / 2)
+        aims = []
+        for end, place in enumerate(self._track):
+            aim = place + np.array([0, 0, 1])
+            for _ in range(AIMING_ROUNDS):
+                glass = self._glass_box(member.place(place, aim, turn(closing.set_turn * end)))
+                x, height, z = glass[1] - glass[0]
+                # The nearer of the two fits, so that no room shows round the glass.
+                distance = min(height, max(x, z) / aspect) / (2 * tangent * closing.fill)
+                anchor = glass.mean(axis=0) - place + self._track[0]
+                aim = anchor + np.array([0, 0, distance])
+            aims.append(aim)
+        self._aims = np.array(aims)
+
+        # A frame's height is fixed by the lens but its width is not, so sideways offsets follow its shape.
+        spread = clamp(aspect / closing.reference_aspect, *sorted(closing.spread))
+        target = anchor + np.multiply(closing.camera_offset, (spread, 1, 1))
+        self._path = np.array([aims[0], target])
+        x = target[0] + (closing.figure[0] - anchor[0] - closing.camera_offset[0]) * spread
+        self.figure = compose((x, *closing.figure[1:]), turn(closing.figure_turn) @ figure.matrix[:3, :3])
+        """The figure's root matrix while the shot is staged."""
+
+    def _glass_box(self, matrix: Array) -> Array:
+        return moved_box(matrix @ self._glass_within, self.member.screen.part.surface.geometry.box)
+
+    def lens_position(self, reveal: float) -> Array:
+        return _along(self._path, reveal)
+
+    def pose(self, reveal: float, hover: float) -> Array:
+        """The set's root matrix."""
+        spin = self._settings.set_turn * reveal + self._settings.hover_turn * hover
+        return self.member.place(_along(self._track, reveal), _along(self._aims, reveal), turn(spin))
+
+    def glass_centre(self, pose: Array) -> Array:
+        return np.asarray(self._glass_box(pose).mean(axis=0))
+
+    def mirrored(self, pose: Array, lens: Lens) -> bool:
+        return self._mirror.mirrored(pose @ self._glass_within, lens)
+
+    def left_edge(self, pose: Array, lens: Lens, y: float) -> float:
+        """Where the set begins at the height `y`, both as shares of the frame; 1 if it does not reach that height.
+
+        Rays, not a projected box: the set is near enough for a corner to fall behind the lens.
+        """
+
+        def hits(x: float) -> bool:
+            return self.member.distance(lens.ray((x, y)), pose) < math.inf
+
+        hit = next((step / SWEEP for step in range(SWEEP + 1) if hits(step / SWEEP)), None)
+        if hit is None:
+            return 1.0
+        miss = max(hit - 1 / SWEEP, 0)
+        for _ in range(BISECTIONS):
+            middle = (miss + hit) / 2
+            miss, hit = (miss, middle) if hits(middle) else (middle, hit)
+        return hit
+
+
+def _along(ends: Array, share: float) -> Array:
+    return np.asarray(ends[0] + (ends[1] - ends[0]) * share)

@@ -1,0 +1,85 @@
+"""The wall of televisions: picking one, and the rise of its stack."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from codescan_render.films.codescan.room import Room
+from codescan_render.films.codescan.settings import WallSettings
+from codescan_render.scene.lens import Ray
+from codescan_render.scene.picking import SkinnedCollider, crosses
+from codescan_render.scene.transforms import Array, compose, euler, euler_angles, turn
+
+AT_REST = 0.0005
+"""In steps."""
+PHASE_STEP = 2.399
+"""Between one set's drift and the next: no few of these add up to a whole turn."""
+
+
+class Wall:
+    def __init__(self, room: Room, settings: WallSettings) -> None:
+        self._room, self._settings = room, settings
+        self._boxes = np.array([piece.box for piece in room.sets])
+        self._angles = [euler_angles(piece.rotation) for piece in room.sets]
+        self._props = [(piece.collider, piece.matrix) for piece in room.props]
+        self._body = [(SkinnedCollider(part.surface), part) for part in room.figure.parts]
+
+    def pick(self, ray: Ray, figure_clock: float | None) -> int | None:
+        """The set under the ray, unless a prop or the figure (absent when its clock is None) is in the way.
+
+        The wall is picked at rest: a set that rose from under the pointer would hand the hover to its neighbour.
+        """
+        sets = self._room.sets
+        hits = [
+            (sets[i].collider.distance(ray.into(sets[i].matrix)), i) for i in crosses(ray, self._boxes).nonzero()[0]
+        ]
+        distance, nearest = min(hits, default=(math.inf, -1))
+        if distance == math.inf or any(prop.distance(ray.into(matrix)) < distance for prop, matrix in self._props):
+            return None
+        if figure_clock is not None:
+            world = self._room.model.world(figure_clock)
+            if any(limb.distance(ray, part.joints(world)) < distance for limb, part in self._body):
+                return None
+        return int(nearest)
+
+    def stack(self, base: int) -> dict[int, int]:
+        """The sets that rise with `base`, each with its fewest hops from it."""
+        depths, frontier = {base: 0}, [base]
+        for lower in frontier:
+            for upper in self._room.above[lower]:
+                if upper not in depths:
+                    depths[upper] = depths[lower] + 1
+                    frontier.append(upper)
+        return depths
+
+    def _clock(self, index: int, time: float) -> float:
+        return time * self._settings.drift.speed + self._room.places[index] * PHASE_STEP
+
+    def lift(self, index: int, steps: float, time: float) -> float:
+        if steps < AT_REST:
+            return 0.0
+        bob = math.sin(0.83 * self._clock(index, time)) * self._settings.drift.amplitude
+        return steps * self._settings.lift + bob * min(steps, 1)
+
+    def centre(self, index: int, steps: float, time: float) -> Array:
+        """What the lens focuses on while this set is hovered."""
+        return np.asarray(self._boxes[index].mean(axis=0) + np.array([0, self.lift(index, steps, time), 0]))
+
+    def poses(self, steps: Sequence[float], time: float) -> dict[int, Array]:
+        """The root matrix of each set that is not at rest."""
+        return {index: self._pose(index, value, time) for index, value in enumerate(steps) if value >= AT_REST}
+
+    def _pose(self, index: int, steps: float, time: float) -> Array:
+        piece, drift, clock = self._room.sets[index], self._settings.drift, self._clock(index, time)
+        # The drift comes in with the first step of the rise, so that nothing twitches at rest.
+        raised = min(steps, 1)
+        sway = -raised if self._room.places[index] % 2 else raised
+        yaw = raised * self._settings.yaw + math.sin(clock) * drift.yaw * sway
+        pivot = self._boxes[index].mean(axis=0)
+        position = turn(yaw) @ (piece.matrix[:3, 3] - pivot) + pivot
+        position[1] += self.lift(index, steps, time)
+        x, y, z = self._angles[index]
+        tilt = drift.tilt * sway
+        rotation = euler(x + math.sin(0.61 * clock) * tilt, y + yaw, z + math.cos(0.47 * clock) * tilt)
+        return compose(position, rotation * piece.scale)

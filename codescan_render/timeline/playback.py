@@ -1,0 +1,37 @@
+"""Plays a take on a visit, and samples it at any times."""
+
+import math
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+
+from codescan_render.film import Moment, Visit
+from codescan_render.timeline.between import between
+from codescan_render.timeline.take import Take
+from codescan_render.units import RATE
+
+
+def play(visit: Visit, take: Take, times: Iterable[Fraction]) -> Iterator[Moment]:
+    """The page at each of `times`, in seconds, which must not run backwards."""
+    events = take.by_tick()
+    reached = -1
+    kept: dict[int, Moment] = {}
+
+    def after(tick: int) -> Moment:
+        nonlocal reached
+        if tick not in kept:
+            if tick <= reached:
+                raise ValueError(f"tick {tick} has passed")
+            for reached in range(reached + 1, tick + 1):  # noqa: B020
+                visit.step(events.get(reached, ()))
+            kept[tick] = visit.snapshot()
+            for old in [old for old in kept if old < tick - 1]:
+                del kept[old]
+        return kept[tick]
+
+    for time in times:
+        tick = math.floor(time * RATE)
+        before, share = after(tick), time * RATE - tick
+        if share and after(tick + 1).cuts == before.cuts:
+            yield between(before, after(tick + 1), float(share))
+        else:
+            yield before
