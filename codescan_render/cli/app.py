@@ -1,0 +1,17 @@
+"""The list of commands."""
+
+import typer
+
+from codescan_render.cli import diff, doctor, film, frame
+
+app = typer.Typer(
+    help="Renders a scripted visit to a WebGL page as video, with no browser.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(film.film)
+app.command()(frame.frame)
+app.command()(diff.diff)
+app.command()(doctor.doctor)
