@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 from codescan_render.schema import Table
 from codescan_render.stopwatch import Stopwatch
 from codescan_render.timeline.take import Event
-from codescan_render.units import Pixels, Size
+from codescan_render.units import AnyPixels, Size
 
 if TYPE_CHECKING:
     from codescan_render.overlay.items import Item
@@ -46,7 +46,8 @@ class Visit(Protocol):
 class Camera(Protocol):
     """Draws a film's scenes. It lives and dies with the GL context that was current when it was made."""
 
-    def draw(self, scene: Any, into: Pixels) -> None: ...
+    def draw(self, exposure: Sequence[Any], into: AnyPixels) -> None:
+        """Draws one scene, or the motion blur of several, the first of which is the frame's own."""
 
     def close(self) -> None: ...
 

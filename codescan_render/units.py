@@ -12,6 +12,8 @@ RATE = 60
 Point = tuple[float, float]
 Pixels: TypeAlias = "NDArray[np.uint8]"
 """(height, width, 4): RGBA, top row first."""
+AnyPixels: TypeAlias = "NDArray[np.uint8] | NDArray[np.uint16]"
+"""The same, at 8 or 16 bits a channel."""
 
 
 class Size(NamedTuple):

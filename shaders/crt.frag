@@ -1,6 +1,6 @@
 // crt.frag: the glass of the tube, then the dust in front of it.
 // In:  the picture in blocks, display values; uDust, each pixel's share of dust, in blocks
-// Out: each block's two rows, a pixel to an integer, 8 bits a channel.
+// Out: each block's two rows, as RGBA packed into integers: 8 bits a channel, or 16 with DEEP.
 // Follows the page's CRT shader. Deliberate difference: scanlines too fine for the picture fade to their mean.
 
 #include "block.glsl"
@@ -14,8 +14,14 @@ uniform vec3 uScanlines;  // their depth; their count down the frame; the share 
 uniform vec2 uRoll;       // the band's brightness; how far it has rolled
 uniform float uVignette, uChroma;
 
-layout(location = 0) out uvec2 oUpper;
-layout(location = 1) out uvec2 oLower;
+layout(location = 0) out uvec4 oUpper;
+layout(location = 1) out uvec4 oLower;
+
+#ifdef DEEP
+const float WHITE = 65535.0;
+#else
+const float WHITE = 255.0;
+#endif
 
 // One channel of the block that lies `shift` pixels to the right of this one.
 vec4 shifted(sampler2D channel, float shift) {
@@ -40,11 +46,18 @@ void main() {
     vec4 vignette = 1.0 - uVignette * smoothstep(0.35, 1.9, (x * x).xyxy + (y * y).xxyy);
 
     vec4 dust = textureLod(uDust, vUv, 0.0);
-    uvec4 pixels = uvec4(0xff000000u);
+    uvec4 levels[3];
     for (int channel = 0; channel < 3; channel++) {
         vec4 value = min((block[channel] * scan.xxyy + roll) * vignette + dust * uDustColour[channel], 1.0);
-        pixels |= uvec4(ivec4(value * 255.0 + 0.5)) << (8 * channel);
+        levels[channel] = uvec4(ivec4(value * WHITE + 0.5));
     }
-    oUpper = pixels.xy;
-    oLower = pixels.zw;
+#ifdef DEEP
+    uvec4 redGreen = levels[0] | levels[1] << 16, blueAlpha = levels[2] | 0xffff0000u;
+    oUpper = uvec4(redGreen.x, blueAlpha.x, redGreen.y, blueAlpha.y);
+    oLower = uvec4(redGreen.z, blueAlpha.z, redGreen.w, blueAlpha.w);
+#else
+    uvec4 pixels = levels[0] | levels[1] << 8 | levels[2] << 16 | 0xff000000u;
+    oUpper = pixels.xyxy;
+    oLower = pixels.zwzw;
+#endif
 }

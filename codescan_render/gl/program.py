@@ -92,14 +92,18 @@ def _bind(unit: int, texture: Any) -> None:
 class Pass:
     """A fragment shader run over a target."""
 
-    def __init__(self, fragment: str, **defines: object) -> None:
+    def __init__(self, fragment: str, adding: bool = False, /, **defines: object) -> None:
+        """If `adding`, its result is added to what the target holds."""
+        self._adding = adding
         self._program = Program("screen.vert", fragment, defines)
         self._no_attributes = create(GL.glCreateVertexArrays)
 
     def run(self, target: Target, within: Rect | None = None, /, **uniforms: Any) -> None:
         target.use(within)
-        for test in (GL.GL_DEPTH_TEST, GL.GL_CULL_FACE, GL.GL_BLEND):
-            GL.glDisable(test)
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glDisable(GL.GL_CULL_FACE)
+        (GL.glEnable if self._adding else GL.glDisable)(GL.GL_BLEND)
+        GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE)
         self._program.use(**uniforms)
         GL.glBindVertexArray(self._no_attributes)
         GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)

@@ -24,7 +24,7 @@ from codescan_render.scene.placement import Placement, Sky
 from codescan_render.scene.surfaces import NEAREST, Picture, Surface
 from codescan_render.scene.transforms import Array, compose
 from codescan_render.stopwatch import Stopwatch
-from codescan_render.units import Size
+from codescan_render.units import Point, Size
 
 SAMPLES = 4
 BACKDROP_AREA = 320 * 180
@@ -102,10 +102,16 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
         self._sky, self._average = Pass("sky.frag"), Pass("average.frag", SAMPLES=SAMPLES)
 
     def draw(
-        self, lens: Lens, sky: Sky, placements: Sequence[Placement], frames: Mapping[Picture, int], whole_depth: bool
+        self,
+        lens: Lens,
+        sky: Sky,
+        placements: Sequence[Placement],
+        frames: Mapping[Picture, int],
+        jitter: Point,
+        whole_depth: bool,
     ) -> Drawn:
         """Depth is right everywhere if `whole_depth`, and otherwise only as far as hiding things needs it."""
-        view_projection = self._aim(lens)
+        view_projection = self._aim(lens, jitter)
         seen = look_at(placements, view_projection)
         gaps = np.maximum(seen.world[:, :1] - self._lamp_places, self._lamp_places - seen.world[:, 1:]).clip(0)
         lit = (np.linalg.norm(gaps, axis=2) < self._lamp_reaches).any(axis=1)
@@ -146,12 +152,13 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
     def __del__(self) -> None:
         """pyrender's would free its meshes in whichever context is current by then. They go with their own."""
 
-    def _aim(self, lens: Lens) -> Array:
+    def _aim(self, lens: Lens, jitter: Point) -> Array:
         camera = self._camera.camera
         camera.yfov, camera.aspectRatio, camera.znear, camera.zfar = math.radians(lens.fov), lens.aspect, *lens[-2:]
         self._scene.set_pose(self._camera, lens.pose())
         view, projection = self._get_camera_matrices(self._scene)
-        return np.asarray(np.diag((1, -1, 1, 1)) @ projection @ view)
+        shift = 2 * jitter[0] / self.viewport_width, 2 * jitter[1] / self.viewport_height, 0
+        return np.asarray(compose(shift, np.diag((1.0, -1, 1))) @ projection @ view)
 
     def _prepare(
         self, placement: Placement, depth: float, lamps: bool, frames: Mapping[Picture, int], shared: dict[str, Any]

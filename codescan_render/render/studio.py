@@ -39,7 +39,7 @@ class Studio:
         """The array is the studio's own, and is drawn over by the next call."""
         if frame.scene is not None:
             self._context.use()
-            self._camera.draw(frame.scene, self._pixels)
+            self._camera.draw([frame.scene], self._pixels)
             self._context.check()
         self._painter.paint(self._pixels, frame.overlay)
         self.stopwatch.lap("overlay")

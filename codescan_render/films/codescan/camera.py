@@ -1,7 +1,7 @@
 """Turns a scene's description into placements, and has them drawn."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from codescan_render.assets.clips import ClipReader
 from codescan_render.assets.model import Part
 from codescan_render.films.codescan.scene import Scene
 from codescan_render.films.codescan.stage import Stage
-from codescan_render.gl.post.chain import Chain
+from codescan_render.gl.post.chain import Chain, Focused
 from codescan_render.gl.renderer import SceneRenderer
 from codescan_render.scene.look import linear
 from codescan_render.scene.placement import Placement, Sky
@@ -17,7 +17,7 @@ from codescan_render.scene.surfaces import Geometry, Map, Material, Picture, Sur
 from codescan_render.scene.transforms import Array, box_around
 from codescan_render.stopwatch import Stopwatch
 from codescan_render.timeline.motion import mix
-from codescan_render.units import Pixels, Size
+from codescan_render.units import AnyPixels, Pixels, Point, Size
 
 
 def _quad() -> Geometry:
@@ -51,12 +51,17 @@ class SceneCamera:
         self._renderer = SceneRenderer(size, scales, settings.lights, settings.fog, self._supply, stopwatch)
         self._post = Chain(settings, size, stage.viewport, stopwatch)
 
-    def draw(self, scene: Scene, into: Pixels) -> None:
+    def draw(self, exposure: Sequence[Scene], into: AnyPixels) -> None:
+        self._post.run(lambda index, jitter: self._draw(exposure[index], jitter), len(exposure), exposure[0].time, into)
+
+    def _draw(self, scene: Scene, jitter: Point) -> Focused:
         frames = {picture: clip.frame_at(scene.time) for picture, clip in self._stage.dressing.feeds.items()}
         frames |= {list(self._signs)[sign.line]: sign.step for sign in scene.signs}
         placements = [*self._room(scene), *self._carousel(scene), *self._lines(scene)]
-        drawn = self._renderer.draw(scene.lens, self._sky(scene), placements, frames, whole_depth=scene.blur > 0)
-        self._post.run(drawn, scene.focus, scene.blur, scene.time, into)
+        drawn = self._renderer.draw(
+            scene.lens, self._sky(scene), placements, frames, jitter, whole_depth=scene.blur > 0
+        )
+        return Focused(drawn, scene.focus, scene.blur)
 
     def close(self) -> None:
         for reader in self._readers.values():

@@ -68,7 +68,7 @@ def _describe(room: Room, screen: Screen, clip: Any) -> dict[str, str]:
         notes.append("mirrored")
     if clip:
         shown = np.linalg.norm(across * clip.size) / max(np.linalg.norm(down * clip.size), 1e-9)
-        stretch = front.aspect / max(float(shown), 1e-9)
+        stretch: float = front.aspect / max(float(shown), 1e-9)
         if abs(stretch - 1) > NOTICEABLE_STRETCH:
             notes.append(f"stretched {max(stretch, 1 / stretch) - 1:.0%} {'wider' if stretch > 1 else 'taller'}")
     return row | {"picture": ", ".join(notes) or "true"}
