@@ -86,14 +86,15 @@ def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounde
     first, count = stamps[0], len(stamps)
     if end <= stamps[-1]:
         end = stamps[-1] + (stamps[-1] - stamps[-2] if count > 1 else 1)
-    step = Fraction(end - first, count)
-    period = step * unit if step.denominator == 1 and stamps == list(range(first, end, int(step))) else None
-    if rounded_rate and not period:
+    step = (stamps[1] if count > 1 else end) - first
+    period = step * unit if stamps == list(range(first, first + count * step, step)) else None
+    length = (end - first) * unit
+    if rounded_rate:
         # Matroska rounds stamps to milliseconds. Taken at their word, 30 fps would skip every third frame at 30 fps.
         spacing = float(1 / rounded_rate / unit)
         if all(abs(stamp - first - i * spacing) <= 1 for i, stamp in enumerate([*stamps, end])):
             period = 1 / Fraction(rounded_rate)
-    length = count * period if period else (end - first) * unit
+            length = count * period
     return Timing(unit, array("q", stamps), array("q", keys), length, period)
 
 
