@@ -84,10 +84,10 @@ def open_clip(path: Path) -> Clip:
     timing = read_timing(path)
     with closing(Decoder(path, timing)) as decoder:
         first = decoder.frame(0)
-    stored, turn = Size(first.width, first.height), _turn(first)
-    return Clip(
-        asset, turn.size(stored), None, (Fraction(0), timing.length), stored, decoder.pixel_aspect, turn, timing
-    )
+    stored = Size(first.width, first.height)
+    _converted(first, Converter(stored, (0, 0, 1, 1), Size(1, 1)), path)  # One pixel shows that the rest will convert.
+    turn, loop = _turn(first), (Fraction(0), timing.summed or timing.length)
+    return Clip(asset, turn.size(stored), None, loop, stored, decoder.pixel_aspect, turn, timing)
 
 
 def open_footage(footage: "Footage", aspect: float, height: int) -> Clip:
@@ -98,7 +98,7 @@ def open_footage(footage: "Footage", aspect: float, height: int) -> Clip:
     kept = clip.turn.size(Size(right - left, bottom - top))
     height = max(1, min(height, kept.height, round(kept.width / aspect)))
     size = Size(max(1, min(kept.width, round(height * aspect))), height)
-    return replace(clip, size=size, crop=crop, loop=clip.loop if clip.still else _loop(footage, clip.loop[1]))
+    return replace(clip, size=size, crop=crop, loop=_loop(footage, clip.timing.length) if clip.timing else clip.loop)
 
 
 class ClipReader:
@@ -113,7 +113,10 @@ class ClipReader:
     def frame(self, index: int) -> Pixels:
         """(height, width, 4) sRGB with alpha, top row first, C-contiguous and read-only."""
         if self._last is None or self._last[0] != index:
-            stored = self._convert(self._decoder.frame(index)) if self._decoder else _still(self._clip)
+            if self._decoder:
+                stored = _converted(self._decoder.frame(index), self._convert, self._clip.asset.path)
+            else:
+                stored = _still(self._clip)
             pixels = self._clip.turn.upright(stored)
             pixels.flags.writeable = False
             self._last = index, pixels
@@ -140,6 +143,13 @@ def _is_still(path: Path) -> bool:
     if moving and image.format in ("WEBP", "AVIF"):
         raise BadInput(f"{path}: animated WebP and AVIF cannot be played. Export it as MP4, WebM or GIF.")
     return not moving
+
+
+def _converted(frame: av.VideoFrame, convert: Converter, path: Path) -> Pixels:
+    try:
+        return convert(frame)
+    except av.FFmpegError:
+        raise BadInput(f"{path}: its colour encoding cannot be converted. Export it as BT.709.") from None
 
 
 def _still(clip: Clip) -> Pixels:

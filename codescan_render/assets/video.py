@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import chain, dropwhile
@@ -42,12 +42,14 @@ class Timing:
     """In seconds."""
     period: Fraction | None
     """Seconds from each frame to the next, if that is constant."""
+    summed: Fraction | None = None
+    """An MP4's frame durations added up, where the page loops it. At a variable rate this may miss `length`."""
 
     def __len__(self) -> int:
         return len(self.stamps)
 
     def index_at(self, clock: Fraction) -> int:
-        """The last frame that starts no later than `clock`, in seconds from the first and short of `length`."""
+        """The last frame that starts no later than `clock`, in seconds from the first."""
         if self.period:
             return min(clock // self.period, len(self) - 1)
         return bisect_right(self.stamps, self.stamps[0] + clock // self.unit) - 1
@@ -62,7 +64,7 @@ def read_timing(path: Path) -> Timing:
     with _open(path) as (container, stream):
         unit = Fraction(stream.time_base or 1)
         prefix = length_prefix(stream)
-        count = end = 0
+        count = end = summed = 0
         for packet in container.demux(stream):
             if not packet.size:
                 continue
@@ -75,11 +77,13 @@ def read_timing(path: Path) -> Timing:
             if keys and stamp >= keys[0] and not packet.is_discard:
                 stamps.append(stamp)
                 end = max(end, stamp + (packet.duration or 0))
+                summed += packet.duration or 0
         if not stamps or count < len(stream.index_entries) or ends_early(path):
             raise _damaged(path)
         stamps = sorted(set(stamps))
         rounded_rate = stream.guessed_rate if "matroska" in container.format.name else None
-        return _timing(unit, stamps, sorted(keys), end, rounded_rate)
+        timing = _timing(unit, stamps, sorted(keys), end, rounded_rate)
+        return replace(timing, summed=summed * unit) if "mp4" in container.format.name else timing
 
 
 def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> Timing:

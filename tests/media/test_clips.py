@@ -93,6 +93,14 @@ def test_a_variable_rate_goes_by_timestamps(tmp_path):
     assert shown(clip, ["0.039", "0.04", "0.399", "0.4", "0.919", "0.92", "0.999", 1]) == [0, 1, 1, 10, 10, 23, 24, 0]
 
 
+def test_a_pack_clip_loops_where_the_page_loops_it_and_footage_at_its_end(tmp_path):
+    # Reordered frames at a variable rate: the sample table adds up to 0.88 s, and the last frame ends at 1.6 s.
+    keep = r"-vf select=lt(n\,20)+eq(n\,30)+eq(n\,39) -fps_mode vfr"
+    path = encode(tmp_path / "a.mp4", numbered(40), f"{keep} {H264} -bf 3")
+    assert shown(open_clip(path), ["0.87", "0.88"]) == [19, 0]
+    assert shown(fitted(path), ["0.88", "1.59", "1.6"]) == [19, 39, 0]
+
+
 @pytest.mark.parametrize("fps", ["30", "30000/1001", "60"])
 def test_a_webm_at_its_own_rate_shows_every_frame_once(tmp_path, fps):
     clip = open_clip(encode(tmp_path / "a.webm", numbered(40), KINDS["vp8.webm"], fps))
@@ -219,6 +227,7 @@ def test_what_is_not_a_clip_is_refused_by_name(tmp_path, capfd):
     (tmp_path / "folder.mp4").mkdir()
     (tmp_path / "photo.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(99))
     ffmpeg(*SOUND.split(), tmp_path / "song.m4a")
+    encode(tmp_path / "ycgco.mp4", [chart()], f"{H264} -bsf:v h264_metadata=matrix_coefficients=8")
     frames = [Image.fromarray(frame) for frame in numbered(2)]
     frames[0].save(tmp_path / "moving.webp", append_images=frames[1:])
     causes = {
@@ -227,6 +236,7 @@ def test_what_is_not_a_clip_is_refused_by_name(tmp_path, capfd):
         "page.mp4": "not a video",
         "folder.mp4": "directory",
         "photo.heic": "HEIC",
+        "ycgco.mp4": "colour encoding",
         "song.m4a": "only sound",
         "moving.webp": "animated WebP",
     }
