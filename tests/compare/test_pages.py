@@ -137,6 +137,13 @@ def test_the_readouts_follow_playback(page, film):
     assert on_screen(page) == 79
 
 
+def test_a_looped_shot_starts_again(page, film):
+    open_review(page, film, at="#135")
+    page.keyboard.press("l")
+    page.keyboard.press(" ")
+    page.wait_for_selector("#frame:text-matches('^1[012]')")
+
+
 def test_names_stay_text_in_the_review_and_fit_a_phone(page, film):
     page.set_viewport_size({"width": 390, "height": 800})
     open_review(page, film, replace(REEL, title=MARKUP, chapters=[Chapter(MARKUP, 0, 999)], beats=[Beat(100, MARKUP)]))
