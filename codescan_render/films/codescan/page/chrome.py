@@ -41,7 +41,8 @@ class Curtain:
             for number, cell in enumerate(self._cells)
             if cell.top < foot
         )
-        return grouped((self._ground, count, *cells), clip=frame._replace(bottom=foot) if foot < frame.bottom else None)
+        items = (self._ground, count, *cells) if foot > self._inner.top else (self._ground,)
+        return grouped(items, clip=frame._replace(bottom=foot) if foot < frame.bottom else None)
 
 
 class Nav:

@@ -129,9 +129,11 @@ class ClosingCopy:
         line = paragraph(words.closing_line, style, Room(measure, sheet.lines(style, free, 3), "words.closing_line"))
         line_down = heading.height + sheet.rem(1, 1.6875)
         rule_down = line_down + line.height + sheet.rem(1.5, 2.1875)
-        top = area.centre[1] - (rule_down + 1) / 2
-        self.heading, self._line = heading.at(left, top), line.at(left, top + half_up(line_down))
-        self._rule = left, top + rule_down
+        # The block hangs from the centre, where its lines are rounded, and is then raised by half its height.
+        middle, raised = area.centre[1], (rule_down + 1) / 2
+        self.heading = heading.at(left, half_up(middle) - raised)
+        self._line = line.at(left, half_up(middle + line_down) - raised)
+        self._rule = left, middle + rule_down - raised
 
     def level(self, acts: Acts) -> float:
         return phase(acts.reveal, *self._sheet.settings.motion.closing.arrive)
