@@ -12,11 +12,13 @@ from codescan_render.units import Size
 class Quality(NamedTuple):
     size: Size
     fps: Fraction
+    motion_blur: bool = False
 
 
 QUALITIES = {
     "draft": Quality(Size(640, 360), Fraction(30)),
     "standard": Quality(Size(1920, 1080), Fraction(60)),
+    "master": Quality(Size(3840, 2160), Fraction(60), motion_blur=True),
 }
 
 _DECIMAL = r"[0-9]{1,9}(\.[0-9]{0,20})?|\.[0-9]{1,20}"
@@ -53,6 +55,12 @@ def parse_seconds(value: str | float | Fraction, name: str) -> Fraction:
     if not exact or not 0 <= Fraction(text) <= MAX_SECONDS:
         raise BadInput(f'{name} "{text}": give a time in seconds, from 0 to {MAX_SECONDS}, such as 2.5.')
     return Fraction(text)
+
+
+def time_code(number: int, fps: Fraction) -> str:
+    """Of frame `number`, as hours:minutes:seconds:frames. No frames are dropped, so 29.97 counts as 30 does."""
+    seconds, frames = divmod(number, round(fps))
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{frames:02}"
 
 
 def default_viewport(size: Size) -> Size:
