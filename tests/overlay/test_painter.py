@@ -113,10 +113,12 @@ def test_frost_blurs_only_what_is_under_it():
 @pytest.mark.parametrize(("face", "size"), [(SANS, 13.0), (DISPLAY, 48.0)])
 def test_moving_type_glides_and_keeps_its_weight(face, size):
     steps = np.arange(17) / 16
-    areas, xs, ys = np.transpose([ink(painted(Group((word(face=face, size=size),), (s, s)))) for s in steps])
+    areas, xs, ys = np.transpose([ink(painted(Group((word("a", face, size),), (s, s)))) for s in steps])
     assert np.abs(np.diff(areas)).max() / areas.mean() < 0.02
-    assert ys - ys[0] == pytest.approx(steps, abs=0.08)
-    assert xs - xs[0] == pytest.approx(steps, abs=0.2)
+    for centres in (xs, ys):
+        # Type that stepped by whole pixels would stand still, and be up to half a pixel out.
+        assert np.diff(centres).min() > 0
+        assert centres - centres[0] == pytest.approx(steps, abs=0.15)
 
 
 def test_type_covers_the_same_area_wherever_it_falls():

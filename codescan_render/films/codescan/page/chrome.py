@@ -41,7 +41,7 @@ class Curtain:
             for number, cell in enumerate(self._cells)
             if cell.top < foot
         )
-        items = (self._ground, count, *cells) if foot > self._inner.top else (self._ground,)
+        items: tuple[Drawing, ...] = (self._ground, count, *cells) if foot > self._inner.top else (self._ground,)
         return grouped(items, clip=frame._replace(bottom=foot) if foot < frame.bottom else None)
 
 
