@@ -10,11 +10,14 @@
 const vec4 ACROSS = vec4(-0.25, 0.25, -0.25, 0.25);
 const vec4 DOWN = vec4(-0.25, -0.25, 0.25, 0.25);
 
+// For reading single texels of a float texture, which costs llvmpipe half as much through an image as a sampler.
+#define TEXELS layout(rgba32f) readonly uniform
+
 // A picture in blocks is three textures, a channel each.
-#define BLOCKS_IN uniform sampler2D uRed, uGreen, uBlue
+#define BLOCKS_IN TEXELS image2D uRed, uGreen, uBlue
 #define BLOCKS_OUT layout(location = 0) out vec4 oRed; layout(location = 1) out vec4 oGreen; \
     layout(location = 2) out vec4 oBlue
-#define readBlock(at) Block(texelFetch(uRed, at, 0), texelFetch(uGreen, at, 0), texelFetch(uBlue, at, 0))
+#define readBlock(at) Block(imageLoad(uRed, at), imageLoad(uGreen, at), imageLoad(uBlue, at))
 #define writeBlock(block) oRed = block[0]; oGreen = block[1]; oBlue = block[2]
 
 vec3 meanOf(Block block) {

@@ -4,14 +4,14 @@
 // Deliberate difference: the direct lights' multiple scattering takes the light's angle as constant.
 //
 // The lights are compiled in: KEY_DIRECTION, KEY_COLOUR, ENVIRONMENT, and LAMPS, a run of lamp(…) calls.
+// So is the non-metal's REFLECTANCE: head on in rgb, edge on in a.
 
 #include "environment.glsl"
 
 const float PI = 3.14159265;
 
 uniform vec3 uEye;
-uniform vec4 uReflectance;  // of the non-metal: head on in rgb, edge on in a
-uniform sampler2D uDfg;     // by roughness and N·V: scale and bias on F0; in ba, the same at a typical N·L
+uniform sampler2D uDfg;  // by roughness and N·V: scale and bias on F0; in ba, the same at a typical N·L
 
 // What leaves a surface is albedo · diffuse + specular.
 struct Shade {
@@ -70,8 +70,8 @@ Shade illuminate(vec3 P, vec3 N, vec3 albedo, float metalness, float roughness, 
 
     vec4 dfg = textureLod(uDfg, vec2(roughness, NoV), 0.0);
     float lost = 1.0 - dfg.x - dfg.y;
-    vec3 f0 = uReflectance.rgb;
-    float f90 = mix(uReflectance.a, 1.0, metalness);
+    vec3 f0 = REFLECTANCE.rgb;
+    float f90 = mix(REFLECTANCE.a, 1.0, metalness);
     vec3 once = f0 * dfg.x + f90 * dfg.y;
     // The non-metal's later bounces are a few parts in a thousand, so they are taken as grey.
     vec3 again = scattered(once.ggg, f0.ggg, lost);

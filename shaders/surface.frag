@@ -4,22 +4,10 @@
 // maps are filtered before they are made linear, as the page filters its clips; their mipmaps are made in linear light.
 
 #define VARYING in
+#define look(map, uv) texture(map, uv)
 #include "surface.glsl"
-#include "srgb.glsl"
-
-uniform sampler2D uColourMap, uFinishMap, uNormalMap, uOcclusionMap, uEmissiveMap;
-uniform vec3 uMapScales;  // normal scale, occlusion strength, alpha cutoff
 
 out vec4 oColour;
-
-vec4 colourMap(sampler2D map, vec2 uv) {
-    vec4 texel = texture(map, uv);
-#if defined(BLEND) || defined(MASK)
-    return texel;  // The sampler has decoded it, before filtering, so that a cut edge keeps its brightness.
-#else
-    return vec4(decodeSrgb(texel.rgb), texel.a);
-#endif
-}
 
 #if defined(PIXEL_LIT) && defined(NORMAL_MAP)
 vec3 mappedNormal(vec3 N, float side) {
@@ -50,29 +38,19 @@ vec3 litHere(vec3 texel) {
     glow *= colourMap(uEmissiveMap, EMISSIVE_MAP).rgb;
     #endif
 
-    float side = 1.0, occlusion = 1.0;
+    float side = 1.0;
     #ifdef DOUBLE_SIDED
     side = gl_FrontFacing ? 1.0 : -1.0;
     #endif
-    #ifdef OCCLUSION_MAP
-    occlusion = mix(1.0, texture(uOcclusionMap, OCCLUSION_MAP).r, uMapScales.y);
-    #endif
-    vec2 finish = uFinish;
-    #ifdef FINISH_MAP
-    finish *= texture(uFinishMap, FINISH_MAP).gb;
-    #endif
-    #ifndef METAL
-    finish.y = 0.0;
-    #endif
-
+    vec3 finish = finishHere();
     vec3 N = normalize(vNormal) * side;
     // A surface that curves within a pixel is that much rougher, which keeps its highlights from sparkling.
     vec3 curving = max(abs(dFdx(N)), abs(dFdy(N)));
-    float roughness = min(max(finish.x, LEAST_ROUGHNESS) + max(max(curving.x, curving.y), curving.z), 1.0);
+    float roughness = min(finish.x + max(max(curving.x, curving.y), curving.z), 1.0);
     #ifdef NORMAL_MAP
     N = mappedNormal(N, side);
     #endif
-    Shade shade = illuminate(vPosition, N, albedo, finish.y, roughness, max(vAmbient, 0.0), occlusion);
+    Shade shade = illuminate(vPosition, N, albedo, finish.y, roughness, max(vAmbient, 0.0), finish.z);
     return mix(FOG_COLOUR, albedo * shade.diffuse + shade.specular + glow, throughFog(vDepth));
 }
 #endif

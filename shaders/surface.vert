@@ -2,6 +2,8 @@
 // pyrender numbers the attributes a mesh has in order, so their locations arrive as the macros' values.
 
 #define VARYING out
+// A vertex stands for the texels around it, so it reads a map where that is about 64 texels across.
+#define look(map, uv) textureLod(map, uv, log2(float(textureSize(map, 0).x)) - 6.0)
 #include "surface.glsl"
 
 layout(location = 0) in vec3 aPosition;
@@ -86,7 +88,11 @@ void main() {
 #else
     Shade shade = Shade(vec3(1.0), vec3(0.0));
     #ifdef VERTEX_LIT
-    shade = illuminate(P, shown, albedo, uFinish.y, max(uFinish.x, LEAST_ROUGHNESS), environmentLight(shown, 1.0), 1.0);
+    vec3 finish = finishHere(), metal = albedo;
+        #if defined(METAL) && defined(COLOUR_MAP)
+    metal *= colourMap(uColourMap, COLOUR_MAP).rgb;
+        #endif
+    shade = illuminate(P, shown, metal, finish.y, finish.x, environmentLight(shown, 1.0), finish.z);
     #endif
     float clear = throughFog(gl_Position.w);
     vGain = albedo * shade.diffuse * clear;

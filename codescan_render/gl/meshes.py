@@ -22,6 +22,8 @@ class Primitive(pyrender.Primitive):  # type: ignore[misc]
         normals = None if material.unlit else geometry.normals
         super().__init__(geometry.positions, normals, tangents, color_0=geometry.colours, indices=geometry.faces)
         maps = {slot: found for slot, found in material.maps.items() if slot == "colour" or not material.unlit}
+        if not per_pixel:
+            maps.pop("normal", None)
         glows_with_colour = "emissive" in maps and maps["emissive"] is maps.get("colour")
 
         # Texture transforms are applied here, once; maps that lie the same way share their UVs.
@@ -42,8 +44,11 @@ class Primitive(pyrender.Primitive):  # type: ignore[misc]
                 "PIXEL_LIT": per_pixel,
                 "VERTEX_LIT": not per_pixel and not material.unlit,
                 "GLOWS_WITH_COLOUR": glows_with_colour,
+                "GLOWS": any(material.emissive) and not material.unlit,
+                "REFLECTANCE": (*material.reflectance, material.grazing),
                 "METAL": material.metalness > 0,
                 "DOUBLE_SIDED": material.double_sided,
+                "SEE_THROUGH": material.alpha != "OPAQUE",
                 "MASK": material.alpha == "MASK",
             }.items()
         )
@@ -72,7 +77,7 @@ def _uvs(geometry: Geometry, found: Map) -> Array:
     return stored @ found.transform[:2, :2].T + found.transform[:2, 2]
 
 
-def mesh_of(surface: Surface, scale: float) -> pyrender.Mesh:
-    """`scale` is the most it is enlarged on its way into the world."""
-    graded = [(surface.geometry, False)] if surface.material.unlit else grade(surface, scale)
+def mesh_of(surface: Surface, scale: float, height: int) -> pyrender.Mesh:
+    """`scale` is the most it is enlarged on its way into the world, and `height` the picture's."""
+    graded = [(surface.geometry, False)] if surface.material.unlit else grade(surface, scale, height)
     return pyrender.Mesh([Primitive(geometry, surface.material, per_pixel) for geometry, per_pixel in graded])

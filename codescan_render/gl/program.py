@@ -11,12 +11,14 @@ from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_2_0, GL_2_1, GL_3_0
 
 from codescan_render.errors import RenderFailed
-from codescan_render.gl.textures import Rect, Target, create
+from codescan_render.gl.textures import Rect, Target, Texture, create
 
 SHADERS = Path(__file__).parent.parent / "shaders"
 
 Defines = Mapping[str, object]
-"""Macros for the head of both stages. One that is False or None is left undefined."""
+"""Macros for the head of both stages. One that is False or None is left undefined.
+
+What holds for a whole film goes here: llvmpipe pays four operations' worth to read each number of a uniform."""
 
 
 def _matrix(upload: Callable[..., None], transpose: bool) -> Callable[[int, Any], None]:
@@ -74,19 +76,25 @@ class Program:
             if kind in _SETTERS:
                 self._uniforms[uniform.decode()] = _SETTERS[kind], location
             else:
-                GL.glProgramUniform1i(self._name, location, unit := sum(s is _bind for s, _ in self._uniforms.values()))
-                self._uniforms[uniform.decode()] = _bind, unit
+                bind = _bind_image if kind in (GL.GL_IMAGE_2D, GL.GL_IMAGE_2D_MULTISAMPLE) else _bind_sampler
+                unit = sum(setter is bind for setter, _ in self._uniforms.values())
+                GL.glProgramUniform1i(self._name, location, unit)
+                self._uniforms[uniform.decode()] = bind, unit
 
     def use(self, **uniforms: Any) -> None:
-        """A sampler takes a Texture. A uniform that this variant has no use for is passed over."""
+        """A sampler or an image takes a Texture. A uniform that this variant has no use for is passed over."""
         GL.glUseProgram(self._name)
         for name, (setter, location) in self._uniforms.items():
             if name in uniforms:
                 setter(location, uniforms[name])
 
 
-def _bind(unit: int, texture: Any) -> None:
+def _bind_sampler(unit: int, texture: Texture) -> None:
     GL.glBindTextureUnit(unit, texture.name)
+
+
+def _bind_image(unit: int, texture: Texture) -> None:
+    GL.glBindImageTexture(unit, texture.name, 0, False, 0, GL.GL_READ_ONLY, texture.format.stored)
 
 
 class Pass:

@@ -27,8 +27,8 @@ from codescan_render.stopwatch import Stopwatch
 from codescan_render.units import Point, Size
 
 SAMPLES = 4
-BACKDROP_AREA = 320 * 180
-"""The sky and a plain floor are smooth, so they are shaded in this many pixels whatever the picture's size."""
+BACKDROP_AREA, BACKDROP_SHARE = 320 * 180, 1 / 9
+"""The sky and a plain floor are smooth, so they are shaded in this many pixels, or this share of a small picture's."""
 MARGIN = 4
 """Pixels around the placements' bounds."""
 
@@ -97,7 +97,9 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
         self._depth = Texture(size, DEPTH, samples=SAMPLES)
         self._target = Target(Texture(size, samples=SAMPLES), depth=self._depth)
         self._depth_only = Target(depth=self._depth)
-        small = Size(*(math.ceil(side * min(math.sqrt(BACKDROP_AREA / math.prod(size)), 1)) for side in size))
+        small = Size(
+            *(math.ceil(side * math.sqrt(min(BACKDROP_AREA / math.prod(size), BACKDROP_SHARE))) for side in size)
+        )
         self._backdrop_samples, self._backdrop = Target(Texture(small, samples=SAMPLES)), Target(Texture(small))
         self._sky, self._average = Pass("sky.frag"), Pass("average.frag", SAMPLES=SAMPLES)
 
@@ -165,7 +167,7 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
     ) -> _Draw:
         surface, material = placement.surface, placement.surface.material
         if surface not in self._mesh_of:
-            self._mesh_of[surface] = mesh_of(surface, self._scales[surface])
+            self._mesh_of[surface] = mesh_of(surface, self._scales[surface], self.viewport_height)
             self._scene.add(self._mesh_of[surface])
             self._update_context(self._scene, pyrender.RenderFlags.NONE)
         opacity = material.opacity if placement.opacity is None else placement.opacity
@@ -173,9 +175,8 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
         uniforms |= {
             "uModel": placement.matrix[:3],
             "uColour": (*material.colour, opacity),
-            "uEmissive": [0 if material.unlit else channel * placement.glow for channel in material.emissive],
+            "uEmissive": [channel * placement.glow for channel in material.emissive],
             "uFinish": (material.roughness, material.metalness),
-            "uReflectance": (*material.reflectance, material.grazing),
             "uMapScales": (material.normal_scale, material.occlusion, material.cutoff),
         }
         blended = material.alpha == "BLEND" or (placement.opacity is not None and opacity < 1)

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from codescan_render.scene.surfaces import Geometry, Material, Surface
 
-TINY = 0.012
-"""World units. A triangle thinner than this is a few pixels across, even in a close shot, and hides any error."""
+THIN = 6
+"""Pixels. A triangle thinner than this hides any error, and any detail of a normal map."""
+CLOSE_SHOT = 3.0
+"""World units: the height of the frame where we look closely at a surface."""
 NEAREST_LIGHT = 1.5
 """World units: the distance at which a triangle's size is turned into an angle."""
 LOBE_SHARE = 0.6
@@ -41,17 +43,16 @@ def _subset(geometry: Geometry, chosen: NDArray[np.bool_]) -> Geometry:
     return _picked(geometry, vertices, faces.reshape(-1, 3))
 
 
-def _needs_pixels(material: Material) -> bool:
+def _maps_light(material: Material) -> bool:
     """Whether a map changes the lighting itself, and not just the colour it falls on."""
-    own_glow = material.emissive_map is not None and material.emissive_map is not material.colour_map
     tinted_metal = material.colour_map is not None and material.metalness > 0
-    return bool(material.finish_map or material.normal_map or material.occlusion_map or own_glow or tinted_metal)
+    return bool(material.finish_map or material.normal_map or material.occlusion_map or tinted_metal)
 
 
-def grade(surface: Surface, scale: float) -> list[tuple[Geometry, bool]]:
+def grade(surface: Surface, scale: float, height: int) -> list[tuple[Geometry, bool]]:
     """A lit surface as one or two meshes, each with whether it must be lit per pixel. `scale` takes it to the world."""
     geometry, material = with_normals(surface.geometry), surface.material
-    if _needs_pixels(material):
+    if material.emissive_map not in (None, material.colour_map):
         return [(geometry, True)]
     assert geometry.normals is not None
     points = geometry.positions[geometry.faces] * scale
@@ -62,7 +63,9 @@ def grade(surface: Surface, scale: float) -> list[tuple[Geometry, bool]]:
     width = np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / lengths.max(axis=1).clip(1e-20)
     # A screen's own light outshines what falls on it, and any error with it.
     allowed = LOBE_SHARE * material.roughness**2 * (1 + 2 * min(material.emissive))
-    fine = (width < TINY) | ((bends + lengths / NEAREST_LIGHT).max(axis=1) < allowed)
+    fine = width < THIN * CLOSE_SHOT / height
+    if not _maps_light(material):
+        fine |= (bends + lengths / NEAREST_LIGHT).max(axis=1) < allowed
     if fine.all():
         return [(geometry, False)]
     if fine.sum() < WORTH_A_DRAW:

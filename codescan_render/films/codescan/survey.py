@@ -1,5 +1,6 @@
 """What `assets check` reports: how the page would read a pack, and everything wrong with it, all at once."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -67,8 +68,8 @@ def _describe(room: Room, screen: Screen, clip: Any) -> dict[str, str]:
     if across[0] * down[1] - across[1] * down[0] < 0:
         notes.append("mirrored")
     if clip:
-        shown = np.linalg.norm(across * clip.size) / max(np.linalg.norm(down * clip.size), 1e-9)
-        stretch: float = front.aspect / max(float(shown), 1e-9)
+        shown = math.hypot(*across * clip.size) / max(math.hypot(*down * clip.size), 1e-9)
+        stretch = front.aspect / max(shown, 1e-9)
         if abs(stretch - 1) > NOTICEABLE_STRETCH:
             notes.append(f"stretched {max(stretch, 1 / stretch) - 1:.0%} {'wider' if stretch > 1 else 'taller'}")
     return row | {"picture": ", ".join(notes) or "true"}

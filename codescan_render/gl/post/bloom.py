@@ -18,7 +18,8 @@ from codescan_render.units import Size
 KERNEL_RADII = (6, 10, 14, 18, 22)
 """In texels of each of three.js's levels, the first of which is half size. A radius is three sigmas."""
 FACTORS = (1.0, 0.8, 0.6, 0.4, 0.2)
-TEXELS_PER_SIGMA = 2
+TEXELS_PER_SIGMA = (1.3, 2)
+"""For the sharpest level, which is the faintest and has most of the texels, and for the rest."""
 TAPS = 13
 
 Mapping = tuple[float, float, float, float]
@@ -41,10 +42,10 @@ def _between(target: Size, source: Size) -> Mapping:
 
 
 class _Level:
-    def __init__(self, viewport: Size, variance: float, weight: float) -> None:
+    def __init__(self, viewport: Size, variance: float, weight: float, texels_per_sigma: float) -> None:
         """`variance` is the blur that this level adds, in square CSS px."""
         self.weight = weight
-        self.size = Size(*(max(round(side * TEXELS_PER_SIGMA / math.sqrt(variance)), 2) + 1 for side in viewport))
+        self.size = Size(*(max(round(side * texels_per_sigma / math.sqrt(variance)), 2) + 1 for side in viewport))
         self.spacing = [side / (count - 1) for side, count in zip(viewport, self.size, strict=True)]
         self.own, self.spare = Target(Texture(self.size)), Target(Texture(self.size))
         self.axes = []
@@ -77,7 +78,7 @@ class Bloom:
             variance += 2 * (taps * np.arange(radius) ** 2).sum() / total * 4 ** (index + 1)
             if tint:
                 weight = 3 * settings.strength * mix(factor, 1.2 - factor, settings.radius) * tint * kept
-                self._levels.append(_Level(viewport, variance, weight))
+                self._levels.append(_Level(viewport, variance, weight, TEXELS_PER_SIGMA[bool(self._levels)]))
                 variance = 0.0
         # The page tests its threshold every two CSS px; so do we, unless the picture is coarser.
         taps_across = self._levels[0].spacing[0] * min(0.5, half.width / viewport.width)

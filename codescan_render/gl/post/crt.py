@@ -20,23 +20,25 @@ class Crt:
     def __init__(self, settings: look.Crt, dust_colour: Vec3, size: Size, viewport: Size) -> None:
         self._settings = settings
         lines = min(settings.scan_count, viewport.height / FINEST_PITCH)
-        self._uniforms = {
-            "uSize": size,
-            "uScanlines": (settings.scanline, lines, phase(size.height / lines, FADED_PITCH, FINEST_PITCH)),
-            "uVignette": settings.vignette,
-            "uChroma": settings.chroma,
-            "uDustColour": dust_colour,
+        constants = {
+            "SIZE": size,
+            "SCANLINE": float(settings.scanline),
+            "SCAN_COUNT": float(lines),
+            "SCAN_CONTRAST": float(phase(size.height / lines, FADED_PITCH, FINEST_PITCH)),
+            "VIGNETTE": float(settings.vignette),
+            "ROLL": float(settings.roll),
+            "CHROMA": float(settings.chroma),
+            "DUST_COLOUR": dust_colour,
         }
-        self._output = cache(lambda deep: _output(size, deep))
+        self._output = cache(lambda deep: (Pass("crt.frag", DEEP=deep, **constants), _rows(size, deep)))
 
     def run(self, picture: Blocks, dust: Texture, time: float, deep: bool) -> Sequence[Texture]:
         """The picture's even rows and its odd rows, as RGBA: 16 bits a channel if `deep`, else 8."""
         shader, rows = self._output(deep)
-        roll = self._settings.roll, time * self._settings.roll_speed % 1
-        shader.run(rows, uDust=dust, uRoll=roll, **picture.uniforms, **self._uniforms)
+        shader.run(rows, uDust=dust, uRolled=time * self._settings.roll_speed % 1, **picture.uniforms)
         return rows.colours
 
 
-def _output(size: Size, deep: bool) -> tuple[Pass, Target]:
+def _rows(size: Size, deep: bool) -> Target:
     rows = (Texture(halved(size), DEEP_PIXEL_PAIRS if deep else PIXEL_PAIRS, minify=NEAREST) for _ in range(2))
-    return Pass("crt.frag", DEEP=deep), Target(*rows)
+    return Target(*rows)

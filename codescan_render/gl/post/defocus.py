@@ -30,11 +30,13 @@ class Defocus:
         self.levels = Texture(Size(sum(rect.width for rect in self._rects), self._half.height))
         """Give it the picture at half size, in its top left."""
         self._levels, self._blurred = Target(self.levels), Target(Texture(self._half, minify=LINEAR))
-        self._shrink, self._gather = Pass("shrink.frag"), Pass("defocus.frag", LEVELS=len(self._rects))
+        self._texel = 1 / self.levels.size.width, 1 / self.levels.size.height
+        self._shrink = Pass("shrink.frag")
+        self._gather = Pass("defocus.frag", LEVELS=len(self._rects), HALF_SIZE=self._half, TEXEL=self._texel)
 
     def run(self, depth: Texture, clip: tuple[float, float], focus: float, share: float) -> Texture:
         """`share` scales the widest blur."""
-        u, v = (1 / side for side in self.levels.size)
+        u, v = self._texel
         for source, rect in zip(self._rects, self._rects[1:], strict=False):
             GL.glTextureBarrier()
             mapping = 2 * u, 2 * v, (source.x - 2 * rect.x) * u, 0
@@ -45,8 +47,6 @@ class Defocus:
             uLevels=self.levels,
             uDepth=depth,
             uClip=clip,
-            uHalfSize=self._half,
-            uTexel=(u, v),
             uLens=(focus, self._per_unit, self._widest * share),
         )
         return self._blurred.texture
