@@ -2,26 +2,34 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from codescan_render.catalogue import DEFAULT_FILM, film_named
+from codescan_render.catalogue import film_named
 from codescan_render.errors import BadInput, suggest
 from codescan_render.film import Frame, Moment, Production
 from codescan_render.formats import QUALITIES, default_viewport, parse_fps, parse_seconds, parse_size
-from codescan_render.schema import Table
+from codescan_render.schema import Table, place_in
+from codescan_render.script.performance import Performance
+from codescan_render.script.reading import Script, find_script
+from codescan_render.script.schedule import Schedule
 from codescan_render.timeline.motion import half_up
-from codescan_render.timeline.playback import play
-from codescan_render.timeline.take import read_take
+from codescan_render.timeline.playback import play, sample
+from codescan_render.timeline.take import Take, read_take
 from codescan_render.units import RATE, Size
 
 SCROLL_REACHED = 1e-4
 """The filtered scroll only ever nears its goal."""
 MAX_STRETCH = 0.02
 """How far the viewport's shape may be from the picture's."""
+MOST_KEPT = 20_000
+"""Moments held in memory at once."""
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,8 @@ class Request:
     grain: bool = True
     overlay: bool = True
     cursor: bool = True
+    default_fps: int | Fraction | None = None
+    """The file format's own rate, used in place of the quality's when nothing names one."""
 
 
 @dataclass(frozen=True)
@@ -58,26 +68,58 @@ class Recipe:
 
 
 class Project:
+    """Timing is known at once. The script is acted out, and its targets found, when the visit is first needed."""
+
     def __init__(self, request: Request) -> None:
-        self.request, self.name = request, DEFAULT_FILM
-        if (request.quality or "standard") not in QUALITIES:
-            raise BadInput(f'--quality "{request.quality}": {suggest(str(request.quality), QUALITIES)}')
-        quality = QUALITIES[request.quality or "standard"]
-        size = parse_size(request.size, "--size", even=True) if request.size else quality.size
-        viewport = parse_size(request.viewport, "--viewport") if request.viewport else default_viewport(size)
+        self.request = request
+        self.script = None if request.take and not request.script else find_script(request.script)
+        script = Script(self.script, request.set)
+        self.name = self.script.stem if self.script else script.film
+        self.delivery = script.delivery(request.output)
+        output = script.output(request.output)
+
+        def option(key: str, parse: Callable[[Any, str], T], default: T) -> T:
+            """From the command line, or else from the chosen output."""
+            in_output = place_in(script.source, ("output", request.output or "", key))
+            given = (getattr(request, key), f"--{key}"), (getattr(output, key), in_output)
+            return next((parse(value, name) for value, name in given if value is not None), default)
+
+        self.quality = option("quality", _known_quality, "standard")
+        quality = QUALITIES[self.quality]
+        size = option("size", partial(parse_size, even=True), quality.size)
+        viewport = option("viewport", parse_size, default_viewport(size))
         if abs(viewport.aspect / size.aspect - 1) > MAX_STRETCH:
             raise BadInput(f"--viewport {viewport} is not the shape of the {size} picture. Give --size to match.")
-        self.fps = quality.fps if request.fps is None else parse_fps(request.fps, "--fps")
-        if not request.take:
-            raise BadInput("Give a --take.")
-        self.take = read_take(Path(request.take))
+        self.fps = option("fps", parse_fps, Fraction(request.default_fps or quality.fps))
 
-        film = film_named(DEFAULT_FILM)
-        given: dict[str, Any] = {"grain": {"noise": request.grain}, "overlay": {"cursor": request.cursor}}
-        assets = Path(request.assets or film.pack)
-        self.recipe = Recipe(DEFAULT_FILM, film.settings.read(given, "--set"), assets, size, viewport)
+        if request.take and request.duration is not None:
+            raise BadInput("--duration fits a script's beats, and a --take has none. To end it early, give --to.")
+        if request.take:
+            self.take = read_take(Path(request.take))
+            self._schedule = Schedule({}, script.source)
+            self.duration = _exactly(self.take.duration)
+        elif script.direction.shot:
+            self._schedule = Schedule(script.direction.shot, script.source, option("duration", parse_seconds, None))
+            self.duration = self._schedule.beats[-1].end
+        else:
+            raise BadInput(f"{script.source}, shot: there are no shots. Add a [shot.NAME] table with its beats.")
+        self.shots, self.beats, self.marks = self._schedule.shots, self._schedule.beats, self._schedule.marks
+
+        settings = script.settings(viewport.aspect, request.output)
+        for wanted, table, key in ((request.grain, "grain", "noise"), (request.cursor, "overlay", "cursor")):
+            if not wanted and hasattr(getattr(settings, table, None), key):
+                settings = settings.changed({table: {key: False}}, "the command line")
+        assets = Path(request.assets or script.direction.assets or film_named(script.film).pack)
+        self.recipe = Recipe(script.film, settings, assets, size, viewport)
         self.production = self.recipe.open()
-        self.duration = Fraction(str(self.take.duration))
+
+    @cached_property
+    def take(self) -> Take:
+        return self._perform(())[1]
+
+    def _perform(self, times: Sequence[Fraction]) -> tuple[list[Moment], Take]:
+        performance = Performance(self._schedule.cues, self.production)
+        return list(sample(performance.visit, performance.ticks, times)), performance.take(self.duration)
 
     def frame_numbers(self, start: Fraction = Fraction(0), end: Fraction | None = None) -> range:
         """Frame k is at k / fps; these are the frames with `start` ≤ that < `end`."""
@@ -89,14 +131,25 @@ class Project:
         return numbers
 
     def time_of(self, at: str | float | Fraction) -> Fraction:
-        """A time in seconds, snapped to the nearest tick."""
-        time = Fraction(half_up(parse_seconds(at, "--at") * RATE), RATE)  # type: ignore[arg-type]
+        """A mark, or a time in seconds, snapped to the nearest tick."""
+        if isinstance(at, str) and (name := at.strip())[:1].isidentifier():
+            if name not in self.marks:
+                fix = suggest(name, self.marks) if self.marks else "This film has no marks: give a time, such as 2.5."
+                raise BadInput(f'--at "{name}": no such mark. {fix}')
+            return self.marks[name]
+        time = Fraction(half_up(parse_seconds(at, "--at") * RATE), RATE)
         if time > self.duration:
             raise BadInput(f"--at {at}: the film is only {float(self.duration):g} s long.")
         return time
 
     def moments(self, times: Iterable[Fraction]) -> Iterator[Moment]:
-        return play(self.production.visit(), self.take, times)
+        """Any beat that cannot be played is refused before the first moment is given."""
+        times = list(times)
+        if "take" in vars(self) or len(times) > MOST_KEPT:
+            return play(self.production.visit(), self.take, times)
+        # The visit that compiles the take gives these moments too, which saves running a second.
+        moments, self.take = self._perform(times)
+        return iter(moments)
 
     def frames(self, times: Sequence[Fraction]) -> Iterator[Frame]:
         """The description of the frame at each of `times`, which must not run backwards."""
@@ -113,3 +166,15 @@ class Project:
             if furthest >= float(progress) - SCROLL_REACHED:
                 return time
         raise BadInput(f"--scroll {progress}: this visit scrolls only as far as {furthest:.3f}.")
+
+
+def _known_quality(quality: str, name: str) -> str:
+    if quality not in QUALITIES:
+        raise BadInput(f'{name} "{quality}": {suggest(quality, QUALITIES)}')
+    return quality
+
+
+def _exactly(seconds: float) -> Fraction:
+    """JSON cannot spell a third of a second, and a hair over a tick would add a frame."""
+    ticks = Fraction(half_up(seconds * RATE), RATE)
+    return ticks if ticks and abs(ticks - seconds) < 1e-9 else Fraction(str(seconds))

@@ -1,6 +1,7 @@
 """Ramps and springs, on the tick clock."""
 
 import math
+from fractions import Fraction
 from typing import Self
 
 from pydantic import model_validator
@@ -30,7 +31,7 @@ def phase(x: float, start: float, end: float) -> float:
     return clamp((x - start) / (end - start))
 
 
-def half_up(x: float) -> int:
+def half_up(x: float | Fraction) -> int:
     """Rounds as JavaScript does; Python's `round` goes to the even neighbour."""
     return math.floor(x + 0.5)
 

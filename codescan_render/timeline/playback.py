@@ -1,5 +1,6 @@
 """Plays a take on a visit, and samples it at any times."""
 
+import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -13,6 +14,11 @@ from codescan_render.units import RATE
 def play(visit: Visit, take: Take, times: Iterable[Fraction]) -> Iterator[Moment]:
     """The page at each of `times`, in seconds, which must not run backwards."""
     events = take.by_tick()
+    return sample(visit, (visit.step(events.get(tick, ())) for tick in itertools.count()), times)
+
+
+def sample(visit: Visit, ticks: Iterator[None], times: Iterable[Fraction]) -> Iterator[Moment]:
+    """As `play`, for a visit that runs its next tick each time `ticks` is advanced."""
     reached = -1
     kept: dict[int, Moment] = {}
 
@@ -21,9 +27,9 @@ def play(visit: Visit, take: Take, times: Iterable[Fraction]) -> Iterator[Moment
         if tick not in kept:
             if tick <= reached:
                 raise ValueError(f"tick {tick} has passed")
-            for reached in range(reached + 1, tick + 1):  # noqa: B020
-                visit.step(events.get(reached, ()))
-            kept[tick] = visit.snapshot()
+            for _ in range(reached, tick):
+                next(ticks)
+            reached, kept[tick] = tick, visit.snapshot()
             for old in [old for old in kept if old < tick - 1]:
                 del kept[old]
         return kept[tick]

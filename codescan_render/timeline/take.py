@@ -18,7 +18,8 @@ Seconds = Annotated[float, Field(strict=True, ge=0, le=MAX_SECONDS)]
 Progress = Annotated[float, Field(strict=True, ge=0, le=1)]
 # A drag can carry the pointer outside the window.
 Coordinate = Annotated[float, Field(strict=True, ge=-10, le=10)]
-Key = Literal["ArrowLeft", "ArrowRight"]
+Zoom = Annotated[float, Field(strict=True, ge=0.01, le=100)]
+Key = Literal["ArrowLeft", "ArrowRight", "Escape"]
 
 
 class Event(Table):
@@ -29,6 +30,8 @@ class Event(Table):
     pointer: tuple[Coordinate, Coordinate] | None = None
     button: Literal["down", "up"] | None = None
     key: Key | None = None
+    zoom: Zoom | None = None
+    """A pinch: the factor by which this event multiplies the zoom, about the pointer."""
 
     @property
     def moves(self) -> bool:
@@ -37,6 +40,8 @@ class Event(Table):
 
 
 class Take(Table):
+    counts_from_one = False
+
     version: Literal[1]
     duration: Annotated[Seconds, Field(gt=0)]
     events: tuple[Event, ...]

@@ -15,6 +15,7 @@ from codescan_render.films.codescan.scene import describe_scene, fingerprint
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.survey import survey
+from codescan_render.films.codescan.targets import Guide
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.stopwatch import Stopwatch
 from codescan_render.units import Size
@@ -30,6 +31,9 @@ class Codescan:
 
     def visit(self) -> Visit:
         return Visit(self.stage, self.layout)
+
+    def guide(self, visit: Visit) -> Guide:
+        return Guide(visit, self.layout)
 
     def describe(self, moment: Moment, time: Fraction, *, overlay: bool = True) -> Frame:
         stage, drivers = self.stage, moment.scene

@@ -33,7 +33,9 @@ class Visit:
         self.hovered_member: int | None = None
         self.closing_hovered = False
         self._raw_scroll = self._figure_clock = 0.0
-        self._cuts = self._turns = 0
+        self._cuts = 0
+        self.turns = 0
+        """Of the carousel: clicks on Next, less clicks on Previous."""
 
         self._springs = springs = Springs()
         self._parallax = springs.add(settings.camera.parallax_spring), springs.add(settings.camera.parallax_spring)
@@ -68,7 +70,7 @@ class Visit:
             focus=self._focus.value,
             steps=tuple(spring.value for spring in self._steps),
             rotation=self._rotation.value,
-            front=self._turns % len(self._lifts),
+            front=self.turns % len(self._lifts),
             lifts=tuple(spring.value for spring in self._lifts),
             closing_hover=self._closing_hover.value,
             figure_clock=self._figure_clock,
@@ -94,8 +96,8 @@ class Visit:
         if event.button == "down":
             self.page.press(at)
         elif event.button == "up":
-            self._turns += self.page.release(at)
-            self._rotation.start(self._turns)
+            self.turns += self.page.release(at)
+            self._rotation.start(self.turns)
         if event.key:
             self.page.key(event.key)
 

@@ -54,7 +54,8 @@ class Page:
         self._buttons = Hovers(len(_TURNS), motion.cases.hover)
         self._pressed: int | None = None
 
-        self.team_up = False
+        self.team_up = self.ring_pointed = False
+        self.slot_pointed: int | None = None
         self._team_y = 0.0
         self._spin = Spin(layout.team.ring, motion.ring)
         self.ring_step = STEP / motion.ring.drag
@@ -119,7 +120,7 @@ class Page:
         self._step_panels(tick, acts.offset, pointer)
         self._closing.show(layout.closing.level(acts) > 0.2)
 
-        on_stage = self._on_stage(pointer) is not None
+        self.ring_pointed = on_stage = self._on_stage(pointer) is not None
         self._chip.step(tick, layout.chip.ring if on_stage else self._offer(hover), self._last_pointer)
         shape: CursorShape = "hand" if button is not None or (hover and hover.kind != "noise") else "arrow"
         self._cursor.step(pointer, "grabbing" if self._spin.drag else "grab" if on_stage else shape)
@@ -160,7 +161,7 @@ class Page:
         self._team.show(is_coming(TEAM, offset))
         self._spin.coast()
         self._spin.hovers.advance(tick)
-        slot = self._slot_at(pointer)
+        self.slot_pointed = slot = self._slot_at(pointer)
         self._spin.hovers.hold(None if slot is None else slot % RING_SLOTS, tick)
 
         coming = is_coming(ABOUT, offset)

@@ -1,0 +1,174 @@
+"""The words that a Codescan script can use: landmarks to scroll to, and targets to point at."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from codescan_render.film import Target
+from codescan_render.films.codescan.acts import acts_at
+from codescan_render.films.codescan.page.layout import Layout
+from codescan_render.films.codescan.page.team import front_slot
+from codescan_render.films.codescan.settings import Settings, SignLine
+from codescan_render.films.codescan.sighting import Sighting, glass_of, sight_set
+from codescan_render.films.codescan.visit import Visit
+from codescan_render.scene.transforms import Array, transform
+from codescan_render.timeline.motion import mix
+from codescan_render.units import RATE, Point
+
+ON_BUTTON = 0.86, 0.72
+"""Shares of a button from its top left: there the cursor leaves its label clear."""
+ON_CLOSING_SET = 0.62, 0.8
+"""Shares of the glass, below the still's words."""
+CARDS = (-2, -1, 0, 1, 2)
+LANDMARK_STEPS = 10_000
+
+Finder = Callable[[], Target | None]
+
+
+def landmarks(settings: Settings) -> dict[str, float]:
+    spans = settings.scroll
+    signs = {f"sign {place}": _legible(line, settings) for place, line in enumerate(settings.signs.lines, 1)}
+    # The last of the entrance and the first of the finale: nothing moves between them.
+    carousel = {"carousel": spans.entrance[1], "carousel end": mix(spans.entrance[1], spans.finale[0], 0.98)}
+    panels = {"team": spans.hold[0], "about": spans.hold[1]}
+    return {"top": 0.0, **signs, **carousel, **panels, "closing": spans.reveal[1], "end": 1.0}
+
+
+def _legible(line: SignLine, settings: Settings) -> float:
+    """The first progress at which every letter of a sign has arrived."""
+    camera, z = settings.camera, min(line.position[2] + line.fade_in[1], settings.signs.clear_of[1])
+
+    def passed(step: int) -> bool:
+        return camera.position[2] + camera.flight[2] * acts_at(step / LANDMARK_STEPS, settings.scroll).travel <= z
+
+    return bisect_left(range(LANDMARK_STEPS), True, key=passed) / LANDMARK_STEPS
+
+
+class Guide:
+    def __init__(self, visit: Visit, layout: Layout) -> None:
+        self._visit, self._stage, self._layout = visit, visit.stage, layout
+        self._visited: set[int] = set()
+        self.landmarks = landmarks(self._stage.settings)
+
+        stage, works = self._stage, self._stage.settings.works
+        shown = {index: stage.work_on(index) for index in range(len(stage.room.sets))}
+        self.targets: dict[str, Finder] = {}
+        for index, work in enumerate(works):
+            finder = partial(self._work, [piece for piece in shown if shown[piece] == index], index)
+            self.targets |= {f"work {index + 1}": finder, work.name: finder}
+        kinds = {
+            "work": [index for index in shown if shown[index] is not None],
+            "noise": [index for index in shown if shown[index] is None],
+            "set": list(shown),
+        }
+        for kind, sets in kinds.items():
+            for word, side in (("any", 0), ("left", -1), ("right", 1)):
+                beside = [index for index in sets if side * self._across(index) >= 0]
+                find = partial(self._wall, beside) if kind == "noise" else partial(self._beside, beside, side)
+                self.targets[f"{word} {kind}"] = find
+        self.targets |= {f"set {stage.room.sets[index].name}": partial(self._wall, [index]) for index in shown}
+        self.targets |= {"previous": partial(self._button, 0), "next": partial(self._button, 1), "ring": self._ring}
+        self.targets |= {f"card {offset}": partial(self._card, offset) for offset in CARDS}
+        self.targets["closing set"] = self._closing
+
+    def find(self, name: str) -> Target | None:
+        return self.targets[name]()
+
+    def refusal(self, gesture: str) -> str | None:
+        if gesture in ("drag", "ArrowLeft", "ArrowRight") and not self._visit.page.team_up:
+            return f'only the team\'s ring answers to {gesture}. Scroll to "team" first, and let it arrive.'
+        return None
+
+    def _across(self, index: int) -> float:
+        return float(self._stage.room.sets[index].box[:, 0].mean()) - self._stage.settings.camera.position[0]
+
+    def _shares(self, point: Point) -> Point:
+        return point[0] / self._layout.viewport.width, point[1] / self._layout.viewport.height
+
+    def _seen(self, point: Array) -> Point:
+        x, y, _ = self._visit.lens().project(point[None])[0].tolist()
+        return x, y
+
+    def _work(self, sets: list[int], work: int) -> Target | None:
+        return self._wall(sets) if self._visit.wall_open else self._member(work)
+
+    def _beside(self, sets: list[int], side: int) -> Target | None:
+        visit = self._visit
+        return self._wall(sets) if visit.wall_open else self._member((visit.turns + side) % len(visit.drivers().lifts))
+
+    def _wall(self, sets: list[int]) -> Target | None:
+        """The one of `sets` that makes the best picture, and if possible not one that was hovered before."""
+        visit = self._visit
+        sightings = (sight_set(visit, self._layout, index) for index in sets if visit.wall_open)
+        best: Sighting | None = max(
+            filter(None, sightings), key=lambda seen: (seen.index not in self._visited, seen.merit), default=None
+        )
+        if best is None:
+            return None
+
+        def reached() -> bool:
+            if visit.hovered_set == best.index:
+                self._visited.add(best.index)
+            return visit.hovered_set == best.index
+
+        return Target(partial(self._seen, best.anchor), reached)
+
+    def _member(self, work: int) -> Target | None:
+        visit, member = self._visit, self._stage.carousel.members[work]
+        within = member.piece.within[member.piece.parts.index(member.screen.part)]
+        centre = transform(within, member.screen.part.surface.geometry.box).mean(axis=0)
+
+        def point() -> Point | None:
+            # Unlifted: a hand that rose with the set would look tied to it.
+            drivers = visit.drivers()
+            drivers = drivers._replace(lifts=(0.0,) * len(drivers.lifts))
+            pose = self._stage.members(drivers, visit.acts, visit.tick / RATE, visit.lens()).get(work)
+            return None if pose is None else self._seen(transform(pose, centre[None])[0])
+
+        first = point() if visit.acts.finale == 0 else None
+        if first is None or not all(-0.1 < share < 1.1 for share in first):
+            return None
+        return Target(lambda: point() or first, lambda: visit.hovered_member == work)
+
+    def _button(self, index: int) -> Target | None:
+        visit, button = self._visit, self._layout.cases.turns[index].rect
+        point = self._shares(
+            (mix(button.left, button.right, ON_BUTTON[0]), mix(button.top, button.bottom, ON_BUTTON[1]))
+        )
+        if visit.wall_open or visit.acts.finale > 0:
+            return None
+        return Target(lambda: point, lambda: visit.page.cases_shown and visit.pointer is not None, lambda: visit.turns)
+
+    def _ring(self) -> Target | None:
+        visit, page = self._visit, self._visit.page
+        centre = self._shares(self._layout.team.ring.centre)
+        if not 0 < visit.acts.offset < 2:
+            return None
+        return Target(lambda: centre, lambda: page.ring_pointed, step=self._shares((page.ring_step, 0)))
+
+    def _card(self, offset: int) -> Target | None:
+        """`offset` is in places to the right of the front card."""
+        page = self._visit.page
+        slot = front_slot(page.team_angle) - offset
+
+        def point() -> Point | None:
+            return page.locate(f"card {slot - front_slot(page.team_angle)}")
+
+        first, ring = point(), self._ring()
+        if first is None or ring is None:
+            return None
+        return ring._replace(point=lambda: self._shares(point() or first), reached=lambda: page.slot_pointed == slot)
+
+    def _closing(self) -> Target | None:
+        visit, closing = self._visit, self._stage.closing
+        if visit.acts.reveal == 0:
+            return None
+        at_rest = glass_of(self._stage.room, closing.member.screen, ON_CLOSING_SET)
+        anchor = transform(np.linalg.inv(closing.member.piece.matrix), at_rest[None])
+
+        def point() -> Point:
+            return self._seen(transform(closing.pose(visit.acts.reveal, 0), anchor)[0])
+
+        return Target(point, lambda: visit.closing_hovered)

@@ -1,0 +1,6 @@
+"""Scripts: a visit directed in words. docs/scripts.md is the language's manual. Nothing here knows a film.
+
+TOML ──reading──► Script ──schedule──► beats on ticks ──performance──► a take
+                                                           │
+                              a film's Guide finds targets in the live visit
+"""

@@ -1,0 +1,142 @@
+"""The words of a beat."""
+
+import re
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, PlainValidator, StrictBool, model_validator
+
+from codescan_render.schema import Table
+from codescan_render.timeline.motion import half_up
+from codescan_render.timeline.take import Key, Progress, Seconds, Zoom
+from codescan_render.units import RATE, Point
+
+Ease = Literal["smooth", "linear", "in", "out", "in-out"]
+Choices = tuple[str | Point, ...]
+"""Targets and points, of which the first in view is meant."""
+
+POINTER_VERBS = ("move", "hover", "click", "drag")
+DEFAULT_SECONDS = 1.0
+PRESS_TICKS = 3
+"""The fewest in which a hand can arrive, press and let go."""
+LONGEST_DRAG = 8
+"""In frames, or in a target's steps."""
+
+
+def _within(value: Any, low: float, high: float) -> bool:
+    return type(value) in (int, float) and low <= value <= high
+
+
+def _pair(value: Any, low: float, high: float) -> Point | None:
+    fits = isinstance(value, list | tuple) and len(value) == 2 and all(_within(item, low, high) for item in value)
+    return (float(value[0]), float(value[1])) if fits else None
+
+
+def _choices(given: Any) -> Choices:
+    items = given if isinstance(given, list | tuple) and given and not _pair(given, 0, 1) else [given]
+    choices = [item if isinstance(item, str) else _pair(item, 0, 1) for item in items]
+    if not all(choices):
+        wanted = "a target's name, a point such as [0.5, 0.7] with each share from 0 to 1, or a list of these"
+        raise ValueError(f"should be {wanted}, not {given!r:.60}.")
+    return tuple(filter(None, choices))
+
+
+def _progress(given: Any) -> float | str:
+    if not isinstance(given, str) and not _within(given, 0, 1):
+        raise ValueError(f"should be a landmark's name or a progress from 0 to 1, not {given!r:.60}.")
+    return given if isinstance(given, str) else float(given)
+
+
+def _distance(given: Any) -> float | Point:
+    if _within(given, -LONGEST_DRAG, LONGEST_DRAG):
+        return float(given)
+    if pair := _pair(given, -LONGEST_DRAG, LONGEST_DRAG):
+        return pair
+    wanted = f"a number of steps, or shares of the frame such as [-0.3, 0.1], within ±{LONGEST_DRAG}"
+    raise ValueError(f"should be {wanted}, not {given!r:.60}.")
+
+
+def checked_name(name: str) -> str:
+    """Of a shot, a mark or an output. It must serve as a file's name, and never be mistaken for a time."""
+    if not re.fullmatch(r"[^\W\d][\w-]{0,59}", name):
+        raise ValueError(f'"{name:.60}" cannot be a name. Start with a letter, and use letters, digits, - and _.')
+    return name
+
+
+Place = Annotated[Choices, PlainValidator(_choices)]
+
+
+class Beat(Table):
+    """What the visitor does for `seconds`, and how long they then `hold`."""
+
+    scroll: Annotated[float | str, PlainValidator(_progress)] | None = None
+    move: Place | None = None
+    hover: Place | None = None
+    click: Place | None = None
+    drag: Place | None = None
+    by: Annotated[float | Point, PlainValidator(_distance)] | None = None
+    throw: StrictBool = False
+    key: Key | None = None
+    zoom: Zoom | None = None
+    leave: StrictBool = False
+
+    seconds: Seconds | None = None
+    hold: Seconds | None = None
+    ease: Ease = "smooth"
+    at: Seconds | None = None
+    fixed: StrictBool = False
+    mark: Annotated[str, AfterValidator(checked_name)] | None = None
+    mark_at: Progress = 1.0
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        verbs = [verb for verb in (*POINTER_VERBS, "leave") if getattr(self, verb)]
+        if len(verbs) > 1:
+            raise ValueError(f'one hand cannot "{verbs[0]}" and "{verbs[1]}" at once. Give each its own beat.')
+        if self.drag and self.by is None:
+            raise ValueError('a "drag" needs "by", such as by = [-0.3, 0].')
+        for word, needs, met in (
+            ("by", 'a "drag"', self.drag),
+            ("throw", 'a "drag"', self.drag),
+            ("mark_at", 'a "mark"', self.mark),
+            ("ease", 'a "scroll" or a "zoom"', self.scroll is not None or self.zoom),
+            ("seconds", 'something that moves. To wait, write "hold"', self._moves),
+        ):
+            if word in self.model_fields_set and not met:
+                raise ValueError(f'"{word}" goes with {needs}.')
+        if not (self._moves or self.key or self.leave or self.hold):
+            raise ValueError(f"this beat does nothing. Give it scroll, {', '.join(POINTER_VERBS)}, key, zoom or hold.")
+        return self
+
+    @property
+    def _moves(self) -> bool:
+        return bool(self.scroll is not None or self.place or self.zoom)
+
+    @property
+    def place(self) -> Choices | None:
+        """Where the pointer goes."""
+        return self.move or self.hover or self.click or self.drag
+
+    @property
+    def fewest_ticks(self) -> int:
+        return PRESS_TICKS if self.click or self.drag else 1
+
+    @property
+    def ticks(self) -> tuple[int, int]:
+        """Of the action and of the hold, as written."""
+        seconds = DEFAULT_SECONDS * self._moves if self.seconds is None else self.seconds
+        acting, holding = half_up(seconds * RATE), half_up((self.hold or 0) * RATE)
+        return max(acting, self.fewest_ticks) if self._moves or not holding else 0, holding
+
+    @property
+    def label(self) -> str:
+        """Such as `scroll team, hover ring`."""
+        words = []
+        for verb in ("scroll", *POINTER_VERBS, "key", "zoom"):
+            if (value := getattr(self, verb)) is not None:
+                first = value[0] if isinstance(value, tuple) else value
+                words.append(f"{verb} {list(first) if isinstance(first, tuple) else first}")
+        return ", ".join(words + ["leave"] * self.leave) or "hold"
+
+
+class ShotTable(Table):
+    beats: Annotated[tuple[Beat, ...], Field(min_length=1)]

@@ -1,0 +1,43 @@
+"""The shapes of a visitor's movements. Only arithmetic, which every CPU rounds alike."""
+
+from collections.abc import Callable, Mapping
+
+from codescan_render.script.beats import Ease
+from codescan_render.timeline.motion import mix, smooth
+from codescan_render.units import Point
+
+BOW = 0.09
+"""How far a hand's path strays from the straight line, as a share of its length."""
+
+EASES: Mapping[Ease, Callable[[float], float]] = {
+    "smooth": smooth,
+    "linear": lambda x: x,
+    "in": lambda x: x * x,
+    "out": lambda x: x * (2 - x),
+    "in-out": smooth,
+}
+
+
+def flowing(share: float, entry: float, exit: float) -> float:
+    """A cubic from 0 to 1 with these slopes at its ends. It never turns back while both are from 0 to 3."""
+    return smooth(share) + share * (1 - share) * (entry * (1 - share) - exit * share)
+
+
+def passing_speed(before: float, after: float) -> float:
+    """The speed at which one scroll hands over to the next: their harmonic mean, as in Fritsch and Butland's spline."""
+    return 2 * before * after / (before + after) if before * after > 0 else 0.0
+
+
+def reaching(share: float) -> float:
+    """How far a hand has come: the minimum-jerk profile of Flash and Hogan. It is fastest half-way."""
+    return share * share * share * (10 + share * (6 * share - 15))
+
+
+def hand_path(start: Point, end: Point, share: float, aspect: float, bow: float = BOW) -> Point:
+    """In shares of a frame of this `aspect`. The path arches upwards, as a hand does about its wrist."""
+    along = reaching(share)
+    across, down = end[0] - start[0], end[1] - start[1]
+    arch = 4 * along * (1 - along) * bow
+    return mix(start[0], end[0], along) + arch * down / aspect, mix(start[1], end[1], along) - arch * abs(
+        across
+    ) * aspect

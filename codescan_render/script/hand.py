@@ -1,0 +1,130 @@
+"""The visitor's hand: it finds a beat's target, goes there, presses, and sees that the page answered."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from codescan_render.errors import suggest
+from codescan_render.film import Guide, Target
+from codescan_render.script.curves import BOW, hand_path
+from codescan_render.script.schedule import Cue
+from codescan_render.timeline.motion import clamp
+from codescan_render.units import RATE, Point
+
+Fields = dict[str, Any]
+"""Of one tick's event."""
+
+DIGITS = 4
+"""Of a coordinate: a fifth of a pixel at 1920, and far coarser than the differences between two CPUs' maths."""
+CLICK_TICKS = 7
+APPROACH = 0.4
+"""The share of a drag that is spent getting to its target, unless the pointer is there already."""
+STILL = 0.0003
+"""A resting hand lets its target drift this far, as a share of the frame, before it follows."""
+
+
+class Hand:
+    def __init__(self, guide: Guide, aspect: float) -> None:
+        self._guide, self._aspect = guide, aspect
+        self._at: Point = (0.5, 0.5)
+        self._present = False
+        self._resting_on: Target | None = None
+
+    def check(self, cue: Cue) -> None:
+        for name in cue.beat.place or ():
+            if isinstance(name, str) and name not in self._guide.targets:
+                raise cue.error(f'there is no target "{name}". {suggest(name, self._guide.targets)}')
+
+    def play(self, cue: Cue) -> Iterator[Fields]:
+        """Yields once for each tick of the beat, and expects that tick to have been run before it is resumed."""
+        beat, acting = cue.beat, cue.acted - cue.start
+        if beat.place or beat.scroll is not None or beat.zoom or beat.key:
+            self._resting_on = None
+        if beat.leave:
+            self._present, self._resting_on = False, None
+            yield {"pointer": None}
+            yield from ({} for _ in range(cue.start + 1, cue.end))
+            return
+        if not beat.place:
+            yield from ({} for _ in range(acting))
+        elif beat.click:
+            yield from self._click(cue, self._find(cue), acting)
+        elif beat.drag:
+            yield from self._drag(cue, self._find(cue), acting)
+        else:
+            target = self._find(cue)
+            yield from self._reach(target, acting)
+            if beat.hover:
+                self._require(cue, target.reached(), "the pointer got there, but the page did not answer")
+                self._resting_on = target
+        for _ in range(cue.acted, cue.end):
+            yield self._rest()
+
+    def _find(self, cue: Cue) -> Target:
+        choices = cue.beat.place or ()
+        for choice in choices:
+            if target := self._guide.find(choice) if isinstance(choice, str) else self._spot(choice):
+                return target
+        names = " or ".join(f'"{name}"' for name in choices)
+        seen = [name for name in self._guide.targets if self._guide.find(name)]
+        others = f"In view: {', '.join(seen)}." if seen else "Nothing is: scroll or hold first."
+        raise cue.error(f"{names} is not in view at {cue.start / RATE:.2f} s. {others}")
+
+    def _spot(self, point: Point) -> Target:
+        return Target(lambda: point, lambda: self._present and self._at == _rounded(point))
+
+    def _require(self, cue: Cue, met: object, cause: str) -> None:
+        if not met:
+            fix = "Scroll to it first, or give the page longer to arrive."
+            raise cue.error(f"by {cue.acted / RATE:.2f} s {cause}. {fix}")
+
+    def _put(self, point: Point, *, always: bool = False) -> Fields:
+        point = _rounded(point)
+        moved = always or point != self._at or not self._present
+        self._at, self._present = point, True
+        return {"pointer": point} if moved else {}
+
+    def _reach(self, target: Target, ticks: int) -> Iterator[Fields]:
+        start = self._at
+        for tick in range(1, ticks + 1):
+            x, y = hand_path(start, target.point(), tick / ticks, self._aspect)
+            # A page may pick only when the pointer moves, so the last tick always counts as a move.
+            yield self._put((clamp(x), clamp(y)), always=tick == ticks)
+
+    def _rest(self) -> Fields:
+        """The lens drifts after the pointer, and would carry a hovered thing out from under a still one."""
+        if self._resting_on:
+            x, y = self._resting_on.point()
+            if max(abs(x - self._at[0]), abs(y - self._at[1])) > STILL:
+                return self._put((clamp(x), clamp(y)))
+        return {}
+
+    def _click(self, cue: Cue, target: Target, ticks: int) -> Iterator[Fields]:
+        pressed = max(min(CLICK_TICKS, ticks // 3), 2)
+        yield from self._reach(target, ticks - pressed)
+        self._require(cue, target.reached(), "the pointer got there, but there was nothing to click")
+        before = target.clicks and target.clicks()
+        yield {"button": "down"}
+        yield from ({} for _ in range(pressed - 2))
+        yield {"button": "up"}
+        self._require(cue, not target.clicks or target.clicks() != before, "the click had changed nothing")
+
+    def _drag(self, cue: Cue, target: Target, ticks: int) -> Iterator[Fields]:
+        approach = 0 if target.reached() else max(int(APPROACH * ticks), 1)
+        yield from self._reach(target, approach)
+        self._require(cue, target.reached(), "the pointer got there, but there was nothing to take hold of")
+        if refusal := self._guide.refusal("drag"):
+            raise cue.error(refusal)
+        yield {"button": "down"}
+        by, start, stroke = cue.beat.by or 0.0, self._at, ticks - approach - 1
+        across, down = by if isinstance(by, tuple) else (by * target.step[0], by * target.step[1])
+        end = clamp(start[0] + across, -9, 9), clamp(start[1] + down, -9, 9)
+        # A throw lets go at full speed, and the hand follows through.
+        release = (stroke + 1) // 2 if cue.beat.throw else stroke
+        for tick in range(1, stroke + 1):
+            fields = self._put(hand_path(start, end, tick / stroke, self._aspect, BOW / 3), always=tick == release)
+            yield fields | ({"button": "up"} if tick == release else {})
+
+
+def _rounded(point: Point) -> Point:
+    # Adding zero turns -0.0 into 0.0.
+    return round(point[0], DIGITS) + 0.0, round(point[1], DIGITS) + 0.0

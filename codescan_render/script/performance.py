@@ -1,0 +1,98 @@
+"""Acts a script out on a live visit, a tick at a time, and writes down what was done as a take."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from codescan_render.errors import suggest
+from codescan_render.film import Production
+from codescan_render.script.curves import EASES, flowing, passing_speed
+from codescan_render.script.hand import Hand
+from codescan_render.script.schedule import Cue
+from codescan_render.timeline.motion import mix
+from codescan_render.timeline.take import Event, Take
+from codescan_render.units import RATE
+
+
+class Performance:
+    def __init__(self, cues: Sequence[Cue], production: Production) -> None:
+        """Refuses a landmark or a target that the film does not know, before any tick is run."""
+        self.visit = production.visit()
+        self._cues, self._guide = cues, production.guide(self.visit)
+        self._hand = Hand(self._guide, production.viewport.aspect)
+        self._stops = [0.0]
+        """The raw scroll before each beat, and after the last."""
+        for cue in cues:
+            self._stops.append(self._stops[-1] if cue.beat.scroll is None else self._progress(cue, cue.beat.scroll))
+            self._hand.check(cue)
+        self._events: list[Event] = []
+        self._tick = -1
+        self.ticks = self._run()
+        """Runs the visit's next tick each time it is advanced. Past the script's end, the visitor keeps still."""
+
+    def take(self, duration: Fraction) -> Take:
+        """Acts out whatever is left."""
+        while self._tick < self._cues[-1].end:
+            next(self.ticks)
+        return Take(version=1, duration=float(duration), events=tuple(self._events))
+
+    def _run(self) -> Iterator[None]:
+        for index in range(len(self._cues)):
+            for fields in self._beat(index):
+                self._step(fields)
+                yield
+        while True:
+            self._step({})
+            yield
+
+    def _step(self, fields: dict[str, Any]) -> None:
+        self._tick += 1
+        events = [Event(t=round(self._tick / RATE, 4), **fields)] if fields else []
+        self._events += events
+        self.visit.step(events)
+
+    def _beat(self, index: int) -> Iterator[dict[str, Any]]:
+        """The fields of each tick's event."""
+        cue = self._cues[index]
+        beat, acting = cue.beat, cue.acted - cue.start
+        for gesture in filter(None, (beat.key, beat.zoom and "zoom")):
+            if refusal := self._guide.refusal(gesture):
+                raise cue.error(refusal)
+        for tick, fields in enumerate(self._hand.play(cue)):
+            if tick == 0 and beat.key:
+                fields["key"] = beat.key
+            if tick < acting and beat.scroll is not None:
+                fields["scroll"] = round(self._scroll(index, (tick + 1) / acting), 6)
+            if tick < acting and beat.zoom:
+                ease = EASES[beat.ease]
+                fields["zoom"] = round(math.pow(beat.zoom, ease((tick + 1) / acting) - ease(tick / acting)), 7)
+            yield fields
+
+    def _progress(self, cue: Cue, goal: float | str) -> float:
+        landmarks = self._guide.landmarks
+        if isinstance(goal, str) and goal not in landmarks:
+            fix = suggest(goal, landmarks) if landmarks else "This film has none."
+            raise cue.error(f'there is no landmark "{goal}". {fix}')
+        return landmarks[goal] if isinstance(goal, str) else goal
+
+    def _scroll(self, index: int, share: float) -> float:
+        ease, speed = self._cues[index].beat.ease, self._speed(index)
+        if ease == "smooth" and speed:
+            share = flowing(share, self._handover(index) / speed, self._handover(index + 1) / speed)
+        else:
+            share = EASES[ease](share)
+        return mix(self._stops[index], self._stops[index + 1], share)
+
+    def _speed(self, index: int) -> float:
+        """A beat's mean scroll in a tick."""
+        cue = self._cues[index]
+        return (self._stops[index + 1] - self._stops[index]) / max(cue.acted - cue.start, 1)
+
+    def _handover(self, index: int) -> float:
+        """The scroll's speed as this beat starts: smooth scrolls with no hold between them are one movement."""
+        if not 0 < index < len(self._cues):
+            return 0.0
+        before, after = self._cues[index - 1 : index + 1]
+        joined = before.acted == before.end and before.beat.ease == after.beat.ease == "smooth"
+        return passing_speed(self._speed(index - 1), self._speed(index)) if joined else 0.0

@@ -1,0 +1,55 @@
+"""The tables of a script, apart from the film's own settings."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, StrictInt, field_validator
+
+from codescan_render.schema import File, Table
+from codescan_render.script.beats import ShotTable, checked_name
+from codescan_render.timeline.take import Seconds
+
+Written = Annotated[str, BeforeValidator(lambda value: str(value) if type(value) in (int, float) else value)]
+"""A value that is read as the option of the same name is."""
+
+
+class Soundtrack(Table):
+    audio: File | None = None
+    audio_in: Seconds | None = None
+    audio_fade: Seconds | None = None
+
+
+class Delivery(Soundtrack):
+    """What a script says about the file to write. None leaves the choice to the command."""
+
+    file: File | None = None
+    codec: str | None = None
+    crf: Annotated[StrictInt, Field(ge=0)] | None = None
+    shutter: Annotated[float, Field(strict=True, ge=0, le=360)] | None = None
+    """In degrees."""
+    samples: Annotated[StrictInt, Field(ge=1)] | None = None
+
+
+class Output(Delivery):
+    size: Written | None = None
+    viewport: Written | None = None
+    fps: Written | None = None
+    quality: str | None = None
+    duration: Written | None = None
+
+
+class Heading(Table):
+    """What must be known before the rest of a script can be read."""
+
+    version: Literal[1]
+    film: str | None = None
+
+
+class Direction(Soundtrack):
+    assets: File | None = None
+    shot: dict[str, ShotTable] = Field(default_factory=dict)
+    output: dict[str, Output] = Field(default_factory=dict)
+
+    @field_validator("shot", "output")
+    @classmethod
+    def _well_named(cls, tables: dict[str, Any]) -> dict[str, Any]:
+        return {checked_name(name): table for name, table in tables.items()}
