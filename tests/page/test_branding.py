@@ -115,9 +115,9 @@ def test_a_toml_date_is_spelled_as_the_page_spells_it():
     [
         ({"words": {"headline": "Жар"}}, "words.headline"),
         ({"words": {"closing_chip": "Ж"}}, "words.closing_chip"),
-        ({"words": {"cards": ["ok", "Ж"]}}, r"words.cards\[1\]"),
-        ({"team": [*people(3), {"name": "Жанна"}]}, r"team\[3\].name"),
-        ({"works": [{"name": "Ok", "tags": ["Ж"]}] * 3}, r"works\[0\].tags"),
+        ({"words": {"cards": ["ok", "Ж"]}}, r"words.cards.2"),
+        ({"team": [*people(3), {"name": "Жанна"}]}, r"team.4.name"),
+        ({"works": [{"name": "Ok", "tags": ["Ж"]}] * 3}, r"works.1.tags"),
     ],
 )
 def test_a_character_the_font_lacks_is_refused_with_its_place(settings, place):

@@ -86,7 +86,7 @@ class AboutPanel:
         sheet = self._sheet
         style = sheet.body(1, 1.5, 2, leading=sheet.pick(1.35, 1.2)).scaled(scale)
         runs = [
-            (style.checked(clause, f"words.lead[{index}]"), sheet.accent if index % 2 else sheet.accent.faded(0.5))
+            (style.checked(clause, f"words.lead.{index + 1}"), sheet.accent if index % 2 else sheet.accent.faded(0.5))
             for index, clause in enumerate(sheet.words.lead)
         ]
         return wrapped(runs, style, measure, LEFT)
@@ -94,7 +94,7 @@ class AboutPanel:
     def _copies(self, scale: float, measure: float) -> list[Block]:
         sheet = self._sheet
         style = sheet.body(0.8125, 0.9375, 1, leading=1.3).scaled(scale)
-        texts = (style.checked(text, f"words.cards[{index}]") for index, text in enumerate(sheet.words.cards))
+        texts = (style.checked(text, f"words.cards.{index + 1}") for index, text in enumerate(sheet.words.cards))
         return [wrapped([(text, sheet.ink)], style, measure, LEFT) for text in texts]
 
     def _card(

@@ -152,7 +152,7 @@ class HoverChip:
         self.ring = self._offer(words.ring_chip, "plain", "words.ring_chip")
         self.closing = self._offer(words.closing_chip, "plain", "words.closing_chip")
         works = enumerate(sheet.settings.works)
-        self.works = tuple(self._offer(work.name, "work", f"works[{index}].name") for index, work in works)
+        self.works = tuple(self._offer(work.name, "work", f"works.{index + 1}.name") for index, work in works)
 
     def _offer(self, label: str, tone: ChipTone, place: str) -> tuple[str, ChipTone] | None:
         """A label and its tone, once it has a style in which it fits; nothing for an empty label."""

@@ -84,7 +84,7 @@ class CasePanel:
         self._explore: list[Drawing] = [button.filled(sheet.accent), *button.label, *arrow] if label.texts else []
         foot, ceiling = top - sheet.rem(1.5, 1.9875), self.turns[0].rect.bottom + gap
         works = enumerate(sheet.settings.works)
-        self._captions = [sheet.caption(work, f"works[{index}]", foot, ceiling) for index, work in works]
+        self._captions = [sheet.caption(work, f"works.{index + 1}", foot, ceiling) for index, work in works]
 
     def items(self, moment: CasesMoment, front: int) -> tuple[Drawing, ...]:
         if moment.fade <= 0:

@@ -96,7 +96,7 @@ class TeamPanel:
         self._docks: list[tuple[Drawing, ...]] = []
         for index, member in enumerate(team):
             counter = paragraph(sheet.bracketed(f"{index + 1:02} / {len(team):02}", style, "team"), style, room, CENTRE)
-            caption = sheet.caption(member, f"team[{index}]", sheet.column_foot, frame.bottom + sheet.rem(0.5))
+            caption = sheet.caption(member, f"team.{index + 1}", sheet.column_foot, frame.bottom + sheet.rem(0.5))
             self._docks.append(counter.at(sheet.middle, top) + caption)
 
     def member(self, slot: int) -> int:
