@@ -57,6 +57,13 @@ def parse_seconds(value: str | float | Fraction, name: str) -> Fraction:
     return Fraction(text)
 
 
+def parse_shutter(value: str | float, name: str) -> Fraction:
+    text = str(value).strip()
+    if not re.fullmatch(_DECIMAL, text) or Fraction(text) > 360:
+        raise BadInput(f'{name} "{text}": give an angle in degrees, from 0 to 360, such as 180.')
+    return Fraction(text)
+
+
 def time_code(number: int, fps: Fraction) -> str:
     """Of frame `number`, as hours:minutes:seconds:frames. No frames are dropped, so 29.97 counts as 30 does."""
     seconds, frames = divmod(number, round(fps))

@@ -28,10 +28,9 @@ class Asset:
             raise BadInput(f"{path}: {error.strerror}.") from None
 
 
-@contextmanager
-def written_whole(target: Path) -> Iterator[Path]:
-    """Yields a path beside `target`, which takes its place only if the block succeeds. Makes missing folders."""
-    draft = target.absolute().with_name(f".{target.stem[:100]}.{os.getpid()}.part{target.suffix}")
+def draft_for(target: Path) -> Path:
+    """A new, empty file beside `target`, which shows that it can be written. Makes missing folders."""
+    draft = target.absolute().with_name(f".{target.stem[:50]}.{os.getpid()}.part{target.suffix}")
     try:
         if target.is_dir():
             raise BadInput(f"{target}: this is a folder. Name a file.")
@@ -39,6 +38,13 @@ def written_whole(target: Path) -> Iterator[Path]:
         draft.touch()
     except OSError as error:
         raise BadInput(f"{target}: cannot be written ({error.strerror}: {error.filename}).") from None
+    return draft
+
+
+@contextmanager
+def written_whole(target: Path) -> Iterator[Path]:
+    """Yields a path beside `target`, which takes its place only if the block succeeds."""
+    draft = draft_for(target)
     try:
         yield draft
         draft.replace(target)

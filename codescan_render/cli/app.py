@@ -2,7 +2,7 @@
 
 import typer
 
-from codescan_render.cli import diff, doctor, film, frame
+from codescan_render.cli import cache, diff, doctor, film, frame, shot
 
 app = typer.Typer(
     help="Renders a scripted visit to a WebGL page as video, with no browser.",
@@ -12,6 +12,8 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(film.film)
+app.command()(shot.shot)
 app.command()(frame.frame)
 app.command()(diff.diff)
 app.command()(doctor.doctor)
+app.add_typer(cache.cache, name="cache")

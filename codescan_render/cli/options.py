@@ -14,6 +14,8 @@ def text(name: str, metavar: str, help: str) -> Any:
 
 
 Device = Annotated[str, text("--device", "auto|gpu|cpu|N", "What draws. By default a GPU, if there is one.")]
+Shutter = Annotated[str | None, text("--shutter", "DEGREES", "Motion blur: 180 in a master, and otherwise none.")]
+Samples = Annotated[int | None, text("--samples", "N", "Instants in each frame's motion blur. By default 8.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing but errors.")]
 
@@ -26,7 +28,7 @@ def _request(
     size: Annotated[str | None, text("--size", "WxH", "The picture, in pixels.")] = None,
     viewport: Annotated[str | None, text("--viewport", "WxH", "The page, in CSS px. It decides the layout.")] = None,
     fps: Annotated[str | None, text("--fps", "RATE", "Such as 60, 24, 29.97 or 30000/1001.")] = None,
-    quality: Annotated[str | None, text("--quality", "draft|standard|master", "Default size and rate.")] = None,
+    quality: Annotated[str | None, text("--quality", "draft|standard|master", "Default size, rate and blur.")] = None,
     duration: Annotated[str | None, text("--duration", "S", "Fit the script to this length.")] = None,
     output: Annotated[str | None, text("--output", "NAME", "One of the script's [output.NAME] tables.")] = None,
     no_grain: Annotated[bool, typer.Option("--no-grain", help="The grain's mean gain, without its noise.")] = False,
@@ -39,14 +41,33 @@ def _request(
     return Request(script, take, assets, set or (), *shape, not no_grain, not no_overlay, not no_cursor)
 
 
+def _rendering(
+    codec: Annotated[str | None, text("--codec", "h264|hevc", "For an .mp4. HEVC has ten bits.")] = None,
+    crf: Annotated[int | None, text("--crf", "N", "Quality of an .mp4 or .webm: lower is better.")] = None,
+    audio: Annotated[Path | None, text("--audio", "FILE", "A soundtrack.")] = None,
+    audio_in: Annotated[str | None, text("--audio-in", "S", "Where in the soundtrack the film starts.")] = None,
+    audio_fade: Annotated[str | None, text("--audio-fade", "S", "Of its fade out. By default 0.5.")] = None,
+    shutter: Shutter = None,
+    samples: Samples = None,
+    overlay_only: Annotated[bool, typer.Option("--overlay-only", help="The overlay alone, with alpha.")] = False,
+    burn_in: Annotated[bool, typer.Option("--burn-in", help="Stamp the shot, time code and frame number.")] = False,
+    jobs: Annotated[int | None, text("--jobs", "N", "Workers. By default one to a core, memory allowing.")] = None,
+    device: Device = "auto",
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Reuse no segment, and keep none.")] = False,
+    scheduler: Annotated[str | None, text("--scheduler", "ADDRESS", "Draw on this Dask cluster.")] = None,
+) -> dict[str, Any]:
+    given = dict(locals())
+    return {"cache": not given.pop("no_cache"), **given}
+
+
 def gathering(gather: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Gives a command the options of `gather`, and hands it their result as its first argument."""
     shared = inspect.signature(gather).parameters
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
-        def run(**given: Any) -> None:
-            command(gather(**{name: given.pop(name) for name in shared}), **given)
+        def run(*gathered: Any, **given: Any) -> None:
+            command(gather(**{name: given.pop(name) for name in shared}), *gathered, **given)
 
         parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
         parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
@@ -59,3 +80,5 @@ def gathering(gather: Callable[..., Any]) -> Callable[[Callable[..., None]], Cal
 
 takes_request = gathering(_request)
 """For a command whose first parameter is a `Request`."""
+takes_rendering = gathering(_rendering)
+"""Above `takes_request`, for a command whose second parameter is the keywords of `Reel.render`."""

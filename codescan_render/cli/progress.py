@@ -2,8 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from codescan_render.render.film import Progress, Rendered
 
 LINE_EVERY = 10
 """Seconds."""
@@ -14,29 +18,63 @@ def say(text: str, quiet: bool = False) -> None:
         print(text, file=sys.stderr, flush=True)
 
 
+def status(progress: "Progress", seconds: float) -> str:
+    """Reused frames take no time, so they count as done but not towards the speed."""
+    done = progress.drawn + progress.reused
+    line = f"{done}/{progress.total} frames" + (f" ({progress.reused} reused)" if progress.reused else "")
+    if not progress.drawn:
+        return line
+    rate = progress.drawn / max(seconds, 1e-9)
+    minutes, rest = divmod(round((progress.total - done) / rate), 60)
+    return f"{line}, {rate:.{1 if rate >= 1 else 2}f} a second, {minutes}:{rest:02} left"
+
+
 @contextmanager
-def frame_progress(total: int, quiet: bool) -> Iterator[Callable[[int], None]]:
-    """Yields a function to call with the count of frames done."""
-    started = printed = time.monotonic()
+def frame_progress(quiet: bool) -> Iterator[Callable[["Progress"], None]]:
+    """Yields the `progress` of a render. Nothing is shown until that has begun, so a refusal stands alone."""
+    started = printed = 0.0
+    bar = None
 
-    def status(done: int) -> str:
-        rate = done / max(time.monotonic() - started, 1e-9)
-        left = "{}:{:02}".format(*divmod(round((total - done) / rate), 60)) if done else "-:--"
-        return f"{done}/{total} frames, {rate:.1f} a second, {left} left"
+    def show(progress: "Progress") -> None:
+        nonlocal started, printed, bar
+        now = time.monotonic()
+        if not started:
+            started = printed = now
+            say(f"{progress.total} frames of {progress.size} at {progress.fps:.5g} fps, on {progress.driver}", quiet)
+            if not quiet and sys.stderr.isatty():
+                bar = shown.enter_context(_bar(progress.total))
+        if bar:
+            bar(progress.drawn + progress.reused, status(progress, now - started))
+        elif now - printed >= LINE_EVERY:
+            printed = now
+            say(status(progress, now - started), quiet)
 
-    def print_line(done: int) -> None:
-        nonlocal printed
-        if time.monotonic() - printed >= LINE_EVERY:
-            printed = time.monotonic()
-            say(status(done), quiet)
+    try:
+        with ExitStack() as shown:
+            yield show
+    except KeyboardInterrupt:
+        say("Stopped. The same command takes up whatever is in the cache.", quiet or not started)
+        raise
 
-    if quiet or not sys.stderr.isatty():
-        yield print_line
-        return
+
+@contextmanager
+def _bar(total: int) -> Iterator[Callable[[int, str], None]]:
+    from rich import progress
     from rich.console import Console
-    from rich.progress import BarColumn, Progress, TextColumn
 
-    columns = BarColumn(complete_style="#dbfffe"), TextColumn("{task.description}")
-    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task(status(0), total=total)
-        yield lambda done: bar.update(task, completed=done, description=status(done))
+    columns = progress.BarColumn(complete_style="#dbfffe"), progress.TextColumn("{task.description}")
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=total)
+        yield lambda done, text: bar.update(task, completed=done, description=text)
+
+
+def record(result: "Rendered", seconds: float) -> dict[str, object]:
+    """For `--json`. `seconds` are the whole command's."""
+    return {**result._asdict(), "file": str(result.file), "seconds": round(seconds, 3)}
+
+
+def announce(results: Sequence["Rendered"], seconds: float) -> None:
+    for result in results:
+        reused = f", {result.frames - result.drawn} of them reused" if result.drawn < result.frames else ""
+        print(f"{result.file}: {result.frames} frames{reused}", flush=True)
+    say(f"Done in {seconds:.1f} s.")

@@ -1,0 +1,87 @@
+"""The codecs we write, and the kinds of file that hold them."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from codescan_render.units import Size
+
+
+class Codec(NamedTuple):
+    encoder: str
+    pixel_format: str
+    options: Mapping[str, str]
+    muxer: str
+    """What holds its segments."""
+    least_bits: float
+    """For each pixel. A film takes more, so one that would not fit on a disk at this rate plainly will not."""
+    crf: int | None = None
+    """The default, if it has a scale of quality."""
+    worst_crf: int = 51
+    deep: bool = False
+    """Whether it keeps more than eight bits."""
+    alpha: bool = False
+    tag: str | None = None
+
+    @property
+    def yuv(self) -> bool:
+        return self.pixel_format.startswith("yuv")
+
+
+# None of them reorders frames: B-frames keep less of the grain than their neighbours do, and cost more time.
+# The film is mostly dark fog, to which aq-mode 3 gives its share of the bits. swscale centres its chroma samples.
+# Every segment has to have the same headers, which is what x264 calls stitchable.
+_X264 = "bframes=0:scenecut=0:aq-mode=3:aq-strength=1.2:chroma-qp-offset=-2:chromaloc=1:stitchable=1"
+_X265 = "bframes=0:scenecut=0:aq-mode=3:sao=0:chromaloc=1:open-gop=0:info=0:pools=none:frame-threads=1:log-level=none"
+_VP9 = {"b": "0", "deadline": "good", "cpu-used": "4", "auto-alt-ref": "0", "lag-in-frames": "0"}
+# Grain does not compress, so trying harder would only take longer.
+_PNG = {"compression_level": "1", "pred": "sub"}
+
+H264 = Codec("libx264", "yuv420p", {"preset": "veryfast", "x264-params": _X264}, "mp4", 0.01, crf=19)
+HEVC = Codec(
+    "libx265", "yuv420p10le", {"preset": "veryfast", "x265-params": _X265}, "mp4", 0.005, crf=18, deep=True, tag="hvc1"
+)
+VP9 = Codec("libvpx-vp9", "yuv420p", _VP9, "webm", 0.005, crf=24, worst_crf=63)
+PRORES = Codec("prores_ks", "yuv422p10le", {"profile": "hq", "vendor": "apl0"}, "mov", 1.5, deep=True, tag="apch")
+PRORES_ALPHA = Codec(
+    "prores_ks", "yuva444p10le", {"profile": "4444", "vendor": "apl0"}, "mov", 0.2, deep=True, alpha=True, tag="ap4h"
+)
+FFV1 = Codec("ffv1", "bgr0", {"level": "3", "g": "1", "slicecrc": "1"}, "matroska", 2)
+PNG = Codec("png", "rgb24", _PNG, "mov", 3)
+PNG_ALPHA = Codec("png", "rgba", _PNG, "mov", 0.1, alpha=True)
+
+
+class Container(NamedTuple):
+    muxer: str
+    codecs: Mapping[str, Codec]
+    """Of its segments, by the names that `--codec` takes. The first is the default."""
+    overlay_codec: Codec | None = None
+    """One with alpha."""
+    sound: str | None = None
+    """The encoder of its soundtrack."""
+
+
+MP4 = Container("mp4", {"h264": H264, "hevc": HEVC}, sound="aac")
+GIF = Container("gif", {"gif": FFV1})
+SEQUENCE = Container("image2", {"png": PNG}, PNG_ALPHA)
+CONTAINERS = {
+    ".mp4": MP4,
+    ".mov": Container("mov", {"prores": PRORES}, PRORES_ALPHA, "pcm_s24le"),
+    ".webm": Container("webm", {"vp9": VP9}, sound="libopus"),
+    ".mkv": Container("matroska", {"ffv1": FFV1}, sound="flac"),
+    ".gif": GIF,
+    "/": SEQUENCE,
+}
+"""By how the output's name ends."""
+
+
+class Encoding(NamedTuple):
+    """All that decides a segment's bytes, given its pictures."""
+
+    codec: Codec
+    size: Size
+    fps: Fraction
+    crf: int | None = None
+
+    def least_bytes(self, frames: int) -> int:
+        return round(frames * self.size.width * self.size.height * self.codec.least_bits / 8)

@@ -1,0 +1,61 @@
+"""A segment is a short video that stands alone. These write one, and read several back as one."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import av
+from av.container import InputContainer, OutputContainer
+from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
+
+from codescan_render.encode.codecs import Encoding
+from codescan_render.stopwatch import Stopwatch
+from codescan_render.units import AnyPixels
+
+RGB_MATRIX = 0
+"""FFmpeg's AVCOL_SPC_RGB."""
+
+
+def open_output(path: Path, muxer: str, **options: str) -> OutputContainer:
+    """The same packets always give the same bytes: the muxer adds no random identifier."""
+    # Without "file:", FFmpeg would take a name with a colon in it for a protocol.
+    return av.open(f"file:{path}", "w", format=muxer, container_options={"fflags": "+bitexact", **options})
+
+
+def open_segment(path: Path) -> InputContainer:
+    return av.open(f"file:{path}", "r")
+
+
+def encode_segment(path: Path, pictures: Iterable[AnyPixels], encoding: Encoding, stopwatch: Stopwatch) -> None:
+    """Each picture is used up before the next is asked for, so they may all be one array."""
+    codec, size, fps, crf = encoding
+    options = dict(codec.options) | ({} if crf is None else {"crf": str(crf)})
+    with open_output(path, codec.muxer) as output:
+        stream = output.add_stream(codec.encoder, rate=fps, options=options)
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height, stream.pix_fmt = *size, codec.pixel_format
+        context, reformatter = stream.codec_context, VideoReformatter()
+        # An encoder's output changes with its number of threads, and the other cores have workers of their own.
+        context.thread_count = 1
+        matrix, levels = (Colorspace.ITU709, ColorRange.MPEG) if codec.yuv else (None, ColorRange.JPEG)
+        context.colorspace, context.color_range = matrix or RGB_MATRIX, levels
+        if codec.yuv:
+            context.color_primaries, context.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+        for number, pixels in enumerate(pictures):
+            frame = av.VideoFrame.from_numpy_buffer(pixels, format="rgba" if pixels.itemsize == 1 else "rgba64le")
+            # The tags above do not convert anything: the matrix has to be asked for here.
+            frame = reformatter.reformat(
+                frame, format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
+            )
+            frame.pts, frame.time_base = number, 1 / fps
+            stopwatch.lap("convert")
+            output.mux(stream.encode(frame))
+            stopwatch.lap("encode")
+        output.mux(stream.encode(None))
+    stopwatch.lap("encode")
+
+
+def packets_of(segments: Iterable[Path]) -> Iterator["av.Packet[av.VideoStream]"]:
+    """One for each frame, in the order they are shown."""
+    for segment in segments:
+        with open_segment(segment) as source:
+            yield from (packet for packet in source.demux(source.streams.video[0]) if packet.size)
