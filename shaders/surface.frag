@@ -75,7 +75,7 @@ void main() {
 #else
     vec3 light = vBase;
 #endif
-    // At a triangle's edge the pixel's centre can lie outside it, and what is interpolated there can overshoot.
+    // This also stops the NaN from a degenerate normal, which the bloom would spread over the whole frame.
     light = max(light, 0.0);
 #ifdef BLEND
     opacity = clamp(opacity, 0.0, 1.0);

@@ -30,13 +30,14 @@ VARYING vec3 vPosition, vNormal;
 VARYING float vAmbient, vDepth;
 #else
 // A fragment is its colour map times vGain, plus vBase: the light and the fog are already in both.
-VARYING vec3 vGain, vBase;
+// Centroid, because a sliver's values run wild at a pixel centre that lies outside it.
+centroid VARYING vec3 vGain, vBase;
 #endif
 #ifdef TANGENTS
 VARYING vec3 vTangent, vBitangent;
 #endif
 #ifdef COLOURS
-VARYING vec4 vColour;
+centroid VARYING vec4 vColour;
 #endif
 #if UV_COUNT > 0
 VARYING vec2 vUvs[UV_COUNT];

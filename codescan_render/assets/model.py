@@ -11,6 +11,7 @@ from codescan_render.assets.animation import Pose, Track, animate, read_tracks
 from codescan_render.assets.files import Asset
 from codescan_render.assets.glb import Glb, Json
 from codescan_render.assets.materials import read_materials
+from codescan_render.assets.pictures import check_encoded
 from codescan_render.errors import BadInput
 from codescan_render.limits import MAX_TRIANGLES
 from codescan_render.scene.surfaces import Geometry, Material, Surface
@@ -84,6 +85,8 @@ def load_model(path: Path) -> Model:
 
 def _read(glb: Glb, asset: Asset) -> Model:
     nodes, materials = glb.json.get("nodes", []), read_materials(glb)
+    for picture in {found.picture for material in materials for found in material.maps.values()}:
+        check_encoded(picture.encoded or b"", f'{glb.path}, texture "{picture.name}"')
     parents, parts = np.full(len(nodes), -1), []
     generations: list[list[int]] = [[]]
     seen: set[int] = set()

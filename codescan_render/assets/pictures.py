@@ -36,15 +36,19 @@ def load_picture(source: Path | bytes, name: str = "") -> Image.Image:
 
 
 def check_picture(path: Path) -> Asset:
-    """Refuses what `load_picture` would. A PNG is held to its checksums and a JPEG is decoded at 1/8 size."""
     asset = Asset.at(path)
-    with open_picture(path) as image:
+    check_encoded(path)
+    return asset
+
+
+def check_encoded(source: Path | bytes, name: str = "") -> None:
+    """Refuses what `load_picture` would. A PNG is held to its checksums and a JPEG is decoded at 1/8 size."""
+    with open_picture(source, name) as image:
         if image.format == "PNG":
             image.verify()
         else:
             image.draft(None, (1, 1))
             image.load()
-    return asset
 
 
 @contextmanager

@@ -5,10 +5,12 @@ enough for its blur, a few thousand texels in all, with texel centres on the fra
 """
 
 import math
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.gl.post.blocks import Blocks
 from codescan_render.gl.program import Pass
 from codescan_render.gl.textures import Target, Texture
 from codescan_render.scene import look
@@ -46,10 +48,10 @@ class _Level:
         """`variance` is the blur that this level adds, in square CSS px."""
         self.weight = weight
         self.size = Size(*(max(round(side * texels_per_sigma / math.sqrt(variance)), 2) + 1 for side in viewport))
-        self.spacing = [side / (count - 1) for side, count in zip(viewport, self.size, strict=True)]
+        spacings = [side / (count - 1) for side, count in zip(viewport, self.size, strict=True)]
         self.own, self.spare = Target(Texture(self.size)), Target(Texture(self.size))
         self.axes = []
-        for axis, spacing in enumerate(self.spacing):
+        for axis, spacing in enumerate(spacings):
             # The bilinear lookups into and out of this grid blur it too, by about a fifth of a square texel.
             taps = _gaussian(math.sqrt(max(variance / spacing**2 - 0.2, 0.1)), TAPS // 2 + 1)
             taps /= 2 * taps.sum() - taps[0]
@@ -65,8 +67,8 @@ class _Level:
 
 class Bloom:
     def __init__(self, settings: look.Bloom, half: Size, viewport: Size) -> None:
-        """`half` is the size of the pictures it is given."""
-        self._half, self._threshold = half, (settings.threshold, settings.threshold + settings.knee)
+        """`half` is half the size of the pictures it is given."""
+        self._half = half
         tints = (settings.fine, mix(0.4, 1, settings.fine), 1, 1, 1)
         self._levels: list[_Level] = []
         variance, kept = 0.0, 1.0
@@ -80,19 +82,24 @@ class Bloom:
                 weight = 3 * settings.strength * mix(factor, 1.2 - factor, settings.radius) * tint * kept
                 self._levels.append(_Level(viewport, variance, weight, TEXELS_PER_SIGMA[bool(self._levels)]))
                 variance = 0.0
-        # The page tests its threshold every two CSS px; so do we, unless the picture is coarser.
-        taps_across = self._levels[0].spacing[0] * min(0.5, half.width / viewport.width)
-        self._bright = Pass("bloom_bright.frag", TAPS=math.ceil(taps_across - 0.5) or 1)
+        spacing = np.divide(half, np.subtract(self._levels[0].size, 1))
+        cell = 2 * half.width / viewport.width
+        constants = {
+            "THRESHOLD": (settings.threshold, settings.threshold + settings.knee),
+            "HALF_SIZE": half,
+            "SPACING": spacing,
+            "TAPS": max(round(spacing[0] / max(round(cell), 1)), 2),
+            "CELL": float(max(round(cell), 1)),
+            "PIXELS": cell < math.sqrt(0.5),
+        }
+        self._bright = cache(lambda defocus: Pass("bloom_bright.frag", DEFOCUS=defocus, **constants))
         self._shrink, self._blur, self._add = Pass("shrink.frag"), Pass("bloom_blur.frag"), Pass("bloom_add.frag")
 
-    def run(self, source: Texture) -> Glow:
-        """`source` holds the half-size picture in its top left."""
+    def run(self, sharp: Blocks, blurred: Texture | None, half: Texture) -> Glow:
+        """`half` holds the same picture, defocused and at half size, in its top left."""
         first, last = self._levels[0], None
-        filled = np.divide(self._half, source.size)
-        step = filled / np.subtract(first.size, 1)
-        limit = filled - np.divide(0.5, source.size)
-        self._bright.run(
-            first.own, uSource=source, uMapping=(*step, *-step / 2), uLimit=limit, uThreshold=self._threshold
+        self._bright(blurred is not None).run(
+            first.own, uHalf=half, uTexel=np.divide(1, half.size), uBlurred=blurred, **sharp.uniforms
         )
         for level in self._levels:
             if last:

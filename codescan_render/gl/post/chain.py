@@ -73,7 +73,7 @@ class Chain:
                 self._exposure.run(sharp, blurred, 1 / count, first=index == count - 1)
                 sharp, blurred, half = self._exposure.blocks, None, self._exposure.half
                 self._lap("exposure")
-        glow = self._bloom.run(half)
+        glow = self._bloom.run(sharp, blurred, half)
         self._lap("bloom")
         picture = self._develop.run(sharp, blurred, glow, time)
         self._lap("tone and grain")

@@ -1,0 +1,126 @@
+"""The scene pass, on quads whose right answer is known."""
+
+import numpy as np
+import pytest
+from glbs import Builder
+from PIL import Image
+
+from codescan_render.assets.model import load_model
+from codescan_render.gl.post.blocks import halved
+from codescan_render.gl.post.resolve import Resolve
+from codescan_render.gl.renderer import SceneRenderer
+from codescan_render.gl.textures import Texture
+from codescan_render.scene.lens import Lens
+from codescan_render.scene.look import Fog, KeyLight, Lamp, Lights
+from codescan_render.scene.placement import Placement, Sky
+from codescan_render.scene.transforms import compose, euler
+from codescan_render.stopwatch import Stopwatch
+from codescan_render.units import Size
+
+pytestmark = pytest.mark.usefixtures("context")
+SIZE = Size(64, 64)
+LENS = Lens((0, 0, 2), 0, 0, 0, 90, 1, 0.1, 60)
+"""The quad fills the middle half of the frame."""
+BLACK_SKY = Sky((0, 0, 0), (0, 0, 0), (0, 1))
+UNLIT = {"extensions": {"KHR_materials_unlit": {}}}
+CORNERS = Image.fromarray(np.uint8([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (128, 128, 128)]])).resize((32, 32), 0)
+RED, GREEN, BLUE, GREY = (1, 0, 0), (0, 1, 0), (0, 0, 1), (0.216,) * 3
+
+
+@pytest.fixture
+def glb():
+    return Builder()
+
+
+@pytest.fixture
+def draw(glb, tmp_path):
+    """Draws a quad of a material, and gives the picture at half size in linear light."""
+
+    def run(material, linear=None, key=0, spill=(), fog=0, sky=BLACK_SKY, opacity=None, size=SIZE):
+        glb.tree["nodes"] = [{"mesh": glb.quad(material)}]
+        surface = load_model(glb.save(tmp_path / "m.glb")).parts[0].surface
+        lights = Lights(key=KeyLight(position=(0, 0, 1), colour="#fff", intensity=key), spill=spill, environment=0)
+        renderer = SceneRenderer(size, {surface: 1}, lights, Fog(colour="#00f", density=fog), None, Stopwatch())
+        placement = Placement(surface, compose((0, 0, 0), np.eye(3) if linear is None else linear), opacity=opacity)
+        half, values = Texture(halved(size)), np.zeros((*halved(size)[::-1], 4), np.float32)
+        Resolve(size, half).run(renderer.draw(LENS, sky, [placement], {}, (0, 0), True))
+        half.read(values)
+        return values[..., :3]
+
+    return run
+
+
+def quadrants(picture):
+    return picture[[11, 11, 20, 20], [11, 20, 11, 20]]
+
+
+@pytest.mark.parametrize("format", ["PNG", "JPEG", "WEBP"])
+def test_a_texture_is_upright_and_made_linear(glb, draw, format):
+    picture = draw(UNLIT | {"pbrMetallicRoughness": {"baseColorTexture": {"index": glb.texture(CORNERS, format)}}})
+    assert quadrants(picture) == pytest.approx(np.array([RED, GREEN, BLUE, GREY]), abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("placing", "expected"),
+    [
+        ({"offset": [0.5, 0]}, [GREEN, RED, GREY, BLUE]),
+        ({"scale": [0.5, 1]}, [RED, RED, BLUE, BLUE]),
+        ({"rotation": np.pi / 2}, [BLUE, RED, GREY, GREEN]),
+    ],
+)
+def test_texture_transforms(glb, draw, placing, expected):
+    info = {"index": glb.texture(CORNERS), "extensions": {"KHR_texture_transform": placing}}
+    picture = draw(UNLIT | {"pbrMetallicRoughness": {"baseColorTexture": info}})
+    assert quadrants(picture) == pytest.approx(np.array(expected), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("scale", "double_sided", "seen"),
+    [((1, 1, 1), False, True), ((-1, 1, 1), False, True), ((-1, 1, -1), False, False), ((-1, 1, -1), True, True)],
+)
+def test_head_on_light_is_lambert_plus_ggx_on_whichever_side_shows(draw, scale, double_sided, seen):
+    pbr = {"baseColorFactor": [0.5, 0.25, 0, 1], "metallicFactor": 0, "roughnessFactor": 0.8}
+    picture = draw({"pbrMetallicRoughness": pbr, "doubleSided": double_sided}, np.diag(scale), key=2)
+    expected = 2 * (np.array([0.5, 0.25, 0]) + 0.04 / (4 * 0.8**4)) / np.pi
+    assert picture[16, 16] == pytest.approx(expected * seen, rel=0.01)
+
+
+def test_a_lamp_falls_off_with_the_square_and_ends_at_its_distance(draw):
+    lamp = Lamp(position=(0, 0, 2), colour="#fff", intensity=3, distance=4)
+    picture = draw({"pbrMetallicRoughness": {"metallicFactor": 0}}, spill=(lamp,))
+    assert picture[16, 16] == pytest.approx(3 / 4 * (1 - 0.5**4) ** 2 * 1.01 / np.pi, rel=0.01)
+
+
+def test_a_normal_map_tilts_towards_the_top_of_its_picture(glb, draw):
+    up = {"index": glb.texture(Image.new("RGB", (4, 4), (128, 218, 218)))}
+    material = {"pbrMetallicRoughness": {"metallicFactor": 0}, "normalTexture": up}
+    lamps = [Lamp(position=(0, y, 2), colour="#fff", intensity=9, distance=99) for y in (2, -2)]
+    above, below = (draw(material, spill=(lamp,), size=Size(128, 128))[32, 32, 0] for lamp in lamps)
+    assert (above, below) == pytest.approx((9 / 8 / np.pi, 0), abs=0.015)
+
+
+def test_fog_is_exponential_in_the_square_of_depth(draw):
+    clear = np.exp(-((0.4 * 2) ** 2))
+    assert quadrants(draw(UNLIT, fog=0.4)) == pytest.approx(np.array([(clear, clear, 1)] * 4), abs=1e-3)
+
+
+def test_the_sky_follows_latitude_and_shows_through_what_fades(draw):
+    picture = draw(UNLIT, sky=Sky((1, 0, 0), (0, 0, 0), (0, 0.8)), opacity=0.25, size=Size(256, 256))
+    height = np.arctan(1 - (np.arange(4, 28) + 0.5) / 64) / 0.8
+    assert picture[4:28, 64, 0] == pytest.approx(height**2 * (3 - 2 * height), abs=0.01)
+    assert picture[80, 64] == pytest.approx(0.25, abs=1e-3)
+
+
+def test_a_mask_cuts_at_its_cutoff(glb, draw):
+    holed = CORNERS.copy()
+    holed.putalpha(Image.fromarray(np.uint8([[255, 100], [160, 0]])).resize((32, 32), 0))
+    pbr = {"baseColorTexture": {"index": glb.texture(holed)}}
+    picture = draw(UNLIT | {"pbrMetallicRoughness": pbr, "alphaMode": "MASK"})
+    assert quadrants(picture) == pytest.approx(np.array([RED, (0, 0, 0), BLUE, (0, 0, 0)]), abs=0.01)
+
+
+def test_edges_are_antialiased(draw):
+    picture = draw(UNLIT, euler(0, 0, 0.2))[..., 0]
+    assert picture.sum() == pytest.approx(16 * 16, rel=0.005)
+    # Four pixels of one sample each could show only quarters.
+    assert (picture * 4 % 1 > 0).sum() > 20
