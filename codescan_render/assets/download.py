@@ -1,7 +1,7 @@
 """Downloading a pack's files. Nothing else in the package touches the network."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from http.client import HTTPException, HTTPResponse, IncompleteRead, InvalidURL
 from pathlib import Path
 from ssl import SSLCertVerificationError
@@ -33,12 +33,10 @@ class _Failure(Exception):
         self.retry, self.unreachable = retry, unreachable
 
 
-def fetch(
-    base_url: str, names: Sequence[str], folder: Path, check: Callable[[Path], object], progress: Progress
-) -> None:
+def fetch(base_url: str, names: Mapping[str, Callable[[Path], object]], folder: Path, progress: Progress) -> None:
     """Downloads each of `names` from under `base_url` to the same place under `folder`.
 
-    A file takes its place only once it is whole and `check` has not raised `BadInput` over it. A failure does not
+    A file takes its place only once it is whole and its own check has not raised `BadInput` over it. A failure does not
     stop the files after it: one error at the end names every address that failed.
     """
     urls = [_address(base_url, name) for name in names]
@@ -48,7 +46,7 @@ def fetch(
         try:
             with written_whole(folder / name) as draft:
                 _download(url, draft, pauses, name, progress)
-                _vet(draft, check)
+                _vet(draft, names[name])
             pauses = PAUSES
         except _Failure as failure:
             failures.append(f"  {url}: {failure}.")

@@ -2,7 +2,7 @@
 
 import typer
 
-from codescan_render.cli import cache, diff, doctor, film, frame, shot
+from codescan_render.cli import assets, cache, diff, doctor, film, frame, init, shot, take
 
 app = typer.Typer(
     help="Renders a scripted visit to a WebGL page as video, with no browser.",
@@ -14,6 +14,9 @@ app = typer.Typer(
 app.command()(film.film)
 app.command()(shot.shot)
 app.command()(frame.frame)
+app.command()(take.take)
+app.command()(init.init)
 app.command()(diff.diff)
 app.command()(doctor.doctor)
+app.add_typer(assets.assets, name="assets")
 app.add_typer(cache.cache, name="cache")

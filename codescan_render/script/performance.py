@@ -56,7 +56,7 @@ class Performance:
         """The fields of each tick's event."""
         cue = self._cues[index]
         beat, acting = cue.beat, cue.acted - cue.start
-        for gesture in filter(None, (beat.key, beat.zoom and "zoom")):
+        for gesture in filter(None, (beat.key, "zoom" if beat.zoom else None)):
             if refusal := self._guide.refusal(gesture):
                 raise cue.error(refusal)
         for tick, fields in enumerate(self._hand.play(cue)):

@@ -24,13 +24,17 @@ SHAPES: Mapping[str, Callable[[float], bool]] = {
 """Tables of settings that hold only for frames of some shapes. A later one is laid over an earlier."""
 
 
+def shipped_scripts() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
+
+
 def find_script(name: str | Path | None) -> Path:
     """A bare word names a shipped script; anything else is a file."""
     if name is None:
         return OWN_SCRIPT if OWN_SCRIPT.is_file() else find_script(DEFAULT_FILM)
-    names = sorted(path.stem for path in SHIPPED.glob("*.toml"))
-    if name in names:
-        return SHIPPED / f"{name}.toml"
+    names = shipped_scripts()
+    if isinstance(name, str) and name in names:
+        return names[name]
     if isinstance(name, str) and re.fullmatch(r"[\w-]{0,100}", name) and not Path(name).is_file():
         raise BadInput(f'--script "{name}": no such script. {suggest(name, names)} Or name a .toml file.')
     return Path(name)
@@ -74,7 +78,8 @@ class Script:
         """Keeps the direction that `layer` gives, and returns its settings."""
         settings = film_named(self.film).settings.spelled()
         own, rest = _split(layer.data, [*Direction.spelled(), *SHAPES], settings, layer.source)
-        found = {(): rest} | {(shape,): own.pop(shape) for shape in SHAPES if shape in own}
+        found: dict[Steps, Any] = {(): rest}
+        found |= {(shape,): own.pop(shape) for shape in SHAPES if shape in own}
         if isinstance(outputs := own.get("output"), dict):
             for name in [name for name, table in outputs.items() if isinstance(table, dict)]:
                 place = place_in(layer.source, ("output", name))

@@ -14,7 +14,7 @@ from codescan_render.units import RATE
 def play(visit: Visit, take: Take, times: Iterable[Fraction]) -> Iterator[Moment]:
     """The page at each of `times`, in seconds, which must not run backwards."""
     events = take.by_tick()
-    return sample(visit, (visit.step(events.get(tick, ())) for tick in itertools.count()), times)
+    return sample(visit, map(visit.step, (events.get(tick, ()) for tick in itertools.count())), times)
 
 
 def sample(visit: Visit, ticks: Iterator[None], times: Iterable[Fraction]) -> Iterator[Moment]:

@@ -67,7 +67,7 @@ def check(path):
 def fetch(url, names, folder):
     """Gives what the progress bar was told."""
     told = []
-    download.fetch(url, names, folder, check, lambda *news: told.append(news))
+    download.fetch(url, dict.fromkeys(names, check), folder, lambda *news: told.append(news))
     return told
 
 

@@ -65,4 +65,5 @@ def _portraits(settings: Settings, pack: Path) -> list[Asset]:
     return portraits
 
 
-FILM = Film(Settings, packs.BUILT_IN, packs.FILES, packs.ORIGIN, Codescan, survey)
+EXAMPLES = Path(__file__).parent / "templates" / "examples.toml"
+FILM = Film(Settings, packs.BUILT_IN, packs.FILES, packs.ORIGIN, Codescan, survey, EXAMPLES)

@@ -176,8 +176,12 @@ class Signs(Table):
     """Distances ahead of the lens."""
     clear_of: Span = (-3.2, -4.8)
     """The lens's z as it clears the wall; no sign shows before."""
-    fit: bool = False
-    """Makes a line smaller when the frame would crop it. The page lets it be cropped."""
+    fit: bool | None = None
+    """Whether a line is made smaller when the frame would crop it. Unset, it is unless the lines are the page's own."""
+
+    @property
+    def fitted(self) -> bool:
+        return self.lines != _lines() if self.fit is None else self.fit
 
 
 def _lights() -> Lights:

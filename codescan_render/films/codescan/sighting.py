@@ -1,5 +1,6 @@
 """Where to point at a set of the wall, and how good a picture its hover would make."""
 
+from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -9,67 +10,103 @@ from codescan_render.films.codescan.glass import front_view
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.visit import Visit, parallax_goal
+from codescan_render.overlay.items import Drawing, Text
 from codescan_render.scene.lens import Lens
-from codescan_render.scene.transforms import Array, transform
+from codescan_render.scene.transforms import Array, box_around, transform
 from codescan_render.units import Point
 
-SPOTS = ((0.5, 0.5), (0.5, 0.25), (0.25, 0.3), (0.75, 0.3), (0.2, 0.65), (0.8, 0.65))
-"""Shares of a glass, in the order they are tried. The set rises from under the pointer, so higher ones come first."""
+SPOTS = ((0.5, 1.0), (0.5, 0.25), (0.25, 0.3), (0.75, 0.3), (0.2, 0.65), (0.8, 0.65))
+"""Shares of a glass, in the order they are tried."""
+BEZEL = 0.08
+"""The first spot is raised so that, once the set has risen, the cursor lies this far under the picture."""
 MARGIN = 0.03
 """The share of the frame at each edge that a hand keeps out of."""
 SETTLING_ROUNDS = 6
+CHIP = (0, -14), (200, 30)
+"""Roughly the box, in CSS px from the pointer, that the cursor and its chip cover."""
 
 
 class Sighting(NamedTuple):
-    index: int
+    which: int
     anchor: Array
     """A point of the set, at rest, that nothing hides."""
     merit: float
 
 
-def glass_of(room: Room, screen: Screen, spot: Point) -> Array:
-    """The point of a glass at rest that lies at `spot`, in shares from its top left."""
+def on_glass(room: Room, screen: Screen, spots: Sequence[Point]) -> Array:
+    """(n, 3): the points of a glass at rest that lie at `spots`, in shares from its top left."""
     geometry, matrix = screen.part.surface.geometry, room.rest[screen.part.node]
-    flat = np.pad(front_view(geometry, matrix).uvs, ((0, 0), (0, 1)), constant_values=1)
-    return np.asarray((*spot, 1) @ np.linalg.lstsq(flat, transform(matrix, geometry.positions))[0])
+    flat = np.insert(front_view(geometry, matrix).uvs, 2, 1, axis=1)
+    return np.asarray(np.insert(spots, 2, 1, axis=1) @ np.linalg.lstsq(flat, transform(matrix, geometry.positions))[0])
 
 
-def sight_set(visit: Visit, layout: Layout, index: int) -> Sighting | None:
-    """None unless a pointer can reach the set, and rest on it once the lens has turned after it."""
-    room = visit.stage.room
-    piece = room.sets[index]
-    screens = [screen for screen in room.screens if screen.part.root == piece.root][:1]
-    anchors = (glass_of(room, screen, spot) for screen in screens for spot in SPOTS)
-    for hidden, anchor in enumerate(anchors if screens else [piece.box.mean(axis=0)]):
-        lens, at = _settled(visit, anchor)
-        if all(MARGIN < share < 1 - MARGIN for share in at) and visit.set_under(lens.ray(at)) == index:
-            return Sighting(index, anchor, round(_merit(visit, layout, index, lens, at) / (1 + hidden), 6))
-    return None
+class Spotter:
+    """A box here is (2, 2): a top left and a bottom right, in shares of the frame."""
+
+    def __init__(self, visit: Visit, layout: Layout) -> None:
+        self._visit, self._stage = visit, visit.stage
+        self._words = [
+            box / layout.viewport
+            for items in (layout.hero.heading, layout.hero.column_items(visit.acts))
+            if (box := _box_of_words(items)) is not None
+        ]
+        self._chip = np.divide(CHIP, layout.viewport)
+
+    def sight(self, index: int) -> Sighting | None:
+        """None unless a pointer can reach this set, and rest on it once the lens has turned after it."""
+        room = self._stage.room
+        piece = room.sets[index]
+        screen = next((screen for screen in room.screens if screen.part.root == piece.root), None)
+        anchors = on_glass(room, screen, SPOTS) if screen else piece.box.mean(axis=0, keepdims=True)
+        anchors[0, 1] += max(self._stage.settings.wall.lift - BEZEL, 0)
+        for hidden, anchor in enumerate(anchors):
+            lens, at = self._settled(anchor)
+            if all(MARGIN < share < 1 - MARGIN for share in at) and self._visit.set_under(lens.ray(at)) == index:
+                # Rounded, so that two sets in mirror image tie on every CPU.
+                return Sighting(index, anchor, round(self._merit(index, lens, at) / (1 + hidden), 6))
+        return None
+
+    def _settled(self, anchor: Array) -> tuple[Lens, Point]:
+        """The lens and the pointer once each has stopped following the other."""
+        at = 0.5, 0.5
+        for _ in range(SETTLING_ROUNDS):
+            lens = self._stage.lens(self._visit.acts, parallax_goal(at))
+            x, y, depth = lens.project(anchor[None])[0].tolist()
+            if depth <= 0:
+                return lens, (-1.0, -1.0)
+            # Half steps, since the lens turns against the pointer and whole ones would overshoot.
+            at = (at[0] + x) / 2, (at[1] + y) / 2
+        return lens, (x, y)
+
+    def _merit(self, index: int, lens: Lens, at: Point) -> float:
+        """Best is a large set that carries others, all of which rise inside the frame and clear of the copy."""
+        stack, chip = self._stage.wall.stack(index), self._chip + at
+        merit = (2 if len(stack) > 1 else 1) * _share_in(chip, _FRAME) * self._clear(chip) ** 4
+        for piece, depth in stack.items():
+            corners = np.array(list(product(*self._stage.room.sets[piece].box.T)))
+            corners[:, 1] += (depth + 1) * self._stage.settings.wall.lift
+            box = box_around(lens.project(corners))[:, :2]
+            merit *= (_share_in(box, _FRAME) * self._clear(box)) ** 2
+            merit *= float(np.ptp(box[:, 1])) if piece == index else 1
+        return merit
+
+    def _clear(self, box: Array) -> float:
+        return max(1 - sum(_share_in(box, words) for words in self._words), 0)
 
 
-def _settled(visit: Visit, anchor: Array) -> tuple[Lens, Point]:
-    """The lens and the pointer once each has stopped following the other."""
-    at = 0.5, 0.5
-    for _ in range(SETTLING_ROUNDS):
-        lens = visit.stage.lens(visit.acts, parallax_goal(at))
-        x, y, depth = lens.project(anchor[None])[0].tolist()
-        if depth <= 0:
-            return lens, (-1.0, -1.0)
-        # Half steps, since the lens turns against the pointer and whole ones would overshoot.
-        at = (at[0] + x) / 2, (at[1] + y) / 2
-    return lens, (x, y)
+_FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])
 
 
-def _merit(visit: Visit, layout: Layout, index: int, lens: Lens, at: Point) -> float:
-    """Large in the frame, with a stack that rises inside it, and with no words under the stack or the pointer."""
-    stage, (width, height) = visit.stage, layout.viewport
-    merit, stack = 1.0, stage.wall.stack(index)
-    for piece, depth in stack.items():
-        corners = np.array(list(product(*stage.room.sets[piece].box.T)))
-        corners[:, 1] += (depth + 1) * stage.settings.wall.lift
-        seen = lens.project(corners)[:, :2]
-        box = np.array([seen.min(axis=0), seen.max(axis=0)])
-        area = float(np.ptp(box, axis=0).prod())
-        inside = float(np.ptp(box.clip(0, 1), axis=0).prod()) / area
-        merit *= inside**2 * (area**0.5 if piece == index else 1.3)
-    return merit
+def _share_in(box: Array, other: Array) -> float:
+    return float(np.ptp(box.clip(*other), axis=0).prod() / np.ptp(box, axis=0).prod())
+
+
+def _box_of_words(items: Sequence[Drawing]) -> Array | None:
+    """In CSS px."""
+    corners = [
+        (text.at[0] + across, text.at[1] + down)
+        for text in items
+        if isinstance(text, Text)
+        for across, down in ((0, -text.size), (text.face.advance(text.text, text.size), 0))
+    ]
+    return box_around(np.array(corners)) if corners else None

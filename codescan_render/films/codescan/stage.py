@@ -53,10 +53,11 @@ class Stage:
         self.signs = [Sign(line, self.face, self._room_for(line)) for line in settings.signs.lines]
 
     def _room_for(self, line: SignLine) -> float:
-        """How wide a sign may be and still be read whole as its last letter arrives."""
-        if not self.settings.signs.fit:
+        """How wide a sign may be and still be read whole, half-way from its arrival to its fading."""
+        if not self.settings.signs.fitted:
             return math.inf
-        half = line.fade_in[1] * math.tan(math.radians(self.settings.camera.fov) / 2) * self.viewport.aspect
+        ahead = (line.fade_in[1] + self.settings.signs.fade_out[0]) / 2
+        half = ahead * math.tan(math.radians(self.settings.camera.fov) / 2) * self.viewport.aspect
         return 2 * max(half - abs(line.position[0] - self.settings.camera.position[0]), half / 4)
 
     def work_on(self, index: int) -> int | None:

@@ -3,15 +3,17 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from codescan_render.film import Target
 from codescan_render.films.codescan.acts import acts_at
+from codescan_render.films.codescan.carousel import Member, signed_slot
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.team import front_slot
 from codescan_render.films.codescan.settings import Settings, SignLine
-from codescan_render.films.codescan.sighting import Sighting, glass_of, sight_set
+from codescan_render.films.codescan.sighting import Sighting, Spotter, on_glass
 from codescan_render.films.codescan.visit import Visit
 from codescan_render.scene.transforms import Array, transform
 from codescan_render.timeline.motion import mix
@@ -19,8 +21,12 @@ from codescan_render.units import RATE, Point
 
 ON_BUTTON = 0.86, 0.72
 """Shares of a button from its top left: there the cursor leaves its label clear."""
-ON_CLOSING_SET = 0.62, 0.8
-"""Shares of the glass, below the still's words."""
+ON_MEMBER, ON_CLOSING_SET = (0.97, 0.6), (0.3, 0.97)
+"""Shares of a glass: at its edge, so that the cursor and its chip leave the picture clear."""
+ON_CARD = 0.3
+"""In card heights below its middle, clear of the face."""
+SLOTS = {"any": 0, "near": 0, "left": -1, "right": 1}
+"""What these words mean in the carousel."""
 CARDS = (-2, -1, 0, 1, 2)
 LANDMARK_STEPS = 10_000
 
@@ -49,6 +55,7 @@ def _legible(line: SignLine, settings: Settings) -> float:
 class Guide:
     def __init__(self, visit: Visit, layout: Layout) -> None:
         self._visit, self._stage, self._layout = visit, visit.stage, layout
+        self._spotter = Spotter(visit, layout)
         self._visited: set[int] = set()
         self.landmarks = landmarks(self._stage.settings)
 
@@ -63,11 +70,13 @@ class Guide:
             "noise": [index for index in shown if shown[index] is None],
             "set": list(shown),
         }
-        for kind, sets in kinds.items():
-            for word, side in (("any", 0), ("left", -1), ("right", 1)):
-                beside = [index for index in sets if side * self._across(index) >= 0]
-                find = partial(self._wall, beside) if kind == "noise" else partial(self._beside, beside, side)
-                self.targets[f"{word} {kind}"] = find
+        centres = np.array([piece.box.mean(axis=0) for piece in stage.room.sets])
+        left = centres[:, 0] < stage.settings.camera.position[0]
+        far = centres[:, 2] < (centres[:, 2].min() + centres[:, 2].max()) / 2
+        quarters = {"any": left | ~left, "left": left, "right": ~left, "near": ~far, "far": far}
+        for (kind, sets), (word, within) in product(kinds.items(), quarters.items()):
+            slot = None if kind == "noise" else SLOTS.get(word)
+            self.targets[f"{word} {kind}"] = partial(self._placed, [index for index in sets if within[index]], slot)
         self.targets |= {f"set {stage.room.sets[index].name}": partial(self._wall, [index]) for index in shown}
         self.targets |= {"previous": partial(self._button, 0), "next": partial(self._button, 1), "ring": self._ring}
         self.targets |= {f"card {offset}": partial(self._card, offset) for offset in CARDS}
@@ -81,9 +90,6 @@ class Guide:
             return f'only the team\'s ring answers to {gesture}. Scroll to "team" first, and let it arrive.'
         return None
 
-    def _across(self, index: int) -> float:
-        return float(self._stage.room.sets[index].box[:, 0].mean()) - self._stage.settings.camera.position[0]
-
     def _shares(self, point: Point) -> Point:
         return point[0] / self._layout.viewport.width, point[1] / self._layout.viewport.height
 
@@ -91,44 +97,50 @@ class Guide:
         x, y, _ = self._visit.lens().project(point[None])[0].tolist()
         return x, y
 
+    def _on_glass(self, member: Member, spot: Point) -> Array:
+        """(1, 3), in the space of the member's root."""
+        return transform(np.linalg.inv(member.piece.matrix), on_glass(self._stage.room, member.screen, [spot]))
+
     def _work(self, sets: list[int], work: int) -> Target | None:
         return self._wall(sets) if self._visit.wall_open else self._member(work)
 
-    def _beside(self, sets: list[int], side: int) -> Target | None:
-        visit = self._visit
-        return self._wall(sets) if visit.wall_open else self._member((visit.turns + side) % len(visit.drivers().lifts))
+    def _placed(self, sets: list[int], slot: int | None) -> Target | None:
+        if self._visit.wall_open or slot is None:
+            return self._wall(sets)
+        return self._member((self._visit.turns + slot) % len(self._stage.carousel.members))
 
     def _wall(self, sets: list[int]) -> Target | None:
         """The one of `sets` that makes the best picture, and if possible not one that was hovered before."""
         visit = self._visit
-        sightings = (sight_set(visit, self._layout, index) for index in sets if visit.wall_open)
+        sightings = (self._spotter.sight(index) for index in sets if visit.wall_open)
         best: Sighting | None = max(
-            filter(None, sightings), key=lambda seen: (seen.index not in self._visited, seen.merit), default=None
+            filter(None, sightings), key=lambda seen: (seen.which not in self._visited, seen.merit), default=None
         )
         if best is None:
             return None
 
         def reached() -> bool:
-            if visit.hovered_set == best.index:
-                self._visited.add(best.index)
-            return visit.hovered_set == best.index
+            if visit.hovered_set == best.which:
+                self._visited.add(best.which)
+            return visit.hovered_set == best.which
 
         return Target(partial(self._seen, best.anchor), reached)
 
     def _member(self, work: int) -> Target | None:
         visit, member = self._visit, self._stage.carousel.members[work]
-        within = member.piece.within[member.piece.parts.index(member.screen.part)]
-        centre = transform(within, member.screen.part.surface.geometry.box).mean(axis=0)
+        # A set at the frame's side shows only its nearer edge.
+        on_right = signed_slot(work - visit.turns, len(self._stage.carousel.members)) > 0
+        anchor = self._on_glass(member, (1 - ON_MEMBER[0], ON_MEMBER[1]) if on_right else ON_MEMBER)
 
         def point() -> Point | None:
-            # Unlifted: a hand that rose with the set would look tied to it.
+            # Where it is going, and unlifted: a hand that moved with the set would look tied to it.
             drivers = visit.drivers()
-            drivers = drivers._replace(lifts=(0.0,) * len(drivers.lifts))
+            drivers = drivers._replace(rotation=visit.turns, lifts=(0.0,) * len(drivers.lifts))
             pose = self._stage.members(drivers, visit.acts, visit.tick / RATE, visit.lens()).get(work)
-            return None if pose is None else self._seen(transform(pose, centre[None])[0])
+            return None if pose is None else self._seen(transform(pose, anchor)[0])
 
         first = point() if visit.acts.finale == 0 else None
-        if first is None or not all(-0.1 < share < 1.1 for share in first):
+        if first is None or not all(0 < share < 1 for share in first):
             return None
         return Target(lambda: point() or first, lambda: visit.hovered_member == work)
 
@@ -154,7 +166,8 @@ class Guide:
         slot = front_slot(page.team_angle) - offset
 
         def point() -> Point | None:
-            return page.locate(f"card {slot - front_slot(page.team_angle)}")
+            middle = page.locate(f"card {slot - front_slot(page.team_angle)}")
+            return middle and (middle[0], middle[1] + ON_CARD * self._layout.team.ring.card.height)
 
         first, ring = point(), self._ring()
         if first is None or ring is None:
@@ -165,8 +178,7 @@ class Guide:
         visit, closing = self._visit, self._stage.closing
         if visit.acts.reveal == 0:
             return None
-        at_rest = glass_of(self._stage.room, closing.member.screen, ON_CLOSING_SET)
-        anchor = transform(np.linalg.inv(closing.member.piece.matrix), at_rest[None])
+        anchor = self._on_glass(closing.member, ON_CLOSING_SET)
 
         def point() -> Point:
             return self._seen(transform(closing.pose(visit.acts.reveal, 0), anchor)[0])

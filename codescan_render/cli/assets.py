@@ -1,0 +1,106 @@
+"""`assets fetch` and `assets check`."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from codescan_render.cli.options import Json, Quiet, text
+from codescan_render.cli.progress import say
+from codescan_render.errors import BadInput
+
+if TYPE_CHECKING:
+    from codescan_render.assets.download import Progress
+
+assets = typer.Typer(help="Get the original pack, or vet any pack.", no_args_is_help=True, rich_markup_mode=None)
+
+ForScript = Annotated[str | None, text("--script", "NAME|FILE", "The script whose film the pack is for.")]
+
+
+@assets.command()
+def fetch(
+    url: Annotated[str | None, text("--url", "URL", "The pack's folder. By default, the original's.")] = None,
+    out: Annotated[Path | None, text("--out", "DIR", "By default packs/FILM.")] = None,
+    script: ForScript = None,
+    as_json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """Download a pack, and check that each file is what it claims to be."""
+    from codescan_render.assets import download
+    from codescan_render.catalogue import film_named
+    from codescan_render.script.reading import Script, find_script
+
+    name = Script(find_script(script)).film
+    film, folder = film_named(name), out or Path("packs", name)
+    address = film.origin if url is None else url
+    if address is None:
+        raise BadInput(f'The film "{name}" has no pack but its built-in one. Give --url.')
+    with _download_progress(len(film.files), quiet) as progress:
+        download.fetch(address, film.files, folder, progress)
+    command = shlex.join(
+        ["codescan-render", "film", *(["--script", script] if script else []), "--assets", str(folder)]
+    )
+    if as_json:
+        print(json.dumps({"folder": str(folder), "files": list(film.files), "command": command}))
+    elif not quiet:
+        print(f"{len(film.files)} files in {folder}. To render with them:\n\n  {command}")
+
+
+@contextmanager
+def _download_progress(count: int, quiet: bool) -> Iterator["Progress"]:
+    """A line for each file, and on a terminal a bar as well."""
+    from rich.console import Console
+    from rich.progress import BarColumn, DownloadColumn, Progress
+
+    begun: set[str] = set()
+    hidden = quiet or not sys.stderr.isatty()
+    with Progress(BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True, disable=hidden) as bar:
+        task = bar.add_task("")
+
+        def report(name: str, received: int, size: int | None) -> None:
+            if name not in begun:
+                begun.add(name)
+                say(f"{len(begun)}/{count} {name}", quiet)
+            bar.update(task, completed=received, total=size or received)
+
+        yield report
+
+
+@assets.command()
+def check(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The pack.")],
+    script: ForScript = None,
+    as_json: Json = False,
+    quiet: Quiet = False,
+) -> None:
+    """Say what the film makes of a pack, and everything wrong with it. Exits 2 if anything is."""
+    from codescan_render.catalogue import film_named
+    from codescan_render.script.reading import Script, find_script
+
+    if not folder.is_dir():
+        raise BadInput(f"{folder}: no such folder. Name the folder that holds the pack.")
+    report = film_named(Script(find_script(script)).film).survey(folder)
+    problems = report["problems"]
+    if as_json:
+        print(json.dumps(report, indent=2))
+    elif not quiet:
+        sections = [_section(title, found) for title, found in report.items() if title != "problems"]
+        print(*sections, *([] if problems else ["No problems."]), sep="\n")
+    if problems:
+        raise BadInput("\n  ".join([f"{folder} has {len(problems)} problem{'s' * (len(problems) > 1)}:", *problems]))
+
+
+def _section(title: str, found: Any) -> str:
+    if not isinstance(found, list):
+        return f"{title}: {found}"
+    if not found or not isinstance(found[0], Mapping):
+        return f"{title} ({len(found)}): {', '.join(map(str, found)) or 'none'}"
+    rows = [list(found[0]), *([str(value) for value in row.values()] for row in found)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(["", *map(str.ljust, row, widths)]).rstrip() for row in rows)
+    return "\n".join([f"{title} ({len(found)}):", *lines])
