@@ -22,6 +22,8 @@ BEZEL = 0.08
 MARGIN = 0.03
 """The share of the frame at each edge that a hand keeps out of."""
 SETTLING_ROUNDS = 6
+STACK_MERIT = 3
+"""How much better a stack rising is than one set rising."""
 CHIP = (0, -14), (200, 30)
 """Roughly the box, in CSS px from the pointer, that the cursor and its chip cover."""
 
@@ -81,7 +83,7 @@ class Spotter:
     def _merit(self, index: int, lens: Lens, at: Point) -> float:
         """Best is a large set that carries others, all of which rise inside the frame and clear of the copy."""
         stack, chip = self._stage.wall.stack(index), self._chip + at
-        merit = (2 if len(stack) > 1 else 1) * _share_in(chip, _FRAME) * self._clear(chip) ** 4
+        merit = (STACK_MERIT if len(stack) > 1 else 1) * _share_in(chip, _FRAME) * self._clear(chip) ** 4
         for piece, depth in stack.items():
             corners = np.array(list(product(*self._stage.room.sets[piece].box.T)))
             corners[:, 1] += (depth + 1) * self._stage.settings.wall.lift

@@ -21,7 +21,7 @@ from codescan_render.units import RATE, Point
 
 ON_BUTTON = 0.86, 0.72
 """Shares of a button from its top left: there the cursor leaves its label clear."""
-ON_MEMBER, ON_CLOSING_SET = (0.97, 0.6), (0.3, 0.97)
+ON_MEMBER, ON_CLOSING_SET = (0.99, 0.38), (0.3, 0.97)
 """Shares of a glass: at its edge, so that the cursor and its chip leave the picture clear."""
 ON_CARD = 0.3
 """In card heights below its middle, clear of the face."""

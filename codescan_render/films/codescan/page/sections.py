@@ -129,8 +129,8 @@ class ClosingCopy:
         line = paragraph(words.closing_line, style, Room(measure, sheet.lines(style, free, 3), "words.closing_line"))
         line_down = heading.height + sheet.rem(1, 1.6875)
         rule_down = line_down + line.height + sheet.rem(1.5, 2.1875)
-        # The block hangs from the centre, where its lines are rounded, and is then raised by half its height.
-        middle, raised = area.centre[1], (rule_down + 1) / 2
+        # The block hangs from its middle, where its lines are rounded, and is then raised by half its height.
+        middle, raised = area.top + area.height * sheet.settings.motion.closing.middle, (rule_down + 1) / 2
         self.heading = heading.at(left, half_up(middle) - raised)
         self._line = line.at(left, half_up(middle + line_down) - raised)
         self._rule = left, middle + rule_down - raised

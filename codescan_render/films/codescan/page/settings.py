@@ -223,6 +223,8 @@ class ClosingCopy(Table):
     """The part of the reveal over which it fades in."""
     overlap: float = 26.0
     """How far its rule runs on past the set's edge."""
+    middle: Annotated[float, Field(ge=0.2, le=0.8)] = 0.5
+    """Its height, as a share of the safe area from the top. A tall frame has no room for it beside the set."""
 
 
 class Cursor(Table):
