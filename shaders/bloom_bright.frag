@@ -19,7 +19,12 @@ vec3 brightAt(vec2 place) {
     Block light = readDefocused(ivec2(place));
     return 0.25 * smoothstep(THRESHOLD.x, THRESHOLD.y, light * LUMINANCE) * light;
 #else
-    vec3 light = textureLod(uHalf, min((floor(place / CELL) + 0.5) * CELL, HALF_SIZE - 0.5) * uTexel, 0.0).rgb;
+    vec2 centre = (floor(place / CELL) + 0.5) * CELL;
+    #ifdef DEFOCUS
+    // The blurred picture has yet to be enlarged, which blurs it as much as a lookup a quarter of a texel off does.
+    if (CELL == 1.0) centre += 0.25 * imageLoad(uBlurred, ivec2(place)).a;
+    #endif
+    vec3 light = textureLod(uHalf, min(centre, HALF_SIZE - 0.5) * uTexel, 0.0).rgb;
     return light * smoothstep(THRESHOLD.x, THRESHOLD.y, dot(light, LUMINANCE));
 #endif
 }
