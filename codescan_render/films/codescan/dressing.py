@@ -68,7 +68,7 @@ class Dressing:
             self.surfaces[part] = replace(surface, material=dark)
 
     def _feed(self, clip: Clip, minify: int) -> Picture:
-        picture = Picture(repr(clip), minify=minify)
+        picture = Picture(repr((clip, clip.loop)), minify=minify)
         self.feeds[picture] = clip
         return picture
 

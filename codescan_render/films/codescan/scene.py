@@ -54,6 +54,7 @@ class Scene(NamedTuple):
 def fingerprint(stage: Stage) -> str:
     """Covers every setting but the page's own, of which the scene reads only what is named here, and every asset."""
     settings, dressing = stage.settings, stage.dressing
+    surfaces = *dressing.surfaces.values(), *dressing.stills
     constant = (
         settings.model_dump(exclude={**dict.fromkeys(PageSettings.model_fields, True), "closing": {"still": {"file"}}}),
         settings.signs.colour or settings.theme.accent,
@@ -61,7 +62,7 @@ def fingerprint(stage: Stage) -> str:
         stage.face,
         stage.viewport,
         stage.room.model.asset,
-        list(dressing.feeds.values()),
+        [worn.picture.name for surface in surfaces if (worn := surface.material.emissive_map)],
     )
     return hashlib.sha256(repr(constant).encode()).hexdigest()[:24]
 
