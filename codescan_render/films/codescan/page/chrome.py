@@ -2,7 +2,9 @@
 
 from codescan_render.assets.pictures import check_picture
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, PreloaderMoment
+from codescan_render.films.codescan.page.settings import Words
 from codescan_render.films.codescan.page.sheet import Sheet, icon
+from codescan_render.overlay.fonts import SANS_BOLD
 from codescan_render.overlay.items import Box, Drawing, Frost, Group, Item, Picture, Rect, Rgba, grouped
 from codescan_render.overlay.typeset import LEFT, RIGHT, Block, Room, Style, fitted, paragraph, snapped
 from codescan_render.timeline.motion import clamp, half_up, mix
@@ -81,7 +83,9 @@ def _menu(sheet: Sheet, chip: Rect) -> tuple[Drawing, ...]:
     label = sheet.label("menu", style, chip.width - gap - rule - sheet.rem(1), LEFT)
     gap = gap if label.texts else 0
     centred = (chip.width - label.width - gap - rule) / 2
-    left, middle = chip.left + (padding if sheet.as_designed else centred), chip.centre[1]
+    # Asked of this label alone, so that an edit elsewhere does not move it and so change every frame.
+    as_designed = (sheet.words.menu, sheet.settings.fonts.sans_bold) == (Words().menu, SANS_BOLD)
+    left, middle = chip.left + (padding if as_designed else centred), chip.centre[1]
     rules = (
         snapped(Rect.sized(left + label.width + gap, middle - sheet.rem(0.4375) / 2 + sheet.rem(down), rule, 1))
         for down in (0, 0.1875, 0.375)
