@@ -9,9 +9,12 @@ from codescan_render.film import Film
 DEFAULT_FILM = "codescan"
 
 
+def film_names() -> list[str]:
+    return sorted(path.parent.name for path in Path(__file__).parent.glob("films/*/film.py"))
+
+
 def film_named(name: str) -> Film:
-    names = sorted(path.parent.name for path in Path(__file__).parent.glob("films/*/film.py"))
-    if name not in names:
+    if name not in (names := film_names()):
         raise BadInput(f'There is no film "{name}". {suggest(name, names)}')
     film: Film = importlib.import_module(f"codescan_render.films.{name}.film").FILM
     return film

@@ -2,7 +2,7 @@
 
 import typer
 
-from codescan_render.cli import assets, cache, diff, doctor, film, frame, init, shot, take
+from codescan_render.cli import assets, bench, cache, check, diff, doctor, film, frame, init, review, shot, take
 
 app = typer.Typer(
     help="Renders a scripted visit to a WebGL page as video, with no browser.",
@@ -16,7 +16,10 @@ app.command()(shot.shot)
 app.command()(frame.frame)
 app.command()(take.take)
 app.command()(init.init)
+app.command()(review.review)
 app.command()(diff.diff)
+app.command()(check.check)
 app.command()(doctor.doctor)
 app.add_typer(assets.assets, name="assets")
 app.add_typer(cache.cache, name="cache")
+app.command()(bench.bench)
