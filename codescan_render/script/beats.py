@@ -16,8 +16,8 @@ Choices = tuple[str | Point, ...]
 
 POINTER_VERBS = ("move", "hover", "click", "drag")
 DEFAULT_SECONDS = 1.0
-PRESS_TICKS = 3
-"""The fewest in which a hand can arrive, press and let go."""
+PRESS_TICKS = 4
+"""The fewest in which a hand can arrive, press, pull and let go."""
 LONGEST_DRAG = 8
 """In frames, or in a target's steps."""
 

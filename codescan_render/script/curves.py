@@ -1,6 +1,6 @@
 """The shapes of a visitor's movements. Only arithmetic, which every CPU rounds alike."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from codescan_render.script.beats import Ease
 from codescan_render.timeline.motion import mix, smooth
@@ -9,17 +9,20 @@ from codescan_render.units import Point
 BOW = 0.09
 """How far a hand's path strays from the straight line, as a share of its length."""
 
-EASES: Mapping[Ease, Callable[[float], float]] = {
-    "smooth": smooth,
-    "linear": lambda x: x,
-    "in": lambda x: x * x,
-    "out": lambda x: x * (2 - x),
-    "in-out": smooth,
+SLOPES: Mapping[Ease, tuple[float, float]] = {
+    "smooth": (0, 0),
+    "linear": (1, 1),
+    "in": (0, 2),
+    "out": (2, 0),
+    "in-out": (0, 0),
 }
+"""Each ease is `eased` with these slopes. A smooth scroll takes its own from the scrolls on either side."""
+STEEPEST = 3
+"""Up to this slope at each end, the cubic never turns back."""
 
 
-def flowing(share: float, entry: float, exit: float) -> float:
-    """A cubic from 0 to 1 with these slopes at its ends. It never turns back while both are from 0 to 3."""
+def eased(share: float, entry: float, exit: float) -> float:
+    """A cubic from 0 to 1 with these slopes at its ends."""
     return smooth(share) + share * (1 - share) * (entry * (1 - share) - exit * share)
 
 

@@ -18,8 +18,8 @@ DIGITS = 4
 CLICK_TICKS = 7
 APPROACH = 0.4
 """The share of a drag that is spent getting to its target, unless the pointer is there already."""
-STILL = 0.0003
-"""A resting hand lets its target drift this far, as a share of the frame, before it follows."""
+STILL = 0.00015
+"""A resting hand follows its target until that moves less than this share of the frame in a tick."""
 
 
 class Hand:
@@ -55,7 +55,7 @@ class Hand:
             yield from self._reach(target, acting)
             if beat.hover:
                 self._require(cue, target.reached(), "the pointer got there, but the page did not answer")
-                self._resting_on = target
+            self._resting_on = target
         for _ in range(cue.acted, cue.end):
             yield self._rest()
 
@@ -96,6 +96,7 @@ class Hand:
             x, y = self._resting_on.point()
             if max(abs(x - self._at[0]), abs(y - self._at[1])) > STILL:
                 return self._put((clamp(x), clamp(y)))
+        self._resting_on = None
         return {}
 
     def _click(self, cue: Cue, target: Target, ticks: int) -> Iterator[Fields]:
@@ -119,9 +120,9 @@ class Hand:
         across, down = by if isinstance(by, tuple) else (by * target.step[0], by * target.step[1])
         end = clamp(start[0] + across, -9, 9), clamp(start[1] + down, -9, 9)
         # A throw lets go at full speed, and the hand follows through.
-        release = (stroke + 1) // 2 if cue.beat.throw else stroke
+        release = stroke // 2 + 1 if cue.beat.throw else stroke
         for tick in range(1, stroke + 1):
-            fields = self._put(hand_path(start, end, tick / stroke, self._aspect, BOW / 3), always=tick == release)
+            fields = self._put(hand_path(start, end, tick / stroke, self._aspect, BOW / 3))
             yield fields | ({"button": "up"} if tick == release else {})
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from codescan_render.errors import suggest
 from codescan_render.film import Production
-from codescan_render.script.curves import EASES, flowing, passing_speed
+from codescan_render.script.curves import SLOPES, STEEPEST, eased, passing_speed
 from codescan_render.script.hand import Hand
 from codescan_render.script.schedule import Cue
-from codescan_render.timeline.motion import mix
+from codescan_render.timeline.motion import clamp, mix
 from codescan_render.timeline.take import Event, Take
 from codescan_render.units import RATE
 
@@ -48,7 +48,9 @@ class Performance:
 
     def _step(self, fields: dict[str, Any]) -> None:
         self._tick += 1
-        events = [Event(t=round(self._tick / RATE, 4), **fields)] if fields else []
+        # A hand that lets go as it moves lets go first, or what it threw would be carried twice in this tick.
+        release = {"button": fields.pop("button")} if fields.get("button") == "up" else {}
+        events = [Event(t=round(self._tick / RATE, 4), **part) for part in (release, fields) if part]
         self._events += events
         self.visit.step(events)
 
@@ -56,6 +58,7 @@ class Performance:
         """The fields of each tick's event."""
         cue = self._cues[index]
         beat, acting = cue.beat, cue.acted - cue.start
+        slopes = self._slopes(index)
         for gesture in filter(None, (beat.key, "zoom" if beat.zoom else None)):
             if refusal := self._guide.refusal(gesture):
                 raise cue.error(refusal)
@@ -63,10 +66,10 @@ class Performance:
             if tick == 0 and beat.key:
                 fields["key"] = beat.key
             if tick < acting and beat.scroll is not None:
-                fields["scroll"] = round(self._scroll(index, (tick + 1) / acting), 6)
+                fields["scroll"] = round(mix(*self._stops[index : index + 2], eased((tick + 1) / acting, *slopes)), 6)
             if tick < acting and beat.zoom:
-                ease = EASES[beat.ease]
-                fields["zoom"] = round(math.pow(beat.zoom, ease((tick + 1) / acting) - ease(tick / acting)), 7)
+                share = eased((tick + 1) / acting, *slopes) - eased(tick / acting, *slopes)
+                fields["zoom"] = round(math.pow(beat.zoom, share), 7)
             yield fields
 
     def _progress(self, cue: Cue, goal: float | str) -> float:
@@ -76,13 +79,12 @@ class Performance:
             raise cue.error(f'there is no landmark "{goal}". {fix}')
         return landmarks[goal] if isinstance(goal, str) else goal
 
-    def _scroll(self, index: int, share: float) -> float:
+    def _slopes(self, index: int) -> tuple[float, float]:
         ease, speed = self._cues[index].beat.ease, self._speed(index)
-        if ease == "smooth" and speed:
-            share = flowing(share, self._handover(index) / speed, self._handover(index + 1) / speed)
-        else:
-            share = EASES[ease](share)
-        return mix(self._stops[index], self._stops[index + 1], share)
+        if ease != "smooth" or not speed:
+            return SLOPES[ease]
+        entry, exit = (clamp(self._handover(at) / speed, 0, STEEPEST) for at in (index, index + 1))
+        return entry, exit
 
     def _speed(self, index: int) -> float:
         """A beat's mean scroll in a tick."""
@@ -90,9 +92,12 @@ class Performance:
         return (self._stops[index + 1] - self._stops[index]) / max(cue.acted - cue.start, 1)
 
     def _handover(self, index: int) -> float:
-        """The scroll's speed as this beat starts: smooth scrolls with no hold between them are one movement."""
-        if not 0 < index < len(self._cues):
+        """The scroll's speed as this beat starts: scrolls with no hold between them are one movement."""
+        if not 0 < index < len(self._cues) or self._cues[index - 1].acted < self._cues[index].start:
             return 0.0
-        before, after = self._cues[index - 1 : index + 1]
-        joined = before.acted == before.end and before.beat.ease == after.beat.ease == "smooth"
-        return passing_speed(self._speed(index - 1), self._speed(index)) if joined else 0.0
+        before, after = (cue.beat.ease for cue in self._cues[index - 1 : index + 1])
+        if before != "smooth":
+            return SLOPES[before][1] * self._speed(index - 1)
+        if after != "smooth":
+            return SLOPES[after][0] * self._speed(index)
+        return passing_speed(self._speed(index - 1), self._speed(index))

@@ -107,4 +107,6 @@ class Springs:
 
     def step(self) -> None:
         for spring in self._all:
-            spring.step()
+            # Most are at rest, and this test costs a third of the call.
+            if spring.value != spring.goal or spring.velocity or spring._pending:
+                spring.step()

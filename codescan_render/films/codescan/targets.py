@@ -39,7 +39,15 @@ def landmarks(settings: Settings) -> dict[str, float]:
     # The last of the entrance and the first of the finale: nothing moves between them.
     carousel = {"carousel": spans.entrance[1], "carousel end": mix(spans.entrance[1], spans.finale[0], 0.98)}
     panels = {"team": spans.hold[0], "about": spans.hold[1]}
-    return {"top": 0.0, **signs, **carousel, **panels, "closing": spans.reveal[1], "end": 1.0}
+    return {
+        "top": 0.0,
+        "corridor": mix(*spans.flight, spans.split_at),
+        **signs,
+        **carousel,
+        **panels,
+        "closing": spans.reveal[1],
+        "end": 1.0,
+    }
 
 
 def _legible(line: SignLine, settings: Settings) -> float:
@@ -127,22 +135,21 @@ class Guide:
         return Target(partial(self._seen, best.anchor), reached)
 
     def _member(self, work: int) -> Target | None:
-        visit, member = self._visit, self._stage.carousel.members[work]
-        # A set at the frame's side shows only its nearer edge.
-        on_right = signed_slot(work - visit.turns, len(self._stage.carousel.members)) > 0
-        anchor = self._on_glass(member, (1 - ON_MEMBER[0], ON_MEMBER[1]) if on_right else ON_MEMBER)
-
-        def point() -> Point | None:
-            # Where it is going, and unlifted: a hand that moved with the set would look tied to it.
-            drivers = visit.drivers()
-            drivers = drivers._replace(rotation=visit.turns, lifts=(0.0,) * len(drivers.lifts))
-            pose = self._stage.members(drivers, visit.acts, visit.tick / RATE, visit.lens()).get(work)
-            return None if pose is None else self._seen(transform(pose, anchor)[0])
-
-        first = point() if visit.acts.finale == 0 else None
-        if first is None or not all(0 < share < 1 for share in first):
+        visit, members = self._visit, self._stage.carousel.members
+        # Where it will come to rest, unlifted: a hand that moved with the set would look tied to it.
+        drivers = visit.drivers()._replace(rotation=visit.turns, lifts=(0.0,) * len(members))
+        arrived = acts_at(self.landmarks["carousel"], self._stage.settings.scroll)
+        lens = self._stage.lens(arrived, (0, 0))
+        pose = self._stage.members(drivers, arrived, visit.tick / RATE, lens).get(work)
+        if pose is None or visit.acts.finale > 0:
             return None
-        return Target(lambda: point() or first, lambda: visit.hovered_member == work)
+        # A set at the frame's right shows only its left edge.
+        x, y = ON_MEMBER
+        spot = (1 - x if signed_slot(work - visit.turns, len(members)) > 0 else x), y
+        anchor = transform(pose, self._on_glass(members[work], spot))[0]
+        if not all(0 < share < 1 for share in lens.project(anchor[None])[0, :2]):
+            return None
+        return Target(partial(self._seen, anchor), lambda: visit.hovered_member == work)
 
     def _button(self, index: int) -> Target | None:
         visit, button = self._visit, self._layout.cases.turns[index].rect

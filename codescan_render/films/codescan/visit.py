@@ -104,6 +104,8 @@ class Visit:
     def _filter_scroll(self) -> None:
         spans, before = self.stage.settings.scroll, self.acts
         raw = self._raw_scroll if self.page.intro_done else 0.0
+        if raw == before.scroll:
+            return
         jumps = abs(raw - before.scroll) > spans.snap
         self.acts = acts_at(raw if jumps else before.scroll + spans.smoothing * (raw - before.scroll), spans)
         self._cuts += jumps or _set_up(before) != _set_up(self.acts)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -23,6 +24,7 @@ class Wall:
         self._boxes = np.array([piece.box for piece in room.sets])
         self._angles = [euler_angles(piece.rotation) for piece in room.sets]
         self._props = [(piece.collider, piece.matrix) for piece in room.props]
+        self._prop_boxes = np.reshape([piece.box for piece in room.props], (-1, 2, 3))
         self._body = [(SkinnedCollider(part.surface), part) for part in room.figure.parts]
 
     def pick(self, ray: Ray, figure_clock: float | None) -> int | None:
@@ -35,7 +37,10 @@ class Wall:
             (sets[i].collider.distance(ray.into(sets[i].matrix)), i) for i in crosses(ray, self._boxes).nonzero()[0]
         ]
         distance, nearest = min(hits, default=(math.inf, -1))
-        if distance == math.inf or any(prop.distance(ray.into(matrix)) < distance for prop, matrix in self._props):
+        if distance == math.inf:
+            return None
+        props = compress(self._props, crosses(ray, self._prop_boxes))
+        if any(prop.distance(ray.into(matrix)) < distance for prop, matrix in props):
             return None
         if figure_clock is not None:
             world = self._room.model.world(figure_clock)
