@@ -1,21 +1,30 @@
-"""`diff`: compare two renders."""
+"""`diff`, and the options and the verdict that `check` shares with it."""
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+from codescan_render.cli.options import Json, Quiet, text
+
+if TYPE_CHECKING:
+    from codescan_render.compare.result import Comparison
+
+REPORT = Path("out/diff")
+Report = Annotated[Path, text("--out", "PATH", f"The report's folder, by default {REPORT}, or its .html file.")]
+ToleranceName = Annotated[
+    str, text("--tolerance", "exact|default|loose", "default passes another CPU or Mesa; loose, a GPU or an encode.")
+]
 
 
 def diff(
     before: Annotated[Path, typer.Argument(metavar="A", help="A video, a folder of frames or an image.")],
     after: Annotated[Path, typer.Argument(metavar="B", help="The one to hold to it.")],
-    out: Annotated[Path, typer.Option(help="The report's folder, or its .html file.")] = Path("out/diff"),
-    tolerance: Annotated[
-        str, typer.Option(help="exact; default, for another CPU or Mesa; loose, for another GPU or a lossy encode.")
-    ] = "default",
-    json: Annotated[bool, typer.Option("--json", help="Print every frame's scores as JSON.")] = False,
-    quiet: Annotated[bool, typer.Option("--quiet", help="Print nothing but errors.")] = False,
+    out: Report = REPORT,
+    tolerance: ToleranceName = "default",
+    as_json: Json = False,
+    quiet: Quiet = False,
 ) -> None:
     """Compare two videos, folders of frames or images, and write a report. Exits 1 if they differ."""
     from rich.console import Console
@@ -23,7 +32,6 @@ def diff(
 
     from codescan_render.compare.scores import tolerance_named
     from codescan_render.compare.sources import compare_paths
-    from codescan_render.compare.summary import as_json, as_text, printable
     from codescan_render.report.diff import diff_report
 
     limits = tolerance_named(tolerance)
@@ -34,8 +42,14 @@ def diff(
         task = bar.add_task("Comparing", total=None)
         comparison = compare_paths(before, after, limits, lambda done, of: bar.update(task, completed=done, total=of))
         page = report(comparison)
-    if json:
-        print(as_json(comparison))
-    elif not quiet:
-        print(f"{as_text(comparison)}\n\nReport: {printable(str(page))}")
+    print_verdict(comparison, page, as_json, quiet)
     raise typer.Exit(0 if comparison.passed else 1)
+
+
+def print_verdict(comparison: "Comparison", page: Path, as_json: bool, quiet: bool) -> None:
+    from codescan_render.compare import summary
+
+    if as_json:
+        print(summary.as_json(comparison))
+    elif not quiet:
+        print(f"{summary.as_text(comparison)}\n\nReport: {summary.printable(str(page))}")

@@ -27,7 +27,7 @@ def headline(comparison: Comparison) -> str:
 
 def leads(comparison: Comparison) -> list[str]:
     """What a reader should see before any score."""
-    return [*comparison.notes, *(difference.text for difference in comparison.differences)]
+    return [*(difference.text for difference in comparison.differences), *comparison.notes]
 
 
 def worst(comparison: Comparison, count: int = WORST) -> list[Verdict]:

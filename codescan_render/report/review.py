@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from codescan_render.assets.files import written_whole
 from codescan_render.report.markup import Html, curve, page, percent, picture, tag
-from codescan_render.report.reel import Beat, Reel, Thumbnail
+from codescan_render.report.rushes import Beat, Rushes, Thumbnail
 
 _KEYS = {
     "Space": "play",
@@ -21,10 +21,10 @@ _KEYS = {
 }
 
 
-def write_review(target: Path, video: Path, reel: Reel, thumbnails: Sequence[Thumbnail]) -> None:
+def write_review(target: Path, video: Path, rushes: Rushes, thumbnails: Sequence[Thumbnail]) -> None:
     """Writes the page to `target`. It names `video` by a relative path, and holds everything else itself."""
-    count = len(reel.frames)
-    beats = sorted((beat for beat in reel.beats if beat.frame in reel.frames), key=lambda beat: beat.frame)
+    count = len(rushes.frames)
+    beats = sorted((beat for beat in rushes.beats if beat.frame in rushes.frames), key=lambda beat: beat.frame)
     source = quote(os.fsencode(os.path.relpath(video, target.parent)))
     readouts = (tag("div", tag("dt", name), tag("dd", id=name)) for name in ("shot", "time", "frame", "scroll"))
     buttons = (
@@ -36,34 +36,36 @@ def write_review(target: Path, video: Path, reel: Reel, thumbnails: Sequence[Thu
     body = [
         tag(
             "div.screen",
-            tag("video", src=source, preload="auto", playsinline="", width=reel.size.width, height=reel.size.height),
+            tag(
+                "video", src=source, preload="auto", playsinline="", width=rushes.size.width, height=rushes.size.height
+            ),
             tag("p.absent", f"{video.name} cannot be played. Keep it where it was written.", id="lost", hidden=""),
         ),
-        tag("div.bar", tag("h1", reel.title), tag("div.modes", *buttons), tag("dl.scores", *readouts)),
-        _timeline(reel, beats),
-        tag("div.strip", *(_thumbnail(reel, thumbnail) for thumbnail in thumbnails)),
+        tag("div.bar", tag("h1", rushes.title), tag("div.modes", *buttons), tag("dl.scores", *readouts)),
+        _timeline(rushes, beats),
+        tag("div.strip", *(_thumbnail(rushes, thumbnail) for thumbnail in thumbnails)),
         tag("p.keys", *(tag("span", tag("kbd", keys), action) for keys, action in _KEYS.items())),
-        _beats(reel, beats),
+        _beats(rushes, beats),
     ]
     data = {
-        "fps": [reel.fps.numerator, reel.fps.denominator],
-        "frames": list(reel.frames),
-        "scroll": [round(float(progress), 5) for progress in reel.scroll],
-        "chapters": [{"name": name, "start": start, "end": end} for name, start, end in reel.spans()],
-        "beats": [{"place": reel.place(beat.frame), "text": _caption(beat)} for beat in beats],
+        "fps": [rushes.fps.numerator, rushes.fps.denominator],
+        "frames": list(rushes.frames),
+        "scroll": [round(float(progress), 5) for progress in rushes.scroll],
+        "chapters": [{"name": name, "start": start, "end": end} for name, start, end in rushes.spans()],
+        "beats": [{"place": rushes.place(beat.frame), "text": _caption(beat)} for beat in beats],
     }
-    corners = "codescan-render", reel.format, f"[ {count} frames, {reel.seconds(count)} ]", tag("span", id="beat")
+    corners = "codescan-render", rushes.format, f"[ {count} frames, {rushes.seconds(count)} ]", tag("span", id="beat")
     with written_whole(target) as draft:
-        draft.write_bytes(page("review", f"{reel.title}: review", corners, body, data))
+        draft.write_bytes(page("review", f"{rushes.title}: review", corners, body, data))
 
 
 def _caption(beat: Beat) -> str:
     return ": ".join(filter(None, (beat.mark, beat.label)))
 
 
-def _timeline(reel: Reel, beats: Sequence[Beat]) -> Html:
-    count = len(reel.frames)
-    points = [((i + 0.5) / count, progress) for i, progress in enumerate(reel.scroll)]
+def _timeline(rushes: Rushes, beats: Sequence[Beat]) -> Html:
+    count = len(rushes.frames)
+    points = [((i + 0.5) / count, progress) for i, progress in enumerate(rushes.scroll)]
     chapters = (
         tag(
             "button",
@@ -72,11 +74,11 @@ def _timeline(reel: Reel, beats: Sequence[Beat]) -> Html:
             data_place=start,
             style=f"left:{percent(start / count)};width:{percent((end - start) / count)}",
         )
-        for name, start, end in reel.spans()
+        for name, start, end in rushes.spans()
     )
     dots = []
     for beat in beats:
-        place = reel.place(beat.frame)
+        place = rushes.place(beat.frame)
         x, y = points[place]
         style = f"left:{percent(x)};bottom:{percent(y)}"
         dots.append(tag("i.dot.mark" if beat.mark else "i.dot", title=_caption(beat), data_place=place, style=style))
@@ -85,18 +87,23 @@ def _timeline(reel: Reel, beats: Sequence[Beat]) -> Html:
     return tag("div.timeline", tag("nav.chapters", *chapters), plot)
 
 
-def _thumbnail(reel: Reel, thumbnail: Thumbnail) -> Html:
+def _thumbnail(rushes: Rushes, thumbnail: Thumbnail) -> Html:
     image = picture(thumbnail.picture, f"Frame {thumbnail.frame}", lossy=True)
-    return tag("button", image, tag("span", reel.seconds(thumbnail.frame)), data_place=reel.place(thumbnail.frame))
+    return tag("button", image, tag("span", rushes.seconds(thumbnail.frame)), data_place=rushes.place(thumbnail.frame))
 
 
-def _beats(reel: Reel, beats: Sequence[Beat]) -> Html | None:
+def _beats(rushes: Rushes, beats: Sequence[Beat]) -> Html | None:
     if not beats:
         return None
     rows = []
     for beat in beats:
-        place = reel.place(beat.frame)
-        values = reel.chapter_at(beat.frame), reel.seconds(beat.frame), str(beat.frame), f"{reel.scroll[place]:.4f}"
+        place = rushes.place(beat.frame)
+        values = (
+            rushes.chapter_at(beat.frame),
+            rushes.seconds(beat.frame),
+            str(beat.frame),
+            f"{rushes.scroll[place]:.4f}",
+        )
         mark = tag("b.chip", beat.mark) if beat.mark else None
         rows.append(tag("tr", *(tag("td", value) for value in values), tag("td", mark, beat.label), data_place=place))
     head = tag("tr", *(tag("th", column) for column in ("shot", "time", "frame", "scroll", "beat")))

@@ -10,7 +10,7 @@ from PIL.ImageFont import FreeTypeFont
 from codescan_render.assets.files import written_whole
 from codescan_render.compare.summary import printable
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, Face
-from codescan_render.report.reel import Reel, Thumbnail
+from codescan_render.report.rushes import Rushes, Thumbnail
 
 MINT, DIM, HAIRLINE = "#dbfffe", "#8b9b9b", "#333b3b"
 MARGIN, GAP, HEAD, CAPTION = 72, 20, 196, 44
@@ -18,7 +18,7 @@ _INSET, _BRACKET = 20, 40
 _LEAST_WIDTH = 960
 
 
-def write_contact_sheet(target: Path, reel: Reel, thumbnails: Sequence[Thumbnail]) -> None:
+def write_contact_sheet(target: Path, rushes: Rushes, thumbnails: Sequence[Thumbnail]) -> None:
     """`thumbnails` are of one size. Each gets its time and frame, and the first of a shot its name."""
     width, height = thumbnails[0].picture.size
     columns = math.ceil(math.sqrt(len(thumbnails) * max(1, height / width)))
@@ -29,18 +29,18 @@ def write_contact_sheet(target: Path, reel: Reel, thumbnails: Sequence[Thumbnail
     _frame(draw, sheet.size)
 
     sans, bold, display = Face.at(SANS).font(17), Face.at(SANS_BOLD).font(17), Face.at(DISPLAY).font(96)
-    facts = f"[ {reel.format}, {len(reel.frames)} frames, {reel.seconds(len(reel.frames))} ]"
+    facts = f"[ {rushes.format}, {len(rushes.frames)} frames, {rushes.seconds(len(rushes.frames))} ]"
     room = sheet.width - 2 * MARGIN - sans.getlength(facts) - GAP
-    draw.text((MARGIN, HEAD - 48), _fitted(reel.title.upper(), display, room), MINT, display, "ls")
+    draw.text((MARGIN, HEAD - 48), _fitted(rushes.title.upper(), display, room), MINT, display, "ls")
     draw.text((sheet.width - MARGIN, HEAD - 48), facts, "white", sans, "rs")
 
     shot = None
     for i, (frame, picture) in enumerate(thumbnails):
         left, top = MARGIN + i % columns * (width + GAP), HEAD + i // columns * (height + CAPTION + GAP)
-        opens, shot = reel.chapter_at(frame) != shot, reel.chapter_at(frame)
+        opens, shot = rushes.chapter_at(frame) != shot, rushes.chapter_at(frame)
         draw.rectangle((left - 1, top - 1, left + width, top + height), outline=MINT if opens else HAIRLINE)
         sheet.paste(picture, (left, top))
-        when, baseline = _fitted(f"{reel.seconds(frame)}  /  {frame}", sans, width), top + height + 26
+        when, baseline = _fitted(f"{rushes.seconds(frame)}  /  {frame}", sans, width), top + height + 26
         draw.text((left + width, baseline), when, DIM, sans, "rs")
         if opens:
             draw.text((left, baseline), _fitted(shot, bold, width - sans.getlength(when) - 8), MINT, bold, "ls")

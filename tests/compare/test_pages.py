@@ -15,12 +15,12 @@ from codescan_render.compare.result import Pair, compare_pairs
 from codescan_render.compare.scores import score
 from codescan_render.report import sheet
 from codescan_render.report.diff import diff_page
-from codescan_render.report.reel import Beat, Chapter, Reel, read_thumbnails
 from codescan_render.report.review import write_review
+from codescan_render.report.rushes import Beat, Chapter, Rushes, read_thumbnails
 from codescan_render.units import Size
 
 MARKUP = "</script></title><!--<img src=x id=planted>\"'&amp; $body é"
-REEL = Reel(
+RUSHES = Rushes(
     "Codescan",
     Size(96, 64),
     Fraction(30000, 1001),
@@ -33,7 +33,7 @@ REEL = Reel(
 
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
-    return encode(tmp_path_factory.mktemp("review") / "a #1: 100%.mp4", numbered(80), f"{H264} -g 20", REEL.fps)
+    return encode(tmp_path_factory.mktemp("review") / "a #1: 100%.mp4", numbered(80), f"{H264} -g 20", RUSHES.fps)
 
 
 def open_report(page, folder, comparison):
@@ -41,8 +41,8 @@ def open_report(page, folder, comparison):
     page.goto((folder / "index.html").as_uri())
 
 
-def open_review(page, film, reel=REEL, at=""):
-    write_review(film.with_name("index.html"), film, reel, read_thumbnails(film, reel, 8))
+def open_review(page, film, rushes=RUSHES, at=""):
+    write_review(film.with_name("index.html"), film, rushes, read_thumbnails(film, rushes, 8))
     page.goto(film.with_name("index.html").as_uri() + at)
 
 
@@ -63,7 +63,7 @@ def test_the_report_shows_failures_first_with_every_view(page, tmp_path):
     pairs = [Pair(f"by {by}", grey, grey + by, Fraction(i)) for i, by in enumerate((1, 0, 24))]
     open_report(page, tmp_path, compare_pairs([*pairs, Pair("new", None, grey, Fraction(4))], notes=["room is longer"]))
     expect(page.locator("h1")).to_have_text("Different")
-    expect(page.locator(".notes li")).to_have_text(["room is longer", "Missing from before: new."])
+    expect(page.locator(".notes li")).to_have_text(["Missing from before: new.", "room is longer"])
     expect(page.locator(".exhibit .chip")).to_have_text(["fails mean, local, specks", "missing before", "passes"])
     assert page.locator(".dot").evaluate_all("dots => dots.map(dot => dot.style.left)") == ["0%", "50%", "100%"]
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
@@ -107,7 +107,7 @@ def test_keys_step_to_exact_frames(page, film):
     steps = {"ArrowRight": 1, "Shift+ArrowRight": 31, "ArrowLeft": 30, "]": 40, ",": 10, "End": 79, "[": 40, ".": 60}
     for key, place in steps.items():
         page.keyboard.press(key)
-        assert (on_screen(page), page.inner_text("#frame")) == (place, str(REEL.frames[place])), key
+        assert (on_screen(page), page.inner_text("#frame")) == (place, str(RUSHES.frames[place])), key
     expect(page.locator(".scores dd")).to_have_text(["closing", "10.677 s", "320", "0.6000"])
     expect(page).to_have_url(film.with_name("index.html").as_uri() + "#320")
 
@@ -146,7 +146,9 @@ def test_a_looped_shot_starts_again(page, film):
 
 def test_names_stay_text_in_the_review_and_fit_a_phone(page, film):
     page.set_viewport_size({"width": 390, "height": 800})
-    open_review(page, film, replace(REEL, title=MARKUP, chapters=[Chapter(MARKUP, 0, 999)], beats=[Beat(100, MARKUP)]))
+    open_review(
+        page, film, replace(RUSHES, title=MARKUP, chapters=[Chapter(MARKUP, 0, 999)], beats=[Beat(100, MARKUP)])
+    )
     for place in ("h1", "#shot", "#beat", ".chapters button", "td:last-child"):
         expect(page.locator(place)).to_have_text(MARKUP)
     assert page.title().startswith(MARKUP) and not page.locator("#planted").count()
@@ -154,16 +156,16 @@ def test_names_stay_text_in_the_review_and_fit_a_phone(page, film):
 
 
 def test_a_review_parted_from_its_video_says_so(page, tmp_path):
-    write_review(tmp_path / "index.html", tmp_path / "gone.mp4", REEL, [])
+    write_review(tmp_path / "index.html", tmp_path / "gone.mp4", RUSHES, [])
     page.goto((tmp_path / "index.html").as_uri())
     expect(page.get_by_text("gone.mp4 cannot be played")).to_be_visible()
 
 
 def test_the_contact_sheet_holds_each_thumbnail_and_every_shot(film, tmp_path):
-    reel = replace(REEL, title="long " * 99, chapters=[Chapter("blink", 100, 101), Chapter("rest", 101, 340)])
-    thumbnails = read_thumbnails(film, reel, 3)
+    rushes = replace(RUSHES, title="long " * 99, chapters=[Chapter("blink", 100, 101), Chapter("rest", 101, 340)])
+    thumbnails = read_thumbnails(film, rushes, 3)
     assert [frame for frame, _ in thumbnails] == [100, 114, 300, 326]
-    sheet.write_contact_sheet(tmp_path / "sheet.png", reel, thumbnails)
+    sheet.write_contact_sheet(tmp_path / "sheet.png", rushes, thumbnails)
     pixels = np.asarray(Image.open(tmp_path / "sheet.png"))
     across, down = 96 + sheet.GAP, 64 + sheet.CAPTION + sheet.GAP
     cells = [pixels[sheet.HEAD + row * down :, sheet.MARGIN + column * across :] for row in (0, 1) for column in (0, 1)]

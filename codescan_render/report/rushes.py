@@ -34,7 +34,7 @@ class Thumbnail(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reel:
+class Rushes:
     """A render of the film, or of some of its shots. Chapters and beats that it does not reach are ignored."""
 
     title: str
@@ -67,14 +67,16 @@ class Reel:
         return f"{self.size.width}×{self.size.height}, {float(self.fps):.5g} fps"
 
 
-def read_thumbnails(video: Path, reel: Reel, count: int = 36, side: int = 400) -> list[Thumbnail]:
+def read_thumbnails(video: Path, rushes: Rushes, count: int = 36, side: int = 400) -> list[Thumbnail]:
     """About `count` frames, at most `side` px long, spread evenly within each chapter and at least one from each."""
     places: list[int] = []
-    for _, start, end in reel.spans():
-        share = min(max(1, count * end // len(reel.frames) - count * start // len(reel.frames)), end - start)
+    for _, start, end in rushes.spans():
+        share = min(max(1, count * end // len(rushes.frames) - count * start // len(rushes.frames)), end - start)
         places += [start + (2 * i + 1) * (end - start) // (2 * share) for i in range(share)]
     clip = open_footage(
-        Footage.model_validate({"file": video}), reel.size.aspect, round(side / max(1, reel.size.aspect))
+        Footage.model_validate({"file": video}), rushes.size.aspect, round(side / max(1, rushes.size.aspect))
     )
     with ClipReader(clip) as reader:
-        return [Thumbnail(reel.frames[i], Image.fromarray(reader.frame(i)).convert("RGB")) for i in sorted(set(places))]
+        return [
+            Thumbnail(rushes.frames[i], Image.fromarray(reader.frame(i)).convert("RGB")) for i in sorted(set(places))
+        ]

@@ -1,0 +1,132 @@
+"""Draws a script's marks, holds them to a folder of goldens, and brings that folder up to date."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from codescan_render.assets.files import written_whole
+from codescan_render.compare.result import Comparison, Difference, Pair, compare_pairs, judge
+from codescan_render.compare.scores import Pixels, Tolerance
+from codescan_render.compare.sources import read_frame
+from codescan_render.errors import BadInput
+from codescan_render.goldens.record import RECORD, Record, other_changes, read_record, retimings
+from codescan_render.limits import MIN_SIDE
+from codescan_render.project import Project, Request
+from codescan_render.render.exposure import Shutter
+from codescan_render.render.stills import stills
+from codescan_render.script.reading import SHIPPED, find_script
+
+if TYPE_CHECKING:
+    from codescan_render.gl.context import Driver
+
+SIDE = 480
+"""The longer side of new goldens, in pixels."""
+
+
+class Update(NamedTuple):
+    """Names of marks."""
+
+    added: list[str]
+    rewritten: list[str]
+    removed: list[str]
+    record: bool
+    """Whether the record was rewritten."""
+
+
+def goldens_for(request: Request) -> Path:
+    """`goldens/NAME` beside the script. A built-in script lies in the installed package, so its own are under here."""
+    script = find_script(request.script)
+    home = Path() if script.resolve().parent == SHIPPED.resolve() else script.parent
+    return home / "goldens" / "-".join(filter(None, (script.stem, request.output)))
+
+
+class Check:
+    def __init__(self, request: Request, folder: Path, tolerance: Tolerance, driver: "Driver") -> None:
+        if request.take:
+            raise BadInput("--take: a take has no marks to check. Leave it out, or compare two renders with `diff`.")
+        self._folder, self._tolerance, self._driver = folder, tolerance, driver
+        self._stored = read_record(folder)
+        self.project = _small(replace(request, grain=False), max(self._stored.size) if self._stored else SIDE)
+        if not self.project.marks:
+            raise BadInput(f'{self.project.script}: there is nothing to check. Give some beats a mark = "NAME".')
+        self._current = Record.of(self.project, driver)
+
+    def compare(self) -> Comparison:
+        return self._compared(self._pairs())
+
+    def update(self) -> tuple[Comparison, Update]:
+        """Replaces the goldens that fail, once all are drawn. The comparison is with what was there before."""
+        added, rewritten, removed = list[str](), list[str](), list[str]()
+        with ExitStack() as drafts:
+
+            def replacing() -> Iterator[Pair]:
+                for pair in self._pairs():
+                    if pair.after is None:
+                        removed.append(pair.name)
+                    elif not judge(pair, self._tolerance).passed:
+                        (added if pair.before is None else rewritten).append(pair.name)
+                        draft = drafts.enter_context(written_whole(self._file(pair.name)))
+                        Image.fromarray(pair.after).save(draft, lossless=True, quality=50)
+                    yield pair
+
+            comparison = self._compared(replacing())
+        for name in removed:
+            self._file(name).unlink(missing_ok=True)
+        record = self._record_after({*added, *rewritten})
+        if record != self._stored:
+            with written_whole(self._folder / RECORD) as draft:
+                draft.write_text(record.as_json(), "utf-8")
+        return comparison, Update(added, rewritten, removed, record != self._stored)
+
+    def _file(self, mark: str) -> Path:
+        # Lossless WebP takes a quarter less room than the best PNG.
+        return self._folder / f"{mark}.webp"
+
+    def _golden(self, mark: str) -> Pixels | None:
+        file = self._file(mark)
+        try:
+            return read_frame(file) if file.is_file() else None
+        except BadInput:
+            raise BadInput(f"{file}: not a whole picture. Restore it, or delete it and run `check --update`.") from None
+
+    def _pairs(self) -> Iterator[Pair]:
+        marks = self.project.marks
+        for name, image in zip(marks, stills(self.project, [*marks.values()], self._driver, Shutter()), strict=True):
+            yield Pair(name, self._golden(name), np.asarray(image), marks[name])
+        for name in self._stored.marks if self._stored else ():
+            if name not in marks and (golden := self._golden(name)) is not None:
+                yield Pair(name, golden, None)
+
+    def _compared(self, pairs: Iterator[Pair]) -> Comparison:
+        stored, current = self._stored, self._current
+        notes = other_changes(stored, current) if stored else []
+        if bare := [shot for shot in current.shots if all(mark.shot != shot for mark in current.marks.values())]:
+            notes.append(f"Not checked, for want of a mark: {', '.join(bare)}.")
+        differences = retimings(stored, current) if stored else [Difference("missing", f"There is no {RECORD} yet.")]
+        labels = str(self._folder), "this render"
+        return compare_pairs(pairs, self._tolerance, labels=labels, notes=notes, differences=differences)
+
+    def _record_after(self, drawn: set[str]) -> Record:
+        """A golden that was kept keeps its driver."""
+        old = self._stored.marks if self._stored else {}
+        marks = {
+            name: mark if name in drawn else mark.model_copy(update={"driver": old.get(name, mark).driver})
+            for name, mark in self._current.marks.items()
+        }
+        return self._current.model_copy(update={"marks": marks})
+
+
+def _small(request: Request, side: int) -> Project:
+    """The same picture, `side` px long unless the request names a size."""
+    project = Project(request)
+    if request.size:
+        return project
+    size, viewport = project.recipe.size, project.recipe.viewport
+    scale = max(side / max(size), MIN_SIDE / min(size))
+    width, height = (2 * round(length * scale / 2) for length in size)
+    return Project(replace(request, size=(width, height), viewport=viewport))
