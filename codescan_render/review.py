@@ -92,5 +92,5 @@ def _rushes(project: Project, frames: Sequence[int]) -> Rushes:
     shots = project.shots.values()
     chapters = [Chapter(shot.name, math.ceil(shot.start * fps), math.ceil(shot.end * fps)) for shot in shots]
     beats = [Beat(math.ceil(beat.start * fps), beat.label) for beat in project.beats]
-    beats += [Beat(math.floor(time * fps), "", name) for name, time in project.marks.items()]
+    beats += [Beat(math.floor(time * fps), name, mark=True) for name, time in project.marks.items()]
     return Rushes(project.name, project.recipe.size, fps, frames, scroll, chapters, beats)

@@ -29,7 +29,7 @@ class Pair(NamedTuple):
 class Difference(NamedTuple):
     """A way in which the two sides differ that no score measures."""
 
-    kind: Literal["timing", "size", "count", "rate", "missing"]
+    kind: Literal["timing", "text", "size", "count", "rate", "missing"]
     text: str
 
 

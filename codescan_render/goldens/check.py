@@ -14,7 +14,7 @@ from codescan_render.compare.result import Comparison, Difference, Pair, compare
 from codescan_render.compare.scores import Pixels, Tolerance
 from codescan_render.compare.sources import read_frame
 from codescan_render.errors import BadInput
-from codescan_render.goldens.record import RECORD, Record, other_changes, read_record, retimings
+from codescan_render.goldens.record import RECORD, Record, other_changes, read_record, retimings, rewordings
 from codescan_render.limits import MIN_SIDE
 from codescan_render.project import Project, Request
 from codescan_render.render.exposure import Shutter
@@ -104,10 +104,13 @@ class Check:
 
     def _compared(self, pairs: Iterator[Pair]) -> Comparison:
         stored, current = self._stored, self._current
-        notes = other_changes(stored, current) if stored else []
+        if stored:
+            differences = retimings(stored, current) + rewordings(stored, current)
+            notes = other_changes(stored, current)
+        else:
+            differences, notes = [Difference("missing", f"There is no {self._folder / RECORD}.")], []
         if bare := [shot for shot in current.shots if all(mark.shot != shot for mark in current.marks.values())]:
             notes.append(f"Not checked, for want of a mark: {', '.join(bare)}.")
-        differences = retimings(stored, current) if stored else [Difference("missing", f"There is no {RECORD} yet.")]
         labels = str(self._folder), "this render"
         return compare_pairs(pairs, self._tolerance, labels=labels, notes=notes, differences=differences)
 

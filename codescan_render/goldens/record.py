@@ -94,17 +94,30 @@ def retimings(before: Record, after: Record) -> list[Difference]:
     return [Difference("timing", text) for text in found]
 
 
+def rewordings(before: Record, after: Record) -> list[Difference]:
+    """Two letters that swap places are too small to see in a golden, so settings that are text are compared as text."""
+    return [Difference("text", text) for text in _changed_settings(before, after, text=True)]
+
+
 def other_changes(before: Record, after: Record) -> list[str]:
-    """Of settings and of the driver. They may explain a difference, but are not one."""
-    old, new = before.settings, after.settings
-    keys = [key for key in new | old if old.get(key) != new.get(key)]
-    notes = [f"{key} is {_shown(new.get(key))}, and was {_shown(old.get(key))}." for key in keys[:MOST_SETTINGS]]
-    if len(keys) > MOST_SETTINGS:
-        notes[-1] = f"{len(keys) - MOST_SETTINGS + 1} more settings have changed."
+    """Of the other settings, and of the driver. They may explain a difference, but are not one."""
+    notes = _changed_settings(before, after, text=False)
     ours = {mark.driver for mark in after.marks.values()}
     if others := {mark.driver for mark in before.marks.values()} - ours:
         notes.append(f"Goldens were drawn by {' and '.join(sorted(others))}; this render by {ours.pop()}.")
     return notes
+
+
+def _changed_settings(before: Record, after: Record, *, text: bool) -> list[str]:
+    values = {key: (before.settings.get(key), after.settings.get(key)) for key in after.settings | before.settings}
+    changes = [
+        f"{key} is {_shown(new)}, and was {_shown(old)}."
+        for key, (old, new) in values.items()
+        if old != new and text == (isinstance(old, str) and isinstance(new, str))
+    ]
+    if len(changes) > MOST_SETTINGS:
+        changes[MOST_SETTINGS - 1 :] = [f"{len(changes) - MOST_SETTINGS + 1} more settings have changed."]
+    return changes
 
 
 def _flat(value: object, key: str = "") -> Iterator[tuple[str, object]]:

@@ -60,7 +60,7 @@ def write_review(target: Path, video: Path, rushes: Rushes, thumbnails: Sequence
 
 
 def _caption(beat: Beat) -> str:
-    return ": ".join(filter(None, (beat.mark, beat.label)))
+    return f"mark: {beat.label}" if beat.mark else beat.label
 
 
 def _timeline(rushes: Rushes, beats: Sequence[Beat]) -> Html:
@@ -80,7 +80,8 @@ def _timeline(rushes: Rushes, beats: Sequence[Beat]) -> Html:
     for beat in beats:
         place = rushes.place(beat.frame)
         x, y = points[place]
-        style = f"left:{percent(x)};bottom:{percent(y)}"
+        # A mark is often a frame before the next beat, so marks have a row of their own, above the curve.
+        style = f"left:{percent(x)}" if beat.mark else f"left:{percent(x)};bottom:{percent(y)}"
         dots.append(tag("i.dot.mark" if beat.mark else "i.dot", title=_caption(beat), data_place=place, style=style))
     rules = (tag("div.rule", tag("span", f"{y:g}"), style=f"bottom:{percent(y)}") for y in (0, 0.5, 1))
     plot = tag("div.plot", *rules, curve(points), *dots, tag("i", id="head"), id="track", aria_label="Scroll progress")
@@ -104,7 +105,11 @@ def _beats(rushes: Rushes, beats: Sequence[Beat]) -> Html | None:
             str(beat.frame),
             f"{rushes.scroll[place]:.4f}",
         )
-        mark = tag("b.chip", beat.mark) if beat.mark else None
-        rows.append(tag("tr", *(tag("td", value) for value in values), tag("td", mark, beat.label), data_place=place))
+        label = tag("b.chip", beat.label) if beat.mark else beat.label
+        rows.append(tag("tr", *(tag("td", value) for value in values), tag("td", label), data_place=place))
     head = tag("tr", *(tag("th", column) for column in ("shot", "time", "frame", "scroll", "beat")))
-    return tag("section", tag("h2", "Beats"), tag("div.scrolls", tag("table", tag("thead", head), tag("tbody", *rows))))
+    return tag(
+        "section",
+        tag("h2", "Beats and marks"),
+        tag("div.scrolls", tag("table", tag("thead", head), tag("tbody", *rows))),
+    )

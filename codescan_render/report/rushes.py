@@ -24,8 +24,8 @@ class Chapter(NamedTuple):
 class Beat(NamedTuple):
     frame: int
     label: str
-    mark: str = ""
-    """The name that the script gives this moment, if it gives one."""
+    mark: bool = False
+    """Whether this is a moment that the script names, and not the start of a beat."""
 
 
 class Thumbnail(NamedTuple):

@@ -1,7 +1,16 @@
 import shutil
+from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import sync_playwright
+
+from codescan_render.cli import main
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
 
 
 @pytest.fixture(scope="module")
@@ -28,3 +37,16 @@ def page(browser):
     yield page
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stopped:
+            main(list(map(str, arguments)))
+        return Done(stopped.value.code, *capsys.readouterr())
+
+    return run

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 import weakref
@@ -7,32 +8,19 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import typer
 from markdown_it import MarkdownIt
 from media.making import H264, chart, encode, numbered
 from PIL import Image
-from typer.testing import CliRunner
 
-from codescan_render.cli.diff import diff
 from codescan_render.compare import result
 from codescan_render.compare.result import Pair, compare_pairs
 from codescan_render.compare.scores import LOOSE
 from codescan_render.compare.sources import compare_paths
 from codescan_render.compare.summary import as_markdown, as_text
-from codescan_render.errors import BadInput
 
 LOSSLESS = "-c:v libx264rgb -qp 0 -preset ultrafast"
 
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def run(*arguments):
-    app = typer.Typer()
-    app.command()(diff)
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+pytestmark = pytest.mark.usefixtures("run")
 
 
 def video(name, frames, fps=25):
@@ -50,23 +38,23 @@ def kinds(comparison):
     return [difference.kind for difference in comparison.differences]
 
 
-def test_equal_videos_exit_0_and_quiet_is_quiet():
-    done = run(video("a.mp4", numbered(5)), video("b.mkv", numbered(5)), "--tolerance", "exact", "--quiet")
-    assert (done.exit_code, done.output) == (0, "")
+def test_equal_videos_exit_0_and_quiet_is_quiet(run):
+    done = run("diff", video("a.mp4", numbered(5)), video("b.mkv", numbered(5)), "--tolerance", "exact", "--quiet")
+    assert (done.status, done.out) == (0, "")
     assert sorted(path.name for path in Path("out/diff").iterdir()) == ["diff.json", "index.html", "summary.md"]
     assert Path("out/diff/summary.md").read_text().startswith("### Identical: 5 frames compared.")
 
 
-def test_changed_frames_exit_1_and_are_listed_worst_first():
+def test_changed_frames_exit_1_and_are_listed_worst_first(run):
     frames = numbered(30)
     frames[7, 32:, :32] += 8
     frames[26, 32:, :32] += 30
-    done = run(video("a.mp4", numbered(30)), video("b.mp4", frames))
-    lines = done.output.splitlines()
-    assert (done.exit_code, lines[0]) == (1, "Different: 2 of 30 frames failed at the default tolerance.")
+    done = run("diff", video("a.mp4", numbered(30)), video("b.mp4", frames))
+    lines = done.out.splitlines()
+    assert (done.status, lines[0]) == (1, "Different: 2 of 30 frames failed at the default tolerance.")
     assert lines[3].split()[:6] == ["frame", "26", "1.040", "s", "5.00", "30.00"]
     assert lines[4].split()[:6] == ["frame", "7", "0.280", "s", "1.33", "8.00"]
-    report = json.loads(run("a.mp4", "b.mp4", "--json", "--out", "x/y.html").stdout)
+    report = json.loads(run("diff", "a.mp4", "b.mp4", "--json", "--out", "x/y.html").out)
     assert report == json.loads(Path("x/y.json").read_text())
     assert (report["passed"], report["frames"][7]["over"], report["frames"][7]["time"]) == (False, ["local"], 0.28)
 
@@ -103,10 +91,10 @@ def test_a_lossy_video_passes_for_its_frames_only_loosely():
     assert compare_paths(frames, lossy, LOOSE).passed and not compare_paths(frames, lossy).passed
 
 
-def test_images_are_compared_with_their_alpha():
+def test_images_are_compared_with_their_alpha(run):
     folder("a", {"solid.png": chart(), "veiled.png": np.dstack([chart(), np.full((64, 96), 200, np.uint8)])})
-    assert run("a/solid.png", "a/solid.png").exit_code == 0
-    assert run("a/solid.png", "a/veiled.png").exit_code == 1
+    assert run("diff", "a/solid.png", "a/solid.png").status == 0
+    assert run("diff", "a/solid.png", "a/veiled.png").status == 1
 
 
 @pytest.mark.parametrize(
@@ -119,12 +107,12 @@ def test_images_are_compared_with_their_alpha():
         ("a a --out a/1.png", "cannot be written"),
     ],
 )
-def test_bad_input_is_refused_and_leaves_the_last_report(arguments, cause):
-    run(folder("a", {"1.png": chart()}), folder("none", {}))
+def test_bad_input_is_refused_and_leaves_the_last_report(run, arguments, cause):
+    run("diff", folder("a", {"1.png": chart()}), folder("none", {}))
     (folder("cut", {}) / "1.png").write_bytes(Path("a/1.png").read_bytes()[:-60])
     earlier = {path: path.read_bytes() for path in Path("out/diff").iterdir()}
-    with pytest.raises(BadInput, match=cause):
-        run(*arguments.split())
+    done = run("diff", *arguments.split())
+    assert done.status == 2 and re.search(cause, done.err)
     assert {path: path.read_bytes() for path in Path("out/diff").iterdir()} == earlier
 
 
@@ -157,11 +145,11 @@ def test_a_name_stays_text_in_markdown(name):
     assert [span.content for span in spans].count(name) == 3
 
 
-def test_a_name_that_is_not_printable_is_spelled_out():
-    done = run(folder("a", {os.fsdecode(b"\xff\x1b[2J\n.png"): chart()}), folder("b", {}))
-    assert r"Missing from b: \udcff\x1b[2J\n." in done.output
+def test_a_name_that_is_not_printable_is_spelled_out(run):
+    done = run("diff", folder("a", {os.fsdecode(b"\xff\x1b[2J\n.png"): chart()}), folder("b", {}))
+    assert r"Missing from b: \udcff\x1b[2J\n." in done.out
 
 
-def test_declaring_the_command_loads_nothing_heavy():
-    code = "import sys, codescan_render.cli.diff; sys.exit(bool({'av', 'numpy', 'PIL'} & set(sys.modules)))"
+def test_declaring_the_commands_loads_nothing_heavy():
+    code = "import sys, codescan_render.cli.app; sys.exit(bool({'av', 'numpy', 'PIL'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -27,7 +27,7 @@ RUSHES = Rushes(
     frames=[*range(100, 140), *range(300, 340)],
     scroll=np.arange(80) / 100,
     chapters=[Chapter("intro", 0, 100), Chapter("room", 100, 140), Chapter("closing", 300, 340)],
-    beats=[Beat(50, "not rendered"), Beat(110, "hover", "stack"), Beat(320, "rest")],
+    beats=[Beat(50, "not rendered"), Beat(110, "stack", mark=True), Beat(320, "rest")],
 )
 
 
@@ -126,7 +126,7 @@ def test_chapters_beats_thumbnails_and_the_curve_seek(page, film):
         page.click(place)
         expect(page.locator("#frame")).to_have_text(str(frame))
     page.click("#track", position={"x": page.locator("#track").bounding_box()["width"] * 20.5 / 80, "y": 5})
-    assert (on_screen(page), page.inner_text("#beat")) == (20, "stack: hover")
+    assert (on_screen(page), page.inner_text("#beat")) == (20, "mark: stack")
 
 
 def test_the_readouts_follow_playback(page, film):

@@ -1,0 +1,92 @@
+"""`review`, from a script to the page in a browser."""
+
+import json
+import wave
+from pathlib import Path
+
+import av
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+NAME = "<b>&amp;"
+SCRIPT = """
+version = 1
+audio = "tone.wav"
+shot.one.beats = [{ hold = 0.3 }]
+shot.two.beats = [{ hold = 0.2 }]
+shot.three.beats = [{ hold = 0.2 }, { hold = 0.3, mark = "late", mark_at = 0.5 }]
+"""
+FILM = ["--script", f"{NAME}.toml", "--size", "160x90", "--fps", "10", "--jobs", "1"]
+
+
+@pytest.fixture(autouse=True)
+def _script(run):
+    Path(f"{NAME}.toml").write_text(SCRIPT)
+    with wave.open("tone.wav", "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(32000))
+
+
+def decoded(file):
+    with av.open(str(file)) as video:
+        return np.array([frame.to_ndarray() for frame in video.decode(video=0)])
+
+
+def has_sound(file):
+    with av.open(file) as video:
+        return bool(video.streams.audio)
+
+
+def test_chosen_shots_reuse_their_render_and_keep_the_films_numbers(run, page):
+    assert run("shot", "--all", *FILM).status == 0
+    done = json.loads(run("review", "three", "one", *FILM, "--json").out)
+    assert (done["frames"], done["drawn"], has_sound(done["file"])) == (8, 0, False)
+    assert np.array_equal(decoded(done["file"]), [*decoded("out/shots/one.mp4"), *decoded("out/shots/three.mp4")])
+    assert sorted(path.name for path in Path("out/review").iterdir()) == ["contact-sheet.png", "film.mp4", "index.html"]
+    assert Image.open(done["sheet"]).format == "PNG"
+
+    page.goto(Path(done["page"]).absolute().as_uri())
+    expect(page.locator("h1")).to_have_text(NAME)
+    expect(page.locator(".chapters button")).to_have_text(["one", "three"])
+    expect(page.locator(".strip img")).to_have_count(8)
+    expect(page.locator("video")).to_have_js_property("duration", 0.8)
+    page.keyboard.press("]")
+    expect(page.locator(".scores dd")).to_have_text(["three", "0.500 s", "5", "0.0000"])
+    page.click(".dot.mark")
+    assert (page.inner_text("#frame"), page.inner_text("#beat")) == ("8", "mark: late")
+
+    assert has_sound(json.loads(run("review", "two", "three", *FILM, "--json").out)["file"])
+
+
+def test_a_render_is_reused_until_it_is_out_of_date(run):
+    def drawn(*more):
+        return json.loads(run("review", *FILM, "--out", "notes/monday.html", "--json", *more).out)["drawn"]
+
+    assert run("film", *FILM).status == 0
+    assert drawn() == 0
+    assert Path("notes/monday.mp4").read_bytes() == Path(f"out/{NAME}.mp4").read_bytes()
+    assert drawn("--set", "theme.accent=#f00", "--from", "0.8") == 2
+
+
+def test_the_scroll_curve_is_the_visits(run, page):
+    Path("jump.json").write_text('{"version": 1, "duration": 4, "events": [{"t": 0.5, "scroll": 0.75}]}')
+    run("review", "--take", "jump.json", *FILM[2:], "--from", "3.8")
+    page.goto(Path("out/review/index.html").absolute().as_uri())
+    expect(page.locator(".scores dd")).to_have_text(["codescan", "3.800 s", "38", "0.7500"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("tow", 'Did you mean "two"'),
+        ("two --to 1", "not both"),
+        ("--codec hevc", "H.264"),
+        ("--out tone.wav", "cannot be written"),
+    ],
+)
+def test_bad_input_gets_one_line_and_leaves_no_file(run, arguments, cause):
+    done = run("review", *arguments.split(), *FILM)
+    assert (done.status, len(done.err.splitlines())) == (2, 1) and cause in done.err
+    assert not list(Path("out").rglob("*.*"))
