@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from codescan_render.overlay.items import Box, Drawing, Group, Rect, Rgba, Stroke, grouped
+from codescan_render.timeline.motion import mix
 from codescan_render.units import Point
 
 CursorShape = Literal["arrow", "hand", "grab", "grabbing"]
@@ -10,6 +11,7 @@ Paths = tuple[tuple[Point, ...], ...]
 
 _WHITE, _DARK = Rgba(255, 255, 255), Rgba(10, 12, 14)
 _KEYLINE = 1.2
+_PRESS_IN, _PRESS_OUT = 0.5, 0.16
 _HOTSPOT = (0.0, 0.0)
 
 
@@ -78,3 +80,36 @@ def cursor_items(at: Point, shape: CursorShape, press: float, opacity: float) ->
     ring = Box(circle.inset(-1, -1), _DARK.faded(0.45), 20, border=3.5), Box(circle, _WHITE, 19, border=1.5)
     pressed = grouped(ring, opacity=0.9 * press, zoom=1.4 - 0.4 * press) + grouped(figure, zoom=1 - 0.12 * press)
     return grouped(pressed, offset=at, opacity=opacity)
+
+
+class CursorMoment(NamedTuple):
+    at: Point
+    shape: CursorShape
+    press: float
+    opacity: float
+
+    def items(self, size: float) -> tuple[Drawing, ...]:
+        return grouped(cursor_items((0, 0), self.shape, self.press, self.opacity), offset=self.at, zoom=size)
+
+
+class DrawnCursor:
+    def __init__(self, fade: float) -> None:
+        """`fade` is the share of the way to shown, or to hidden, that it goes in a tick."""
+        self._fade = fade
+        self._present = self._down = False
+        self.moment = CursorMoment((0.0, 0.0), "arrow", 0.0, 0.0)
+
+    def button(self, down: bool) -> None:
+        self._down = down
+        if down:  # A click within one tick must still show.
+            self.moment = self.moment._replace(press=max(self.moment.press, _PRESS_IN))
+
+    def step(self, pointer: Point | None, shape: CursorShape) -> None:
+        at, last_shape, press, opacity = self.moment
+        # The fade runs a tick behind, so that a frame between ticks never shows the cursor on its way to appearing.
+        opacity = mix(opacity, self._present, self._fade)
+        press = mix(press, 1, _PRESS_IN) if self._down else mix(press, 0, _PRESS_OUT)
+        self._present = pointer is not None
+        if pointer:
+            at, last_shape = (float(pointer[0]), float(pointer[1])), shape
+        self.moment = CursorMoment(at, last_shape, press, opacity)

@@ -6,7 +6,6 @@ from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
 from codescan_render.films.codescan.page.stack import ABOUT, TEAM, Place, ground_items, is_seen, place_of
-from codescan_render.overlay.cursor import cursor_items
 from codescan_render.overlay.items import Box, Drawing, Item, grouped
 
 
@@ -31,11 +30,7 @@ def compose(
         items += layout.nav.items if on.nav else ()
         items += layout.chip.items(moment.chip) if on.chip else ()
     items += layout.curtain.items(moment.preloader) if on.preloader else ()
-    if on.cursor:
-        at, shape, press, opacity = moment.cursor
-        items += grouped(
-            cursor_items((0, 0), shape, press, opacity), offset=at, zoom=layout.settings.motion.cursor.size
-        )
+    items += moment.cursor.items(layout.settings.motion.cursor.size) if on.cursor else ()
     return tuple(items)
 
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, CursorMoment, Letters
-from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, Cursor, Ring, Scatter
+from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, Letters
+from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, Ring, Scatter
 from codescan_render.films.codescan.page.team import STEP, Cylinder, front_slot, slots_in_view
-from codescan_render.overlay.cursor import CursorShape
 from codescan_render.timeline.motion import Feel, Springs, mix, sine_hash, smooth
 from codescan_render.units import RATE, Point
 
@@ -13,7 +12,6 @@ _TAP_SLOP = 6
 """How far a press may stray, in px, and still be a tap."""
 _LANDED = 0.01
 """Degrees."""
-_PRESS_IN, _PRESS_OUT = 0.5, 0.16
 
 
 def ease_entrance(share: float) -> float:
@@ -149,25 +147,3 @@ class Typing:
         label, tone = self._shown
         typed = min(int(self._motion.speed * (tick - self._since) / RATE), len(label))
         return ChipMoment(self._at, self._level, label, tone, typed)
-
-
-class DrawnCursor:
-    def __init__(self, motion: Cursor) -> None:
-        self._fade = motion.fade
-        self._present = self._down = False
-        self.moment = CursorMoment((0.0, 0.0), "arrow", 0.0, 0.0)
-
-    def button(self, down: bool) -> None:
-        self._down = down
-        if down:  # A click within one tick must still show.
-            self.moment = self.moment._replace(press=max(self.moment.press, _PRESS_IN))
-
-    def step(self, pointer: Point | None, shape: CursorShape) -> None:
-        at, last_shape, press, opacity = self.moment
-        # The fade runs a tick behind, so that a frame between ticks never shows the cursor on its way to appearing.
-        opacity = mix(opacity, self._present, self._fade)
-        press = mix(press, 1, _PRESS_IN) if self._down else mix(press, 0, _PRESS_OUT)
-        self._present = pointer is not None
-        if pointer:
-            at, last_shape = (float(pointer[0]), float(pointer[1])), shape
-        self.moment = CursorMoment(at, last_shape, press, opacity)

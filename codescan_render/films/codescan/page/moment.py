@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from codescan_render.overlay.cursor import CursorShape
+from codescan_render.overlay.cursor import CursorMoment
 from codescan_render.overlay.items import Drawing, Text, grouped
 from codescan_render.units import Point
 
@@ -44,13 +44,6 @@ class ChipMoment(NamedTuple):
     label: str
     tone: ChipTone
     typed: int
-
-
-class CursorMoment(NamedTuple):
-    at: Point
-    shape: CursorShape
-    press: float
-    opacity: float
 
 
 class PageMoment(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from typing import Literal, NamedTuple
 
 from codescan_render.films.codescan.acts import Acts
-from codescan_render.films.codescan.page.controls import DrawnCursor, Heading, Hovers, Spin, Typing
+from codescan_render.films.codescan.page.controls import Heading, Hovers, Spin, Typing
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import (
     AboutMoment,
@@ -17,7 +17,7 @@ from codescan_render.films.codescan.page.moment import (
 from codescan_render.films.codescan.page.settings import RING_SLOTS
 from codescan_render.films.codescan.page.stack import ABOUT, TEAM, is_coming, is_up, place_of
 from codescan_render.films.codescan.page.team import STEP, front_slot, slots_in_view
-from codescan_render.overlay.cursor import CursorShape
+from codescan_render.overlay.cursor import CursorShape, DrawnCursor
 from codescan_render.timeline.motion import Springs, clamp, half_up
 from codescan_render.units import RATE, Point
 
@@ -62,7 +62,7 @@ class Page:
         """The px of drag that turn the ring one slot. Dragging right brings slot +1, on the left, to the front."""
 
         self._trail = [springs.add(motion.panels.trail) for _ in layout.about.cards]
-        self._chip, self._cursor = Typing(motion.chip), DrawnCursor(motion.cursor)
+        self._chip, self._cursor = Typing(motion.chip), DrawnCursor(motion.cursor.fade)
 
     @property
     def intro_done(self) -> bool:
