@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
+import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 
@@ -21,8 +22,8 @@ def open_output(path: Path, muxer: str, **options: str) -> OutputContainer:
     return av.open(f"file:{path}", "w", format=muxer, container_options={"fflags": "+bitexact", **options})
 
 
-def open_segment(path: Path) -> InputContainer:
-    return av.open(f"file:{path}", "r")
+def open_segment(path: Path, **options: str) -> InputContainer:
+    return av.open(f"file:{path}", "r", container_options=options)
 
 
 def encode_segment(path: Path, pictures: Iterable[AnyPixels], encoding: Encoding, stopwatch: Stopwatch) -> None:
@@ -41,10 +42,9 @@ def encode_segment(path: Path, pictures: Iterable[AnyPixels], encoding: Encoding
         if codec.yuv:
             context.color_primaries, context.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
         for number, pixels in enumerate(pictures):
-            frame = av.VideoFrame.from_numpy_buffer(pixels, format="rgba" if pixels.itemsize == 1 else "rgba64le")
             # The tags above do not convert anything: the matrix has to be asked for here.
             frame = reformatter.reformat(
-                frame, format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
+                _frame_of(pixels), format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
             )
             frame.pts, frame.time_base = number, 1 / fps
             stopwatch.lap("convert")
@@ -54,8 +54,18 @@ def encode_segment(path: Path, pictures: Iterable[AnyPixels], encoding: Encoding
     stopwatch.lap("encode")
 
 
+def _frame_of(pixels: AnyPixels) -> av.VideoFrame:
+    if pixels.itemsize == 1:
+        return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
+    # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range.
+    scaled = pixels >> 8
+    scaled[..., 3] = 0
+    return av.VideoFrame.from_numpy_buffer(np.subtract(pixels, scaled, out=scaled), format="rgba64le")
+
+
 def packets_of(segments: Iterable[Path]) -> Iterator["av.Packet[av.VideoStream]"]:
     """One for each frame, in the order they are shown."""
     for segment in segments:
-        with open_segment(segment) as source:
+        # Given a decoder, FFmpeg would try it on a frame, which takes far longer than copying the whole segment.
+        with open_segment(segment, codec_whitelist="none") as source:
             yield from (packet for packet in source.demux(source.streams.video[0]) if packet.size)

@@ -25,11 +25,8 @@ class BurnIn:
         indent = face.advance(name, em) + em if name else 0
         width = indent + len(figures) * CELL * em
         left, baseline = (self._viewport.width - width) / 2, self._viewport.height - 1.5 * em
-        items: list[Item] = [
-            Box(
-                Rect(left, baseline - 1.1 * em, left + width, baseline + 0.4 * em).inset(-em / 2, 0), Rgba(0, 0, 0, 200)
-            )
-        ]
+        ground = Rect.sized(left - em / 2, baseline - 1.1 * em, width + em, 1.5 * em)
+        items: list[Item] = [Box(ground, Rgba(0, 0, 0))]
         if name:
             items.append(Text((left, baseline), name, face, em, white))
         for place, figure in enumerate(figures):

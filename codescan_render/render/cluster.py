@@ -45,7 +45,8 @@ class Parcel:
 class ClusterCrew:
     def __init__(self, address: str, brief: Brief, identity: Mapping[str, str]) -> None:
         # Dask would log a traceback for each failure that is reported here in a line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for logger in "distributed", "distributed.client":
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError):
@@ -79,7 +80,8 @@ class ClusterCrew:
         except (BadInput, RenderFailed, WorkerDied):
             raise
         except (Exception, CancelledError) as error:
-            raise RenderFailed(f"--scheduler {self._address}: the cluster failed ({error!s:.200}).") from None
+            cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+            raise RenderFailed(f"--scheduler {self._address}: the cluster failed ({cause}).") from None
         path.write_bytes(data)
 
     def _await_workers(self) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from codescan_render.units import Size
 
-WORKER_BYTES, WORKER_BYTES_A_PIXEL = 300 << 20, 200
-"""What a worker needs at most, with any codec."""
+WORKER_BYTES, WORKER_BYTES_A_PIXEL = 300 << 20, 300
+"""What to allow a worker, with room for the hungriest codec."""
 GPU_PIXELS = 16 * 1920 * 1080
 """The workers that share a GPU also share its memory, so their frames together are kept to this."""
 

@@ -3,7 +3,7 @@
 import hashlib
 import importlib.metadata
 import platform
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -47,9 +47,14 @@ def renderer_identity(driver: "Driver") -> dict[str, str]:
     }
 
 
-def segment_key(setting: Sequence[object], exposures: Iterable[Exposure]) -> str:
+def segment_key(setting: Sequence[object], exposures: Sequence[Exposure]) -> str:
     """`setting` is all that decides a segment's bytes besides its frames."""
     digest = hashlib.sha256(repr(setting).encode())
+    # Most of an overlay's items are the very objects that were in the frame before.
+    items = {id(item): item for exposure in exposures for frame in exposure for item in frame.overlay}
+    spelled = {place: repr(item) for place, item in items.items()}
     for exposure in exposures:
-        digest.update(repr(exposure).encode())
+        for scene, overlay in exposure:
+            digest.update(f"({scene!r}, [{', '.join(spelled[id(item)] for item in overlay)}])".encode())
+        digest.update(b"\n")
     return digest.hexdigest()[:32]
