@@ -1,0 +1,142 @@
+"""A film of test cards, which costs nothing to draw, and ways to read what is made of it with another program."""
+
+import os
+import re
+import signal
+import subprocess
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import NamedTuple
+
+import imageio_ffmpeg
+import numpy as np
+from media.making import ffmpeg, numbered
+
+from codescan_render.film import Frame
+from codescan_render.formats import parse_fps
+from codescan_render.overlay.items import Box, Rect, Rgba
+from codescan_render.project import Project, Recipe, Request
+from codescan_render.render.film import render_range
+from codescan_render.render.order import Options
+from codescan_render.render.sources import unpacked
+from codescan_render.render.worker import render_segment
+from codescan_render.schema import Table
+from codescan_render.script.schedule import Shot
+from codescan_render.script.tables import Delivery
+from codescan_render.units import Size
+
+SIZE = Size(96, 64)
+CARDS = numbered(256)
+RAMP = slice(56, 64)
+"""Rows that rise from black to an eighth of white: 32 levels in eight bits, and one for each column in ten."""
+
+
+class Moment(NamedTuple):
+    cuts: int
+
+
+class Scene(NamedTuple):
+    number: int
+    time: Fraction
+    fatal: Path | None
+    """A folder. While there is a file in it, drawing this removes one and kills the process."""
+
+
+class Cards:
+    viewport = SIZE
+
+    def __init__(self, fps=1, overlay=lambda time: (), fatal=None):
+        self.fps, self.overlay, self.fatal = fps, overlay, fatal or {}
+
+    def describe(self, moment, time, *, overlay=True):
+        number = int(time * self.fps)
+        return Frame(Scene(number, time, self.fatal.get(number)), self.overlay(time) if overlay else ())
+
+    def camera(self, stopwatch):
+        return self
+
+    def draw(self, exposure, into):
+        number, _, fatal = exposure[0]
+        if fatal and (life := next(fatal.iterdir(), None)):
+            life.unlink()
+            os.kill(os.getpid(), signal.SIGKILL)
+        white = np.iinfo(into.dtype).max
+        into[..., :3], into[..., 3] = CARDS[number % 256].astype(into.dtype) * (white // 255), white
+        into[RAMP, :, :3] = np.rint(np.linspace(0, white / 8, SIZE.width))[:, None]
+
+    def close(self):
+        pass
+
+
+@dataclass(frozen=True)
+class CardRecipe(Recipe):
+    def open(self):
+        return Cards()
+
+
+class CardProject(Project):
+    """Four seconds, in two shots."""
+
+    def __init__(self, fps=12, *, cut=None, assets=Path("no pack"), delivery=None, plate=False, **cards):
+        self.request, self.name, self.quality = Request(overlay=not plate), "cards", "standard"
+        self.fps, self.duration, self.cut = parse_fps(fps, "fps"), Fraction(4), cut
+        self.delivery = Delivery(**delivery or {})
+        self.shots = {"one": Shot("one", Fraction(0), Fraction(1)), "twö": Shot("twö", Fraction(1), Fraction(4))}
+        self.recipe = CardRecipe("codescan", Table(), assets, SIZE, SIZE)
+        self.production = Cards(self.fps, **cards)
+
+    def moments(self, times):
+        return (Moment(int(self.cut is not None and time >= self.cut)) for time in times)
+
+
+class InProcessCrew:
+    """Runs a worker's own function without the cost of starting one."""
+
+    places = 1
+
+    def __init__(self, brief, *_, **__):
+        self._brief = unpacked(brief, Path("/"))
+
+    def draw(self, exposures, path, drew):
+        with self._brief.studio() as studio:
+            render_segment(studio, unpacked(exposures, Path("/")), path, self._brief.encoding, drew)
+
+    def close(self):
+        pass
+
+
+def render(out, numbers=range(12), project=None, progress=None, **options):
+    return render_range(project or CardProject(), numbers, out, Options(**options), progress)
+
+
+def names_in(folder="."):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def box(left, colour=(255, 255, 255, 255)):
+    return Box(Rect(left, 20, left + 16, 44), Rgba(*colour))
+
+
+def decoded(path, layout="rgb24", size=SIZE):
+    """Every frame in the file, none dropped or repeated."""
+    scaler = "scale=flags=accurate_rnd+full_chroma_int"
+    data = ffmpeg("-i", path, "-fps_mode", "passthrough", "-vf", scaler, "-f", "rawvideo", "-pix_fmt", layout, "-")
+    channels = 4 if layout.startswith("rgba") else 3
+    return np.frombuffer(data, "<u2" if layout.endswith("le") else np.uint8).reshape(-1, *size[::-1], channels)
+
+
+def stamps(path):
+    """When each frame is shown, in seconds."""
+    text = ffmpeg("-i", path, "-map", "0:v", "-c", "copy", "-f", "framecrc", "-").decode()
+    unit = Fraction(re.search(r"#tb 0: (\S+)", text)[1])
+    return [int(line.split(",")[2]) * unit for line in text.splitlines() if not line.startswith("#")]
+
+
+def described(path):
+    return subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", path], capture_output=True, text=True).stderr
+
+
+def sound(path):
+    """The left channel at 48 kHz, from -1 to 1."""
+    return np.frombuffer(ffmpeg("-i", path, "-vn", "-ar", 48000, "-ac", 2, "-f", "f32le", "-"), "<f4")[::2]

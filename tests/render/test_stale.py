@@ -1,0 +1,154 @@
+"""A segment is reused when its frames' descriptions are the same. So whatever changes a picture must change those."""
+
+import functools
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+import pytest
+from media.making import encode, numbered
+
+from codescan_render.catalogue import film_named
+from codescan_render.errors import BadInput
+from codescan_render.films.codescan import dressing, film, packs, stage
+from codescan_render.overlay.fonts import DISPLAY, SANS
+from codescan_render.project import Project, Request
+from codescan_render.render.segments import segment_key
+from codescan_render.render.studio import Studio, find_driver
+from codescan_render.units import Size
+
+DATA = Path(__file__).parent.parent / "data"
+SIZE, VIEWPORT = Size(160, 90), Size(1920, 1080)
+TIMES = [Fraction(time) for time in ("5", "16.5", "23", "31", "33", "34", "44")]
+"""The room, a sign, the carousel, the team as its ring turns, and the closing shot."""
+FILM = film_named("codescan")
+
+
+@pytest.fixture(scope="module")
+def moments():
+    return list(Project(Request(take=DATA / "tour.json", assets=DATA / "probe", size=SIZE)).moments(TIMES))
+
+
+def by_real_path(read):
+    cached = functools.cache(read)
+    return lambda source, *rest: cached(source.resolve() if isinstance(source, Path) else source, *rest)
+
+
+@pytest.fixture
+def read_once(monkeypatch):
+    """For tests that open hundreds of productions over files that do not change."""
+    readers = (stage, "load_model"), (dressing, "open_clip"), (dressing, "open_footage"), (film, "check_picture")
+    for module, name in readers:
+        monkeypatch.setattr(module, name, by_real_path(getattr(module, name)))
+
+
+@pytest.fixture
+def own_files(tmp_path):
+    """Settings that name a file wherever one can be named."""
+    clips = [str(encode(tmp_path / f"{name}.mp4", numbered(50) ^ flip)) for name, flip in (("a", 0), ("b", 255))]
+    footage = [{"file": clip, "in": 0.25, "out": 1.5, "centre": [0.3, 0.3], "glow": 0.9} for clip in clips]
+    return {
+        "works": {"1": {"clip": footage[0]}, "2": {"clip": footage[1]}, "3": {"clip": footage[0]}},
+        "team": {"1": {"portrait": str(DATA / "probe/team/3.png")}},
+        "closing": {"still": footage[1]},
+        "theme": {"logo": str(DATA / "probe/team/4.png")},
+    }
+
+
+def opened(data, pack=DATA / "probe"):
+    return FILM.open(FILM.settings.read(data, "the test"), pack, SIZE, VIEWPORT)
+
+
+def frames_of(production, moments, **options):
+    return [production.describe(moment, time, **options) for moment, time in zip(moments, TIMES, strict=False)]
+
+
+def keys_of(production, moments, **options):
+    return [segment_key((), [(frame,)]) for frame in frames_of(production, moments, **options)]
+
+
+def plates_of(production, moments):
+    with Studio(production, SIZE, find_driver()) as studio:
+        return np.stack([studio.draw(frame).copy() for frame in frames_of(production, moments, overlay=False)])
+
+
+def leaves(node, place=()):
+    if isinstance(node, dict | list):
+        for step, child in node.items() if isinstance(node, dict) else enumerate(node):
+            yield from leaves(child, (*place, step))
+    else:
+        yield place, node
+
+
+def with_value(node, place, value):
+    if not place:
+        return value
+    copy = node.copy()
+    copy[place[0]] = with_value(node[place[0]], place[1:], value)
+    return copy
+
+
+def others(value):
+    """Values that a setting might take in place of this one."""
+    if value is None:
+        return [True, "#c03060", 0.5]
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int):
+        return [value + 1, value - 1]
+    if isinstance(value, float):
+        return [value * 0.75 if value else 0.125, value * 1.25]
+    if value.startswith("#"):
+        return ["#c03060"]
+    if (path := Path(value)).suffix == ".ttf":
+        return [str(SANS if path == DISPLAY else DISPLAY)]
+    if path.suffix in (".mp4", ".png"):
+        return [str(other) for other in sorted(path.parent.glob(f"*{path.suffix}")) if other != path]
+    return [value + "e"]
+
+
+def test_every_setting_changes_the_key_or_leaves_the_scene_alone(moments, own_files, read_once):
+    """The overlay is painted from its description alone. The scene's camera also reads the settings."""
+    base = FILM.settings.read(own_files, "the test").model_dump(mode="json", by_alias=True)
+    keys, unseen, tried = keys_of(opened(base), moments[:1], overlay=False), base, 0
+    for place, value in leaves(base):
+        for other in others(value):
+            try:
+                production = opened(with_value(base, place, other))
+            except BadInput:
+                continue
+            tried += 1
+            if keys_of(production, moments[:1], overlay=False) == keys:
+                unseen = with_value(unseen, place, other)
+            break
+        else:
+            assert value is None, f"no other value was found for {place}"
+    assert tried > 300
+    assert keys_of(opened(unseen), moments, overlay=False) == keys_of(opened(base), moments, overlay=False)
+    assert np.array_equal(plates_of(opened(unseen), moments), plates_of(opened(base), moments))
+
+
+@pytest.mark.parametrize(
+    "change", [{"in": 0.5}, {"out": 1.0}, {"centre": [0.9, 0.9]}, {"glow": 0.5}, {"file": "b.mp4"}]
+)
+def test_each_part_of_a_works_footage_changes_the_key(change, moments, own_files, read_once):
+    changed = with_value(own_files, ("works", "3", "clip"), own_files["works"]["3"]["clip"] | change)
+    assert keys_of(opened(changed), moments)[0] != keys_of(opened(own_files), moments)[0]
+
+
+def test_every_file_of_a_pack_changes_the_key_but_its_place_does_not(moments, tmp_path, read_once):
+    original = keys_of(opened({}), moments)
+    assert keys_of(opened({}, Path(shutil.copytree(DATA / "probe", "copy"))), moments) == original
+    for place, name in enumerate(FILM.files):
+        pack = tmp_path / str(place)
+        for each in FILM.files:
+            (pack / each).parent.mkdir(parents=True, exist_ok=True)
+            (pack / each).symlink_to((packs.BUILT_IN if each == name else DATA / "probe") / each)
+        assert keys_of(opened({}, pack), moments) != original, name
+
+
+def test_a_members_name_changes_only_the_frames_that_show_it(moments):
+    renamed, original = keys_of(opened({"team": {"1": {"name": "Ada"}}}), moments), keys_of(opened({}), moments)
+    changed = {time for time, a, b in zip(TIMES, renamed, original, strict=True) if a != b}
+    assert changed and changed <= set(TIMES[3:6])
