@@ -111,7 +111,8 @@ class Project:
                 settings = settings.changed({table: {key: False}}, "the command line")
         assets = Path(request.assets or script.direction.assets or film_named(script.film).pack)
         self.recipe = Recipe(script.film, settings, assets, size, viewport)
-        self.production = self.recipe.open()
+        with script.blamed():
+            self.production = self.recipe.open()
 
     @cached_property
     def take(self) -> Take:

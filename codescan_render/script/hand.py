@@ -1,10 +1,12 @@
 """The visitor's hand: it finds a beat's target, goes there, presses, and sees that the page answered."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
-from codescan_render.errors import suggest
+from codescan_render.errors import BadInput, suggest
 from codescan_render.film import Guide, Target
+from codescan_render.script.beats import Choices
 from codescan_render.script.curves import BOW, hand_path
 from codescan_render.script.schedule import Cue
 from codescan_render.timeline.motion import clamp
@@ -16,6 +18,8 @@ Fields = dict[str, Any]
 DIGITS = 4
 """Of a coordinate: a fifth of a pixel at 1920, and far coarser than the differences between two CPUs' maths."""
 CLICK_TICKS = 7
+MOST_LISTED = 12
+"""Of the targets in view, in an error."""
 APPROACH = 0.4
 """The share of a drag that is spent getting to its target, unless the pointer is there already."""
 STILL = 0.00015
@@ -44,30 +48,38 @@ class Hand:
             yield {"pointer": None}
             yield from ({} for _ in range(cue.start + 1, cue.end))
             return
-        if not beat.place:
-            yield from ({} for _ in range(acting))
-        elif beat.click:
-            yield from self._click(cue, self._find(cue), acting)
-        elif beat.drag:
-            yield from self._drag(cue, self._find(cue), acting)
+        if beat.place:
+            yield from self._point(cue, beat.place, acting)
         else:
-            target = self._find(cue)
-            yield from self._reach(target, acting)
-            if beat.hover:
-                self._require(cue, target.reached(), "the pointer got there, but the page did not answer")
-            self._resting_on = target
+            yield from ({} for _ in range(acting))
         for _ in range(cue.acted, cue.end):
             yield self._rest()
 
-    def _find(self, cue: Cue) -> Target:
-        choices = cue.beat.place or ()
-        for choice in choices:
-            if target := self._guide.find(choice) if isinstance(choice, str) else self._spot(choice):
-                return target
+    def _point(self, cue: Cue, choices: Choices, ticks: int) -> Iterator[Fields]:
+        beat = cue.beat
+        while not (target := next(filter(None, map(self._find, choices)), None)):
+            if beat.scroll is None or ticks <= beat.fewest_ticks:
+                raise self._out_of_view(cue, choices, cue.acted - ticks)
+            # The beat's own scroll may bring it into view.
+            ticks -= 1
+            yield {}
+        if beat.click:
+            yield from self._click(cue, target, ticks)
+        elif beat.drag:
+            yield from self._drag(cue, target, ticks)
+        else:
+            yield from self._reach(target, ticks)
+            self._require(cue, beat.move or target.reached(), "the pointer got there, but the page did not answer")
+            self._resting_on = target
+
+    def _find(self, choice: str | Point) -> Target | None:
+        return self._guide.find(choice) if isinstance(choice, str) else self._spot(choice)
+
+    def _out_of_view(self, cue: Cue, choices: Choices, tick: int) -> BadInput:
         names = " or ".join(f'"{name}"' for name in choices)
-        seen = [name for name in self._guide.targets if self._guide.find(name)]
-        others = f"In view: {', '.join(seen)}." if seen else "Nothing is: scroll or hold first."
-        raise cue.error(f"{names} is not in view at {cue.start / RATE:.2f} s. {others}")
+        seen = list(islice(filter(self._guide.find, self._guide.targets), MOST_LISTED))
+        others = f"You could point at: {', '.join(seen)}." if seen else "Nothing is: scroll or hold first."
+        return cue.error(f"{names} is not in view at {tick / RATE:.2f} s. {others}")
 
     def _spot(self, point: Point) -> Target:
         return Target(lambda: point, lambda: self._present and self._at == _rounded(point))

@@ -58,7 +58,7 @@ class Performance:
         """The fields of each tick's event."""
         cue = self._cues[index]
         beat, acting = cue.beat, cue.acted - cue.start
-        slopes = self._slopes(index)
+        start, goal, slopes = self._stops[index], self._stops[index + 1], self._slopes(index)
         for gesture in filter(None, (beat.key, "zoom" if beat.zoom else None)):
             if refusal := self._guide.refusal(gesture):
                 raise cue.error(refusal)
@@ -66,7 +66,7 @@ class Performance:
             if tick == 0 and beat.key:
                 fields["key"] = beat.key
             if tick < acting and beat.scroll is not None:
-                fields["scroll"] = round(mix(*self._stops[index : index + 2], eased((tick + 1) / acting, *slopes)), 6)
+                fields["scroll"] = round(mix(start, goal, eased((tick + 1) / acting, *slopes)), 6)
             if tick < acting and beat.zoom:
                 share = eased((tick + 1) / acting, *slopes) - eased(tick / acting, *slopes)
                 fields["zoom"] = round(math.pow(beat.zoom, share), 7)

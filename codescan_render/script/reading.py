@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,6 +90,18 @@ class Script:
             if not isinstance(data, dict):
                 raise BadInput(f"{place_in(layer.source, within)}: should be a table of settings, not {data!r:.60}.")
         return [layer._replace(data=data, within=within) for within, data in found.items()]
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """A film that refuses a setting names its place, but does not know where it was written. This adds that."""
+        try:
+            yield
+        except BadInput as error:
+            key = re.match(r"(\w+)[.\w]*[: ]", str(error))
+            givers = [layer.source for layer in self._layers + self._changes if key and key[1] in layer.data]
+            if not givers:
+                raise
+            raise BadInput(f"{' or '.join(dict.fromkeys(givers))}, {error}") from None
 
     def output(self, name: str | None) -> Output:
         outputs = self.direction.output

@@ -1,0 +1,40 @@
+"""What the tests of scripts share."""
+
+import shlex
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from codescan_render.cli import main
+from codescan_render.project import Project, Request
+
+PROBE = Path(__file__).parent.parent / "data" / "probe"
+DOCS = Path(__file__).parent.parent.parent / "docs"
+
+
+def script(*beats, more=""):
+    """Writes a script of one shot in the current folder."""
+    shot = "[shot.only]\nbeats = [{}]".format(", ".join(f"{{ {beat} }}" for beat in beats)) if beats else ""
+    Path("test.toml").write_text(f"version = 1\n{more}\n{shot}\n", encoding="utf-8")
+    return Path("test.toml")
+
+
+def project(path=None, **options):
+    return Project(Request(script=path, **{"size": "320x180", **options}))
+
+
+def moments_at(film, *times):
+    """At marks, or at seconds."""
+    return list(film.moments([film.time_of(time) for time in times]))
+
+
+def every_tick(film):
+    return [Fraction(tick, 60) for tick in range(int(film.duration * 60))]
+
+
+def run(command):
+    """Runs a command line in this process, and returns its exit status."""
+    with pytest.raises(SystemExit) as stopped:
+        main(shlex.split(command))
+    return stopped.value.code
