@@ -78,7 +78,7 @@ class Hand:
     def _out_of_view(self, cue: Cue, choices: Choices, tick: int) -> BadInput:
         names = " or ".join(f'"{name}"' for name in choices)
         seen = list(islice(filter(self._guide.find, self._guide.targets), MOST_LISTED))
-        others = f"You could point at: {', '.join(seen)}." if seen else "Nothing is: scroll or hold first."
+        others = f"You could point at: {', '.join(seen)}." if seen else "Nor is any other target."
         return cue.error(f"{names} is not in view at {tick / RATE:.2f} s. {others}")
 
     def _spot(self, point: Point) -> Target:

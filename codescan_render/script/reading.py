@@ -125,19 +125,22 @@ class Script:
             for within in chosen:
                 for layer in layers:
                     settings = settings.changed(*layer) if layer.within == within else settings
-        # A slip in a table that this render does not use should not wait for one that does.
-        for layer in self._layers + self._changes:
-            if layer.within not in chosen:
-                settings.changed(*layer)
+            # A slip in a table that this render does not use should not wait for one that does.
+            for layer in layers:
+                if layer.within not in chosen:
+                    settings.changed(*layer)
         return settings
 
 
 def _read(path: Path) -> tuple[str, dict[str, Any]]:
     """The film's name, and all below the heading."""
+    text = read_text(path, MAX_SCRIPT_BYTES)
     try:
-        data = tomllib.loads(read_text(path, MAX_SCRIPT_BYTES))
+        data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path}: not TOML. {error}.") from None
+        # Escaped, so that a pasted no-break space or curly quote can be seen.
+        lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"\(at line (\d+), col", str(error))[-1:]]
+        raise BadInput(f"{path}: not TOML. {error}" + "".join(f": {line.strip()!a:.100}" for line in lines)) from None
     except (RecursionError, ValueError):
         raise BadInput(f"{path}: not a script. It nests too deeply or holds an endless number.") from None
     if "version" not in data:

@@ -66,7 +66,7 @@ def test_a_bad_beat_is_named(beat, message):
         ("signs.lines.9.text = 'a'", 'test.toml, signs.lines: "9" is not a place'),
         ("film = 'codscan'", r'test.toml, film: .* Did you mean "codescan"\?'),
         ("upright = 3", "test.toml, upright: should be a table"),
-        ("words = ", r"test.toml: not TOML. .*line 2"),
+        ("words =\xa01", r"test.toml: not TOML. .*line 2.*'words =\\xa01'"),
     ],
 )
 def test_a_bad_setting_is_named(more, message):
