@@ -2,6 +2,8 @@
 
 MIN_SIDE, MAX_SIDE = 64, 8192
 """Of a picture or a viewport."""
+MAX_SCALE = 12
+"""Pixels to a CSS px."""
 MAX_FPS = 240
 MAX_SECONDS = 3600
 MAX_TAKE_BYTES = 64 << 20

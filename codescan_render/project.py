@@ -13,6 +13,7 @@ from codescan_render.catalogue import film_named
 from codescan_render.errors import BadInput, suggest
 from codescan_render.film import Frame, Moment, Production
 from codescan_render.formats import QUALITIES, default_viewport, parse_fps, parse_seconds, parse_size
+from codescan_render.limits import MAX_SCALE
 from codescan_render.schema import Table, place_in
 from codescan_render.script.performance import Performance
 from codescan_render.script.reading import Script, find_script
@@ -26,7 +27,7 @@ SCROLL_REACHED = 1e-4
 """The filtered scroll only ever nears its goal."""
 MAX_STRETCH = 0.02
 """How far the viewport's shape may be from the picture's."""
-MOST_KEPT = 20_000
+MOST_KEPT = 6000
 """Moments held in memory at once."""
 
 T = TypeVar("T")
@@ -90,6 +91,8 @@ class Project:
         viewport = option("viewport", parse_size, default_viewport(size))
         if abs(viewport.aspect / size.aspect - 1) > MAX_STRETCH:
             raise BadInput(f"--viewport {viewport} is not the shape of the {size} picture. Give --size to match.")
+        if size.width > MAX_SCALE * viewport.width:
+            raise BadInput(f"--viewport {viewport} is too small for a {size} picture: the limit is {MAX_SCALE} times.")
         self.fps = option("fps", parse_fps, Fraction(request.default_fps or quality.fps))
 
         if request.take and request.duration is not None:

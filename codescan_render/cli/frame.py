@@ -1,6 +1,7 @@
 """`frame`."""
 
 import json
+import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -43,8 +44,8 @@ def frame(
     say(f"{len(times)} of {project.recipe.size}, on {driver}", quiet)
     for file, image in zip(files.values(), images, strict=True):
         with written_whole(file) as draft:
-            # Grain does not compress, so trying harder would only take longer.
-            image.save(draft, compress_level=1)
+            # Grain has no repeats to search for.
+            image.save(draft, compress_type=zlib.Z_RLE)
     if as_json:
         print(json.dumps([{"time": float(time), "file": str(file)} for time, file in files.items()]))
     elif not quiet:

@@ -8,7 +8,7 @@ from codescan_render.films.codescan.carousel import Member
 from codescan_render.films.codescan.glass import MirrorTest
 from codescan_render.films.codescan.room import Piece
 from codescan_render.films.codescan.settings import Settings
-from codescan_render.scene.lens import Lens
+from codescan_render.scene.lens import Lens, Ray
 from codescan_render.scene.transforms import Array, compose, moved_box, turn
 from codescan_render.timeline.motion import clamp
 
@@ -69,9 +69,11 @@ class Closing:
 
         Rays, not a projected box: the set is near enough for a corner to fall behind the lens.
         """
+        left, right = (lens.ray((x, y)).into(pose) for x in (0, 1))
+        directions = np.array([left.direction, right.direction])
 
         def hits(x: float) -> bool:
-            return self.member.distance(lens.ray((x, y)), pose) < math.inf
+            return self.member.piece.collider.distance(Ray(left.origin, _along(directions, x))) < math.inf
 
         hit = next((step / SWEEP for step in range(SWEEP + 1) if hits(step / SWEEP)), None)
         if hit is None:
