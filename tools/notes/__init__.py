@@ -1,0 +1,1 @@
+"""Builds the Banknotes pack: see README.md."""
