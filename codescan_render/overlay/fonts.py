@@ -15,6 +15,7 @@ _FOLDER = Path(__file__).parent.parent / "fonts"
 SANS = _FOLDER / "ChakraPetch-Regular.ttf"
 SANS_BOLD = _FOLDER / "ChakraPetch-SemiBold.ttf"
 DISPLAY = _FOLDER / "BigShouldersInline-Regular.ttf"
+SERIF = _FOLDER / "SourceSerifPro-Regular.ttf"
 
 _MEASURING_SIZE = 2000
 """Text is measured once, so large that rounding does not count, and scaled."""

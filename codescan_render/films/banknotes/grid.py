@@ -1,0 +1,83 @@
+"""The endless table. Nothing is stored: all about a note at rest follows from a hash of its `col:row`."""
+
+import hashlib
+import math
+import struct
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from codescan_render.films.banknotes import settings
+from codescan_render.units import Point
+
+Cell = tuple[int, int]
+FAMILIES = 3
+"""Staggered cells can be coloured in three so that no two alike touch. Each colour is dealt its own designs."""
+
+
+class Tile(NamedTuple):
+    cell: Cell
+    design: int
+    centre: Point
+    half: Point
+    """Of its width and height."""
+    tilt: float
+    """Radians, clockwise."""
+    order: float
+    """0..1. The higher lies on top."""
+    tone: float
+    grain: float
+    """-1..1: which way, and how far, its bends are skewed."""
+
+    def holds(self, point: Point) -> bool:
+        x, y = turned((point[0] - self.centre[0], point[1] - self.centre[1]), -self.tilt)
+        return abs(x) <= self.half[0] and abs(y) <= self.half[1]
+
+
+def turned(vector: Point, angle: float) -> Point:
+    cos, sin = math.cos(angle), math.sin(angle)
+    return cos * vector[0] - sin * vector[1], sin * vector[0] + cos * vector[1]
+
+
+class Grid:
+    def __init__(self, layout: settings.Grid, aspects: Sequence[float]) -> None:
+        """`aspects` are the shapes of the designs."""
+        self._layout = layout
+        widths = [min(layout.note[0], layout.note[1] * aspect) for aspect in aspects]
+        self.halves = [(width / 2, width / aspect / 2) for width, aspect in zip(widths, aspects, strict=True)]
+        self.tile = lru_cache(maxsize=4096)(self._tile)
+
+    def _tile(self, cell: Cell) -> Tile:
+        (col, row), layout = cell, self._layout
+        digest = hashlib.sha256(f"{layout.seed}/{col}:{row}".encode()).digest()
+        pick, x, y, tilt, order, fading, grain, _ = (word / 2**32 for word in struct.unpack("<8I", digest))
+        families = min(FAMILIES, len(self.halves))
+        family = range((col - row + col // 2) % families, len(self.halves), families)
+        design = family[int(pick * len(family))]
+        across, down = col + layout.jitter * (2 * x - 1), row + col % 2 / 2 + layout.jitter * (2 * y - 1)
+        return Tile(
+            cell=cell,
+            design=design,
+            centre=(across * layout.cell[0], down * layout.cell[1]),
+            half=self.halves[design],
+            tilt=math.radians(layout.tilt) * (2 * tilt - 1),
+            order=order,
+            tone=1 - layout.fading * fading,
+            grain=math.copysign(0.5, grain - 0.5) + grain - 0.5,
+        )
+
+    def around(self, centre: Point, reach: Point = (0.0, 0.0)) -> Iterator[Tile]:
+        """Every tile that can touch the rectangle within `reach` of `centre`, with a margin of one cell."""
+        layout = self._layout
+        tilt = math.sin(math.radians(layout.tilt))
+        overhang = (layout.note[0] + tilt * layout.note[1]) / 2, (layout.note[1] + tilt * layout.note[0]) / 2
+        x, y = (centre[axis] / layout.cell[axis] for axis in (0, 1))
+        across, down = ((reach[axis] + overhang[axis]) / layout.cell[axis] + 1 for axis in (0, 1))
+        for col in range(math.ceil(x - across), math.floor(x + across) + 1):
+            level = y - col % 2 / 2
+            for row in range(math.ceil(level - down), math.floor(level + down) + 1):
+                yield self.tile((col, row))
+
+    def under(self, point: Point) -> Tile | None:
+        """The top note there when all lie at rest. Moving notes would slide from under the pointer that moved them."""
+        return max((tile for tile in self.around(point) if tile.holds(point)), key=lambda t: t.order, default=None)

@@ -1,0 +1,75 @@
+"""What is laid over a focused note: its name, its headline and the close mark."""
+
+import math
+from dataclasses import replace
+
+from codescan_render.errors import BadInput
+from codescan_render.films.banknotes.stage import Stage
+from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.items import Box, Drawing, Rect, Rgba, Stroke, grouped
+from codescan_render.overlay.typeset import CENTRE, Block, Room, Style, fitted, paragraph
+from codescan_render.timeline.motion import phase, smooth
+from codescan_render.units import Size
+
+FULL_AREA = 1920 * 1080
+LEAST_ROOM = Size(600, 1080)
+"""In a viewport narrower or lower than this, the copy shrinks at least in proportion."""
+CROSS, CROSS_WEIGHT, RING_WEIGHT = 0.15, 0.035, 0.025
+"""Shares of the close mark's size."""
+RING_OPACITY = 0.5
+
+
+class Headlines:
+    def __init__(self, stage: Stage) -> None:
+        """Sets every note's copy at once, so that any which cannot be shown is refused before a frame is drawn."""
+        self._stage, self._look = stage, stage.settings.headline
+        look, (width, height) = self._look, stage.viewport
+        self._scale = scale = min(
+            (width * height / FULL_AREA) ** 0.25, width / LEAST_ROOM[0], height / LEAST_ROOM[1], 1
+        )
+        self._face, self._margin = Face.at(look.font), look.margin * scale
+        self._copy = [self._set(design) for design in range(len(stage.notes))]
+
+        size, colour = look.close_size * scale, Rgba.of(look.colour)
+        self.close = Rect.sized(width - self._margin - size, self._margin, size, size)
+        arm = CROSS * size
+        cross = ((-arm, -arm), (arm, arm)), ((-arm, arm), (arm, -arm))
+        self._mark = (
+            Box(self.close, colour.faded(RING_OPACITY), size / 2, border=RING_WEIGHT * size),
+            Stroke(self.close.centre, cross, CROSS_WEIGHT * size, colour),
+        )
+
+    def items(self, design: int, progress: float) -> tuple[Drawing, ...]:
+        shown, on = smooth(phase(progress, self._look.arrives, 1)), self._stage.settings.overlay
+        rise = self._look.rise * self._scale * (1 - shown)
+        copy = grouped(self._copy[design] if on.headline else (), offset=(0, rise), opacity=shown)
+        return copy + grouped(self._mark if on.close else (), opacity=shown)
+
+    def _set(self, design: int) -> tuple[Drawing, ...]:
+        stage, look, scale = self._stage, self._look, self._scale
+        note, (width, height) = stage.settings.notes[design], stage.viewport
+        name_style = Style(self._face, look.name_size * scale, look.leading, Rgba.of(look.name_colour))
+        top = stage.settings.focus.level * height + stage.focused_half(design)[1] + self._margin
+        below = top + name_style.line + look.gap * scale
+        room = Room(width - 2 * self._margin, height - self._margin - below, f"notes.{design + 1}.headline")
+        if min(room.width, room.height) <= 0:
+            raise BadInput(f'headline: there is no room for it in a {stage.viewport} viewport. Lower its "margin".')
+        name = self._tracked(note.name.upper(), name_style, Room(room.width, math.inf, f"notes.{design + 1}.name"))
+        style = Style(self._face, look.size * scale, look.leading, Rgba.of(look.colour))
+        return name.at(width / 2, top) + paragraph(note.headline, style, room, CENTRE).at(width / 2, below)
+
+    def _tracked(self, text: str, style: Style, room: Room) -> Block:
+        """One centred line, with its letters spaced out."""
+        letters = style.checked(text.replace("\n", " "), room.place)
+
+        def make(scale: float) -> Block:
+            sized = style.scaled(scale)
+            space = self._look.tracking * sized.size
+            texts, x = [], 0.0
+            for letter in letters:
+                texts += [sized.text(letter, x, 0)] if letter.strip() else []
+                x += sized.advance(letter) + space
+            width = max(x - space, 0)
+            return Block(tuple(replace(t, at=(t.at[0] - width / 2, t.at[1])) for t in texts), width, sized.line)
+
+        return fitted(make, room)

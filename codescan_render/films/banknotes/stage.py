@@ -1,0 +1,39 @@
+"""All that is the same throughout a film: the pictures, the grid, and where a focused note is shown."""
+
+import hashlib
+from pathlib import Path
+
+from codescan_render.films.banknotes import packs
+from codescan_render.films.banknotes.grid import Grid, Tile
+from codescan_render.films.banknotes.settings import Settings
+from codescan_render.films.banknotes.view import View
+from codescan_render.units import Point, Size
+
+
+class Stage:
+    def __init__(self, settings: Settings, pack: Path, viewport: Size) -> None:
+        self.settings, self.viewport = settings, viewport
+        self.notes, self.wood = packs.pictures(settings, pack)
+        self.grid = Grid(settings.grid, [note.size.aspect for note in self.notes])
+        drawn = settings.camera.span, settings.paper.swell, settings.light, settings.wood.width, settings.post
+        self.digest = hashlib.sha256(repr((drawn, viewport, self.notes, self.wood)).encode()).hexdigest()[:24]
+        """Of the pictures, and the settings that the camera reads for itself."""
+
+    def offset(self, shares: Point) -> Point:
+        """From shares of the viewport to CSS px from its centre."""
+        return (shares[0] - 0.5) * self.viewport.width, (shares[1] - 0.5) * self.viewport.height
+
+    def shares(self, offset: Point) -> Point:
+        return offset[0] / self.viewport.width + 0.5, offset[1] / self.viewport.height + 0.5
+
+    def focused_half(self, design: int) -> Point:
+        """Half the size of a focused note on the screen, in CSS px."""
+        half, fill = self.grid.halves[design], self.settings.focus.fill
+        zoom = min(fill[axis] * self.viewport[axis] / half[axis] for axis in (0, 1)) / 2
+        return zoom * half[0], zoom * half[1]
+
+    def focused_view(self, tile: Tile) -> View:
+        settings = self.settings
+        lifted_half = tile.half[0] * (1 + settings.paper.swell * settings.hover.height)
+        zoom = self.focused_half(tile.design)[0] / lifted_half
+        return View.showing(tile.centre, self.offset((0.5, settings.focus.level)), zoom)

@@ -1,0 +1,195 @@
+"""One visit to the table, a tick at a time."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from codescan_render.films.banknotes.grid import Cell, Tile
+from codescan_render.films.banknotes.paper import NONE, Motion, Sheet, Shove, repelled
+from codescan_render.films.banknotes.stage import Stage
+from codescan_render.films.banknotes.view import Pan, View, flown
+from codescan_render.overlay.cursor import CursorMoment, CursorShape, DrawnCursor
+from codescan_render.overlay.items import Rect
+from codescan_render.timeline.between import between
+from codescan_render.timeline.motion import Spring
+from codescan_render.timeline.take import Event
+from codescan_render.units import Point
+
+UNPUSHED = Shove(NONE, NONE)
+
+
+class Stirred(NamedTuple):
+    """The notes that are not at rest. They come and go, so two ticks' lists cannot be blended item by item.
+
+    Each moment therefore carries the tick before as well, and the paper is shown one tick late.
+    """
+
+    tick: int
+    clock: float
+    """The tick, as a number that runs on between ticks."""
+    before: Mapping[Cell, Motion]
+    after: Mapping[Cell, Motion]
+
+    def motion(self, cell: Cell) -> Motion:
+        before, after = self.before.get(cell, Motion()), self.after.get(cell, Motion())
+        return before if before == after else between(before, after, self.clock - self.tick)
+
+
+class Moment(NamedTuple):
+    scroll: float
+    """There is no page to scroll: this is the progress of the flight."""
+    cuts: int
+    view: View
+    stirred: Stirred
+    sway: Motion
+    """What a pan does to every note."""
+    cursor: CursorMoment
+
+
+@dataclass
+class _Press:
+    start: Point
+    strayed: bool = False
+
+
+class Visit:
+    def __init__(self, stage: Stage, close_mark: Rect) -> None:
+        self.stage, self.close_mark, settings = stage, close_mark, stage.settings
+        self.pan = Pan(settings.camera, stage.viewport)
+        self.view = self.pan.view
+        self.pointer: Point | None = None
+        """In CSS px from the viewport's centre."""
+        self.hovered: Tile | None = None
+        self.focused: Tile | None = None
+        self._press: _Press | None = None
+        self._flights: dict[Tile, Spring] = {}
+        """Each starts from the view that those before it give, so one can begin while another is still returning."""
+        self._sheets: dict[Cell, Sheet] = {}
+        self._sway = Sheet(settings.paper)
+        self._cursor = DrawnCursor(settings.cursor.fade)
+        self._stirred = Stirred(-1, -1.0, {}, {})
+        self._cuts = 0
+
+    def step(self, events: Sequence[Event]) -> None:
+        for event in events:
+            self._apply(event)
+        if self._press and not self.focused:
+            self.pan.pull(NONE)
+        self.pan.step()
+        cut = self._fly()
+        calm = math.hypot(*self.pan.velocity) <= self.stage.settings.hover.calm
+        hovering = calm and not self.focused and not self._dragging
+        self.hovered = self.note_pointed() if hovering else None
+        self._stir(self.pointer if hovering else None, cut)
+        self._cursor.step(self._pointer_px(), self._cursor_shape())
+
+    def snapshot(self) -> Moment:
+        progress = max((flight.value for flight in self._flights.values()), default=0.0)
+        return Moment(progress, self._cuts, self.view, self._stirred, self._sway.motion(), self._cursor.moment)
+
+    def note_pointed(self) -> Tile | None:
+        return None if self.pointer is None else self.stage.grid.under(self.view.point_at(self.pointer))
+
+    def closes(self) -> bool:
+        """Whether the pointer is on a focused note's close mark, or on its backdrop."""
+        if not self.focused or self.pointer is None:
+            return False
+        return self.on_close_mark() or not self.focused._replace(tilt=0.0).holds(self.view.point_at(self.pointer))
+
+    def on_close_mark(self) -> bool:
+        at = self._pointer_px()
+        return bool(self.focused and at and self.close_mark.holds(at))
+
+    @property
+    def _dragging(self) -> bool:
+        return bool(self._press and self._press.strayed and not self.focused)
+
+    def _pointer_px(self) -> Point | None:
+        width, height = self.stage.viewport
+        return self.pointer and (self.pointer[0] + width / 2, self.pointer[1] + height / 2)
+
+    def _apply(self, event: Event) -> None:
+        if event.moves:
+            self._move(event.pointer and self.stage.offset(event.pointer))
+        if event.button:
+            self._cursor.button(event.button == "down")
+            clicked = event.button == "up" and self._press and not self._press.strayed
+            self._press = _Press(self.pointer) if event.button == "down" and self.pointer else None
+            if clicked:
+                self.focused = None if self.closes() else self.focused or self.note_pointed()
+        if event.key == "Escape":
+            self.focused = None
+        if event.zoom and not self.focused:
+            self.pan.pinch(event.zoom, self.pointer or NONE)
+
+    def _move(self, to: Point | None) -> None:
+        if to is None:
+            self._press = None
+            self._cursor.button(False)
+        elif self._press and self.pointer:
+            self._press.strayed |= math.dist(to, self._press.start) > self.stage.settings.camera.slop
+            if not self.focused:
+                self.pan.pull((to[0] - self.pointer[0], to[1] - self.pointer[1]))
+        self.pointer = to
+
+    def _fly(self) -> bool:
+        """Moves the view on, and returns whether that was a cut."""
+        focus, cut = self.stage.settings.focus, False
+        if self.focused and self.focused not in self._flights:
+            self._flights[self.focused] = Spring(focus.spring, 0)
+        self.view = self.pan.view
+        for tile, flight in list(self._flights.items()):
+            flight.start(tile == self.focused)
+            if focus.snap and flight.value != flight.goal:
+                flight.reset(flight.goal)
+                cut = True
+            flight.step()
+            if flight.value or flight.goal:
+                self.view = flown(self.view, self.stage.focused_view(tile), tile.centre, flight.value)
+            else:
+                del self._flights[tile]
+        self._cuts += cut
+        return cut
+
+    def _shoves(self, pointer: Point | None) -> dict[Cell, Shove]:
+        settings, cell = self.stage.settings, self.stage.settings.grid.cell
+        if self.focused:
+            source, repel = self.focused.centre, settings.focus.repel
+        elif pointer:
+            source, repel = self.view.point_at(pointer), settings.hover.repel
+        else:
+            return {}
+        near = self.stage.grid.around(source, ((repel.radius - 1) * cell[0], (repel.radius - 1) * cell[1]))
+        shoves = {tile.cell: repelled(tile.centre, source, repel, cell) for tile in near}
+        shoves = {cell: shove for cell, shove in shoves.items() if shove != UNPUSHED}
+        if lifted := self.focused or self.hovered:
+            shoves[lifted.cell] = Shove(NONE, self._towards_pointer(lifted))
+        return shoves
+
+    def _towards_pointer(self, tile: Tile) -> Point:
+        """The buckle of a lifted note, whose nearest corner rises to the hand."""
+        if self.pointer is None:
+            return NONE
+        point = self.view.point_at(self.pointer)
+        x, y = ((point[axis] - tile.centre[axis]) / tile.half[axis] for axis in (0, 1))
+        length = max(math.hypot(x, y), 1)
+        return x / length, y / length
+
+    def _stir(self, pointer: Point | None, cut: bool) -> None:
+        paper, shoves, lifted = self.stage.settings.paper, self._shoves(pointer), self.focused or self.hovered
+        held = {tile.cell: flight.value for tile, flight in self._flights.items()}
+        self._sheets |= {cell: Sheet(paper) for cell in shoves if cell not in self._sheets}
+        for cell, sheet in list(self._sheets.items()):
+            sheet.step(shoves.get(cell, UNPUSHED), lifted is not None and cell == lifted.cell)
+            if sheet.at_rest and cell not in held:
+                del self._sheets[cell]
+        self._sway.step(UNPUSHED, False, (paper.draught * self.pan.velocity[0], paper.draught * self.pan.velocity[1]))
+        motions = {cell: sheet.motion(held.get(cell, 0.0)) for cell, sheet in self._sheets.items()}
+        tick = self._stirred.tick + 1
+        self._stirred = Stirred(tick, float(tick), motions if cut else self._stirred.after, motions)
+
+    def _cursor_shape(self) -> CursorShape:
+        if self.focused:
+            return "hand" if self.on_close_mark() else "arrow"
+        return "grabbing" if self._dragging else "hand" if self.hovered else "grab"
