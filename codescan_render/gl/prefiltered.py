@@ -13,7 +13,7 @@ from PIL import Image
 from codescan_render.assets.files import Asset
 from codescan_render.assets.pictures import load_picture
 from codescan_render.gl.textures import BYTES, Texture
-from codescan_render.timeline.motion import phase, smooth
+from codescan_render.timeline.motion import clamp, phase, smooth
 
 RUNGS_AN_OCTAVE = 2
 FADE = 0.2, 0.8
@@ -22,8 +22,8 @@ DETAIL = 0.9
 """Samples kept for each pixel of the screen."""
 BORDER = 2
 """Clear samples on every side, which give the picture a smooth edge."""
-LARGEST = 4096
-"""Samples along a side."""
+SMALLEST, LARGEST = 1024, 4096
+"""Samples along the longer side. A smaller picture is enlarged, so that its edge at least is sharp."""
 
 
 class Rung(NamedTuple):
@@ -36,8 +36,10 @@ class Rung(NamedTuple):
 class Prefiltered:
     def __init__(self, asset: Asset, usual_width: float) -> None:
         """One rung is made exactly for `usual_width`, in pixels."""
-        self._source = load_picture(asset.path).convert("RGBa")
-        self._source.thumbnail((LARGEST, LARGEST), Image.Resampling.LANCZOS)
+        source = load_picture(asset.path).convert("RGBa")
+        scale = clamp(max(source.size), SMALLEST, LARGEST) / max(source.size)
+        size = math.ceil(scale * source.width), math.ceil(scale * source.height)
+        self._source = source.resize(size, Image.Resampling.LANCZOS)
         self._usual_width = usual_width
         self._rungs: dict[int, Rung] = {}
 

@@ -99,6 +99,13 @@ def test_lines_too_fine_to_show_do_not_shimmer(pack, tmp_path, zoom):
             assert np.ptp(picture[168]) > 0.8
 
 
+def test_a_tiny_picture_still_has_a_sharp_edge(pack, tmp_path):
+    Image.new("RGB", (9, 4), "white").save(tmp_path / "tiny.png")
+    with studio_for(pack, notes=[{"name": "Tiny", "picture": tmp_path / "tiny.png"}]) as studio:
+        row = green(studio, frame(FLAT))[SIZE.height // 2]
+    assert (row[73], row[78]) == (0, 1)
+
+
 def test_the_blur_and_the_vignette_spare_the_centre(pack):
     bars = [FLAT._replace(centre=(x, 0.0), half=(0.2, 3.0), shadow=0.0) for x in (0.2, 2.2)]
     with studio_for(pack, post={"grade": 0, "blur": {"strength": 12, "end": 0.9, "start": 0.5}}) as studio:

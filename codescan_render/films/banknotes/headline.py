@@ -27,7 +27,7 @@ class Headlines:
         self._scale = scale = min(
             (width * height / FULL_AREA) ** 0.25, width / LEAST_ROOM[0], height / LEAST_ROOM[1], 1
         )
-        self._face, self._margin = Face.at(look.font), look.margin * scale
+        self._face, self._margin = Face.at(stage.settings.fonts.headline), look.margin * scale
         self._copy = [self._set(design) for design in range(len(stage.notes))]
 
         size, colour = look.close_size * scale, Rgba.of(look.colour)

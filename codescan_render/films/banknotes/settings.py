@@ -219,7 +219,6 @@ class Post(Table):
 
 
 class Headline(Table):
-    font: File = SERIF
     size: Pixels = 68.0
     colour: Colour = "#f6f0de"
     name_size: Pixels = 21.0
@@ -236,6 +235,11 @@ class Headline(Table):
     """The flight's progress at which it starts to show."""
     rise: Amount = 18.0
     """How far it climbs as it arrives."""
+
+
+class Fonts(Table):
+    headline: File = SERIF
+    """A TTF or OTF file, for the name too."""
 
 
 class Switches(Table):
@@ -263,5 +267,6 @@ class Settings(Table):
     post: Post = table(Post)
     headline: Headline = table(Headline)
     """Lengths are CSS px. They shrink in a viewport smaller than 1920×1080."""
+    fonts: Fonts = table(Fonts)
     overlay: Switches = table(Switches)
     cursor: Cursor = table(Cursor)
