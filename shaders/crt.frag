@@ -2,23 +2,15 @@
 // In:  the picture in blocks, display values; uDust, each pixel's share of dust, in blocks
 //      SIZE in pixels; SCANLINE, VIGNETTE, ROLL and CHROMA as the page names them; DUST_COLOUR
 //      SCAN_COUNT lines down the frame, which keep SCAN_CONTRAST of their contrast
-// Out: each block's two rows, as RGBA packed into integers: 8 bits a channel, or 16 with DEEP.
+// Out: finished pixels.
 // Follows the page's CRT shader. Deliberate difference: scanlines too fine for the picture fade to their mean.
 
 #include "block.glsl"
+#include "pixels.glsl"
 
 BLOCKS_IN;
 TEXELS image2D uDust;
 uniform float uRolled;  // how far the bright band has gone, in turns
-
-layout(location = 0) out uvec4 oUpper;
-layout(location = 1) out uvec4 oLower;
-
-#ifdef DEEP
-const float WHITE = 65535.0;
-#else
-const float WHITE = 255.0;
-#endif
 
 // The block that holds the pixel `shift` to the right of this block's first, or the one `next` after it.
 ivec2 blockAt(float shift, float next) {
@@ -53,16 +45,7 @@ void main() {
     vec4 vignette = WHITE - WHITE * VIGNETTE * smoothstep(0.35, 1.9, (x * x).xyxy + (y * y).xxyy);
 
     vec4 gain = scan.xxyy * vignette, lift = roll * vignette + 0.5, dust = imageLoad(uDust, at);
-    uvec4 levels[3];
     for (int channel = 0; channel < 3; channel++)
-        levels[channel] = uvec4(ivec4(min(block[channel] * gain + lift + dust * (WHITE * DUST_COLOUR[channel]), WHITE)));
-#ifdef DEEP
-    uvec4 redGreen = levels[0] | levels[1] << 16, blueAlpha = levels[2] | 0xffff0000u;
-    oUpper = uvec4(redGreen.x, blueAlpha.x, redGreen.y, blueAlpha.y);
-    oLower = uvec4(redGreen.z, blueAlpha.z, redGreen.w, blueAlpha.w);
-#else
-    uvec4 pixels = levels[0] | levels[1] << 8 | levels[2] << 16 | 0xff000000u;
-    oUpper = pixels.xyxy;
-    oLower = pixels.zwzw;
-#endif
+        block[channel] = block[channel] * gain + lift + dust * (WHITE * DUST_COLOUR[channel]);
+    writePixels(block);
 }

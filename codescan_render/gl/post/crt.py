@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from codescan_render.gl.post.blocks import Blocks, halved
+from codescan_render.gl.post.blocks import Blocks
+from codescan_render.gl.post.finish import pixel_rows
 from codescan_render.gl.program import Pass
-from codescan_render.gl.textures import DEEP_PIXEL_PAIRS, PIXEL_PAIRS, Target, Texture
+from codescan_render.gl.textures import Texture
 from codescan_render.scene import look
-from codescan_render.scene.surfaces import NEAREST
 from codescan_render.schema import Vec3
 from codescan_render.timeline.motion import phase
 from codescan_render.units import Size
@@ -30,15 +30,10 @@ class Crt:
             "CHROMA": float(settings.chroma),
             "DUST_COLOUR": dust_colour,
         }
-        self._output = cache(lambda deep: (Pass("crt.frag", DEEP=deep, **constants), _rows(size, deep)))
+        self._output = cache(lambda deep: (Pass("crt.frag", DEEP=deep, **constants), pixel_rows(size, deep)))
 
     def run(self, picture: Blocks, dust: Texture, time: float, deep: bool) -> Sequence[Texture]:
         """The picture's even rows and its odd rows, as RGBA: 16 bits a channel if `deep`, else 8."""
         shader, rows = self._output(deep)
         shader.run(rows, uDust=dust, uRolled=time * self._settings.roll_speed % 1, **picture.uniforms)
         return rows.colours
-
-
-def _rows(size: Size, deep: bool) -> Target:
-    rows = (Texture(halved(size), DEEP_PIXEL_PAIRS if deep else PIXEL_PAIRS, minify=NEAREST) for _ in range(2))
-    return Target(*rows)
