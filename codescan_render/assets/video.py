@@ -96,7 +96,8 @@ def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounde
     if rounded_rate:
         # Matroska rounds stamps to milliseconds. Taken at their word, 30 fps would skip every third frame at 30 fps.
         spacing = float(1 / rounded_rate / unit)
-        if all(abs(stamp - first - i * spacing) <= 1 for i, stamp in enumerate([*stamps, end])):
+        # The end is a rounded stamp and a duration cut short, so it can be out by more than one.
+        if all(abs(stamp - first - i * spacing) < 2 for i, stamp in enumerate([*stamps, end])):
             period = 1 / Fraction(rounded_rate)
             length = count * period
     return Timing(unit, array("q", stamps), array("q", keys), length, period)

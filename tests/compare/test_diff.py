@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import weakref
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,11 @@ def test_equal_videos_exit_0_and_quiet_is_quiet(run):
     assert (done.status, done.out) == (0, "")
     assert sorted(path.name for path in Path("out/diff").iterdir()) == ["diff.json", "index.html", "summary.md"]
     assert Path("out/diff/summary.md").read_text().startswith("### Identical: 5 frames compared.")
+
+
+@pytest.mark.parametrize(("fps", "count"), [(60, 30), (60, 31), (24, 12), (Fraction(30000, 1001), 15)])
+def test_stamps_rounded_to_milliseconds_are_no_difference(fps, count):
+    assert compare_paths(video("a.mkv", numbered(count), fps), video("b.mp4", numbered(count), fps)).passed
 
 
 def test_changed_frames_exit_1_and_are_listed_worst_first(run):
