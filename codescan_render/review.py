@@ -41,7 +41,7 @@ def review(
     """
     project = reel.project
     span = parse_seconds(start, "--from"), None if end is None else parse_seconds(end, "--to")
-    if shots and span != (0, None):
+    if shots and (span[0] or span[1] is not None):
         raise BadInput("Give the names of shots, or --from and --to, but not both.")
     if options.get("codec") not in (None, "h264") or options.get("overlay_only"):
         raise BadInput("A review is opaque H.264, which every browser plays. Leave out --codec and --overlay-only.")

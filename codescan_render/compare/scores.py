@@ -18,6 +18,8 @@ Pixels = NDArray[np.uint8]
 CELL = 8
 """Pixels a side. A window is two cells by two, and windows overlap by a cell."""
 SPECK_LEVELS = 8
+_LUMA = np.array([54, 183, 19]) / 256
+"""BT.709's weights, in fractions that add up exactly."""
 _BAND = 8 * CELL
 """Rows scored at once, which keeps the temporaries of a 4K frame in cache."""
 
@@ -30,7 +32,7 @@ class Scores(NamedTuple):
     local: float = 0.0
     """The same over the worst 16 px window, in its worst channel."""
     tone: float = 0.0
-    """How far any window's average colour moved. Noise cancels in this one."""
+    """How far any window's average colour moved, with hue at half weight, which encoders spare least. Noise cancels."""
     specks: int = 0
     """How many 8 px cells hold a pixel more than `SPECK_LEVELS` out, however alone it is."""
     peak: int = 0
@@ -63,7 +65,7 @@ class Tolerance(NamedTuple):
 
 EXACT = Tolerance("exact", peak=0)
 DEFAULT = Tolerance("default", mean=1.5, local=4.0, specks=20)
-LOOSE = Tolerance("loose", mean=6.0, tone=12.0)
+LOOSE = Tolerance("loose", mean=8.0, tone=12.0)
 TOLERANCES = {tolerance.name: tolerance for tolerance in (EXACT, DEFAULT, LOOSE)}
 
 
@@ -92,11 +94,12 @@ def score(before: Pixels, after: Pixels) -> Scores:
     # A window that hangs over the edge is averaged over its whole area, or one pixel in a corner could fail a frame.
     area = min(2 * CELL, height) * min(2 * CELL, width)
     local = _windows(absolute).max(axis=2)
+    moved = _windows(signed)
     row, column = divmod(int(local.argmax()), local.shape[1])
     return Scores(
         mean=int(absolute.sum(dtype=np.int64)) / before.size,
         local=int(local.max()) / area,
-        tone=int(np.abs(_windows(signed)).max()) / area,
+        tone=float(np.abs(moved + (moved @ _LUMA)[..., None]).max()) / 2 / area,
         specks=int((peaks > SPECK_LEVELS).sum()),
         peak=int(peaks.max()),
         worst=(min((column + 1) * CELL, width - 1), min((row + 1) * CELL, height - 1)),

@@ -124,7 +124,7 @@ def _flat(value: object, key: str = "") -> Iterator[tuple[str, object]]:
     """Files go by name alone, since their folders differ between machines."""
     if isinstance(value, Mapping | tuple):
         for step, item in value.items() if isinstance(value, Mapping) else enumerate(value, 1):
-            yield from _flat(item, f"{key}.{step}" if key else step)
+            yield from _flat(item, f"{key}.{step}" if key else str(step))
     elif value is not None:
         yield key, value.name if isinstance(value, Path) else value
 

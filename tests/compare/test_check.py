@@ -136,6 +136,11 @@ def test_goldens_lie_beside_a_script_but_never_in_the_package(run):
     assert goldens_for(Request(SHIPPED.resolve() / "codescan.toml")) == Path("goldens/codescan")
 
 
+def test_our_own_goldens_stay_small():
+    files = (Path(__file__).parents[2] / "goldens").glob("*/*")
+    assert sum(file.stat().st_size for file in files) < 3e6, "mark fewer beats, or update at a smaller --size"
+
+
 def record(shots, marks, driver="llvmpipe", **settings):
     marks = {name: {"shot": shot, "after": after, "driver": driver} for name, (shot, after) in marks.items()}
     return Record(version=1, size=(480, 270), shots=shots, marks=marks, settings=settings)

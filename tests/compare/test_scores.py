@@ -13,7 +13,7 @@ def test_scores_of_a_known_change():
     after[16:32, 40:56, 1] -= 6
     after[63, 99] += 100
     assert score(before, before) == Scores()
-    assert score(before, after) == Scores((256 * 6 + 300) / before.size, 6, 6, 1, 100, (48, 24))
+    assert score(before, after) == Scores((256 * 6 + 300) / before.size, 6, 3 + 3 * 183 / 256, 1, 100, (48, 24))
     assert score(after, before) == score(before, after)
 
 
