@@ -1,0 +1,43 @@
+# `make film` and `make test` each set up all that they need. ARGS goes to `codescan-render film`.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SYSTEM := libegl1 libegl-mesa0 libgl1-mesa-dri libgl1 libxrender1 libfribidi0
+PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: film test lint system system-test clean
+
+film: $(VENV)/film.stamp | system
+	$(BIN)/codescan-render film $(ARGS)
+
+test: lint | system-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(BIN)/codescan-render check
+	$(BIN)/codescan-render check --script banknotes --out out/diff/banknotes
+
+lint: $(VENV)/test.stamp
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+system:
+	@tools/install-system $(SYSTEM) $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3 python3-venv)
+
+# The tests open the report and the review page in a browser.
+system-test: system
+	@tools/install-system $(if $(shell command -v chromium chromium-browser google-chrome),,chromium)
+
+$(BIN)/pip: | system
+	$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/film.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable .
+	@touch $@
+
+$(VENV)/test.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP) --editable '.[dev,cluster]'
+	@touch $@ $(VENV)/film.stamp
+
+clean:
+	rm -rf $(VENV) build *.egg-info
