@@ -6,14 +6,20 @@
 #include "block.glsl"
 
 in vec2 vUv;
+#ifdef SAMPLE_IMAGES
 TEXELS image2DMS uScene;
+#define readSample imageLoad
+#else
+uniform sampler2DMS uScene;
+#define readSample texelFetch
+#endif
 uniform sampler2D uBackdrop;
 BLOCKS_OUT;
 layout(location = 3) out vec4 oHalf;
 
 vec4 pixel(ivec2 at) {
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < SAMPLES; i++) sum += imageLoad(uScene, at, i);
+    for (int i = 0; i < SAMPLES; i++) sum += readSample(uScene, at, i);
     return sum * (1.0 / SAMPLES);
 }
 

@@ -13,6 +13,8 @@ from codescan_render.errors import RenderFailed
 
 INSTALL = "sudo apt install libegl1 libegl-mesa0 libgl1-mesa-dri libgl1 libxrender1 libfribidi0"
 
+# llvmpipe otherwise filters 8-bit textures in 8 bits, which comes out darker on aarch64 than on x86-64.
+os.environ.setdefault("GALLIVM_PERF", "no_aos_sampling")
 # PyOpenGL binds to a platform, and wraps its calls or not, as it is first imported.
 os.environ["PYOPENGL_PLATFORM"] = "egl"
 try:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from glbs import Builder
+from OpenGL import GL
 from PIL import Image
 
 from codescan_render.assets.model import load_model
@@ -119,7 +120,11 @@ def test_a_mask_cuts_at_its_cutoff(glb, draw):
     assert quadrants(picture) == pytest.approx(np.array([RED, (0, 0, 0), BLUE, (0, 0, 0)]), abs=0.01)
 
 
-def test_edges_are_antialiased(draw):
+@pytest.mark.parametrize("sample_images", [True, False])
+def test_edges_are_antialiased(draw, monkeypatch, sample_images):
+    if not sample_images:
+        ask = GL.glGetInteger
+        monkeypatch.setattr(GL, "glGetInteger", lambda name: 0 if name == GL.GL_MAX_IMAGE_SAMPLES else ask(name))
     picture = draw(UNLIT, euler(0, 0, 0.2))[..., 0]
     assert picture.sum() == pytest.approx(16 * 16, rel=0.005)
     # Four pixels of one sample each could show only quarters.

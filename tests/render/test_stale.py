@@ -1,5 +1,6 @@
 """A segment is reused when its frames' descriptions are the same. So whatever changes a picture must change those."""
 
+import contextlib
 import functools
 import shutil
 from fractions import Fraction
@@ -8,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from media.making import encode, numbered
+from PIL import Image
 
 from codescan_render.catalogue import film_named
 from codescan_render.errors import BadInput
@@ -152,3 +154,28 @@ def test_a_members_name_changes_only_the_frames_that_show_it(moments):
     renamed, original = keys_of(opened({"team": {"1": {"name": "Ada"}}}), moments), keys_of(opened({}), moments)
     changed = {time for time, a, b in zip(TIMES, renamed, original, strict=True) if a != b}
     assert changed and changed <= set(TIMES[3:6])
+
+
+def test_every_setting_of_banknotes_changes_the_key_or_leaves_the_scene_alone(tmp_path):
+    """The unseen settings are all changed together, so one pair of drawings shows that the camera reads none."""
+    notes = film_named("banknotes")
+    for name in ("table", *(f"notes/{place}" for place in range(1, 8))):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        Image.open(DATA / "probe/team/1.png").resize((90, 40)).save(tmp_path / f"{name}.png")
+    project = Project(Request("banknotes", assets=tmp_path, size=SIZE))
+    moments = list(project.moments([project.marks["buckled"], project.marks["flight"]]))
+
+    def production(data):
+        return notes.open(notes.settings.read(data, "the test"), tmp_path, SIZE, VIEWPORT)
+
+    unseen = base = notes.settings().model_dump(mode="json", by_alias=True)
+    keys, seen = keys_of(production(base), moments, overlay=False), 0
+    for place, value in leaves(base):
+        for other in others(value)[:1]:
+            with contextlib.suppress(BadInput):
+                if keys_of(production(changed := with_value(unseen, place, other)), moments, overlay=False) == keys:
+                    unseen = changed
+                else:
+                    seen += 1
+    assert seen > 20 and unseen != base
+    assert np.array_equal(plates_of(production(unseen), moments), plates_of(production(base), moments))

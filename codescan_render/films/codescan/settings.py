@@ -1,4 +1,4 @@
-"""Every number of the page's 3D scene. A script or `--set` can change each one; docs/settings.md lists them."""
+"""Every number of the page's 3D scene. A script or `--set` can change each one; the docs list them."""
 
 from typing import Annotated, Self
 

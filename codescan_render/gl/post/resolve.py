@@ -1,5 +1,7 @@
 """Antialiasing, and the backdrop behind the scene."""
 
+from OpenGL import GL
+
 from codescan_render.gl.post.blocks import Blocks
 from codescan_render.gl.program import Pass
 from codescan_render.gl.renderer import SAMPLES, Drawn
@@ -12,7 +14,11 @@ class Resolve:
         """The picture is also left at half size, in the top left of `half`."""
         self.blocks = Blocks(size)
         self._target = Target(*self.blocks.channels, half)
-        self._scene, self._backdrop = (Pass("resolve.frag", SAMPLES=SAMPLES, SCENE=scene) for scene in (True, False))
+        # Multisampled images are quicker to read than samplers, but optional: Intel's driver has none.
+        images = bool(GL.glGetInteger(GL.GL_MAX_IMAGE_SAMPLES) >= SAMPLES)
+        self._scene, self._backdrop = (
+            Pass("resolve.frag", SAMPLES=SAMPLES, SAMPLE_IMAGES=images, SCENE=scene) for scene in (True, False)
+        )
 
     def run(self, drawn: Drawn) -> Blocks:
         x, y, width, height = (side // 2 for side in drawn.within)
