@@ -203,10 +203,10 @@ class SceneRenderer(pyrender.Renderer):  # type: ignore[misc]
     def _draw_blended(self, draws: Sequence[_Draw], whole_depth: bool) -> None:
         GL.glEnable(GL.GL_BLEND)
         GL.glBlendFunc(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
-        glassy = [draw for draw in draws if draw.placement.surface.material.alpha == "BLEND"]
+        glassy = [draw for draw in draws if draw.placement.opacity is None]
         for draw in draws:
-            # Something solid that is fading still hides its own far side; glass does not.
-            GL.glDepthMask(draw.placement.surface.material.alpha != "BLEND")
+            # Something that is fading still hides its own far side; glass does not.
+            GL.glDepthMask(draw.placement.opacity is not None)
             self._draw(draw)
         GL.glDisable(GL.GL_BLEND)
         GL.glDepthMask(True)

@@ -14,7 +14,7 @@ class Placement(NamedTuple):
     joints: Array | None = None
     """(n, 4, 4), from a skinned mesh to the world."""
     opacity: float | None = None
-    """In place of the material's, and blended whatever the material says."""
+    """In place of the material's, and blended whatever the material says, but hiding what is drawn behind it later."""
     glow: float = 1.0
     """Multiplies the material's emissive colour."""
     ground: bool = False

@@ -129,3 +129,15 @@ def test_edges_are_antialiased(draw, monkeypatch, sample_images):
     assert picture.sum() == pytest.approx(16 * 16, rel=0.005)
     # Four pixels of one sample each could show only quarters.
     assert (picture * 4 % 1 > 0).sum() > 20
+
+
+@pytest.mark.parametrize(("opacity", "layers"), [(None, 2), (0.5, 1)], ids=["glass", "fading"])
+def test_only_glass_shows_its_own_far_side(glb, draw, monkeypatch, opacity, layers):
+    def two_layers(material):
+        points = [(x, y, z) for z in (0, -0.1) for x, y in ((-1, -1), (1, -1), (0, 1))]
+        primitive = {"attributes": {"POSITION": glb.accessor(points)}, "material": glb.add("materials", **material)}
+        return glb.add("meshes", primitives=[primitive])
+
+    monkeypatch.setattr(glb, "quad", two_layers)
+    material = UNLIT | {"alphaMode": "BLEND", "pbrMetallicRoughness": {"baseColorFactor": [1, 1, 1, 0.5]}}
+    assert draw(material, opacity=opacity)[17, 16] == pytest.approx(1 - 0.5**layers)
