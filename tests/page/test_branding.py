@@ -76,6 +76,13 @@ def test_the_scene_is_said_to_be_hidden_only_when_it_is(off):
     assert any(hidden)
 
 
+@pytest.mark.parametrize("scroll", [TEAM - 1e-4, ABOUT + 1e-7])
+def test_a_scroll_that_has_all_but_reached_a_panel_hides_the_scene(scroll):
+    visitor, size = Visitor(laid_out()).go(scroll, 60), Size(161, 91)
+    assert not visitor.acts.covered and visitor.hides_scene
+    assert np.array_equal(visitor.picture(size, (255, 0, 0)), visitor.picture(size, (0, 0, 255)))
+
+
 def test_a_frame_is_the_same_alone_in_sequence_and_from_a_pickled_layout():
     layout, size = laid_out(), Size(480, 270)
     painter, copy = Painter(size, DESKTOP), pickle.loads(pickle.dumps(layout))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
-from codescan_render.films.codescan.page.stack import ABOUT, TEAM, Place, ground_items, is_seen, place_of
+from codescan_render.films.codescan.page.stack import ABOUT, TEAM, Place, covers, ground_items, is_seen, place_of
 from codescan_render.overlay.items import Box, Drawing, Item, grouped
 
 
@@ -45,7 +45,7 @@ def _curtain_is_down(layout: Layout, moment: PageMoment) -> bool:
 
 def _panels_hide_scene(layout: Layout, acts: Acts) -> bool:
     blacked_out = layout.settings.overlay.black and acts.black >= 1
-    return blacked_out or any(place.covers for _, place in _panels(layout, acts))
+    return blacked_out or any(covers(place, layout.sheet) for _, place in _panels(layout, acts))
 
 
 def _panels(layout: Layout, acts: Acts) -> list[tuple[int, Place]]:

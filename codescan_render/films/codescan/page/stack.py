@@ -17,6 +17,8 @@ TEAM, ABOUT = 1, 2
 
 _CONTENTS_FROM = 0.42
 """How far in the wave is when a panel's contents begin to show."""
+_NEARLY_IN = 0.95
+"""Below this it is not worth counting the wave's cells."""
 
 
 def is_up(panel: int, offset: float) -> bool:
@@ -37,10 +39,6 @@ class Place(NamedTuple):
     clearing: bool
 
     @property
-    def covers(self) -> bool:
-        return self.y == 0 and self.wave == 1
-
-    @property
     def opacity(self) -> float:
         """Of its contents."""
         return phase(self.wave, _CONTENTS_FROM, 1)
@@ -55,6 +53,15 @@ def place_of(panel: int, offset: float, sheet: Sheet) -> Place:
 
 def is_seen(place: Place, sheet: Sheet) -> bool:
     return place.wave > 0.001 and abs(place.y) < sheet.viewport.height
+
+
+def covers(place: Place, sheet: Sheet) -> bool:
+    """A scroll that stops on a panel only ever nears it, so the wave's last cell lands long before the wave is 1."""
+    if place.y or place.wave == 1 or place.wave < _NEARLY_IN:
+        return place.y == 0 and place.wave == 1
+    motion = sheet.settings.motion.panels
+    whole = (1 << math.ceil(sheet.viewport.width / motion.cell)) - 1
+    return all(row == whole for row in wave_rows(place.wave, place.clearing, sheet.viewport, motion))
 
 
 def ground_items(place: Place, sheet: Sheet) -> tuple[Drawing, ...]:
