@@ -23,9 +23,9 @@ lint: $(VENV)/test.stamp
 system:
 	@tools/install-system $(SYSTEM) $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3 python3-venv)
 
-# The tests open the report and the review page in a browser.
+# The tests open the report and the review page in a browser. Playwright's driver needs libatomic.
 system-test: system
-	@tools/install-system $(if $(shell command -v chromium chromium-browser google-chrome),,chromium)
+	@tools/install-system libatomic1 $(if $(shell command -v chromium chromium-browser google-chrome),,chromium)
 
 $(BIN)/pip: | system
 	$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.12")'
