@@ -28,6 +28,11 @@ class Asset:
             raise BadInput(f"{path}: {error.strerror}.") from None
 
 
+def digest_of(values: object) -> str:
+    """A short name for values whose `repr` says all there is to them."""
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:24]
+
+
 def draft_for(target: Path) -> Path:
     """A new, empty file beside `target`, which shows that it can be written. Makes missing folders."""
     draft = target.absolute().with_name(f".{target.stem[:50]}.{os.getpid()}.part{target.suffix}")

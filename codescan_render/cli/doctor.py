@@ -7,7 +7,7 @@ from typing import Any
 import typer
 
 from codescan_render.cli.options import Json
-from codescan_render.errors import RenderFailed
+from codescan_render.errors import NO_RAQM, RenderFailed
 
 ENCODERS = ("libx264", "libx265", "prores_ks", "libvpx-vp9", "ffv1", "gif", "png", "aac")
 
@@ -32,7 +32,7 @@ def examine() -> dict[str, Any]:
         )
     raqm = PIL.features.check_feature("raqm")
     if not raqm:
-        problems.append("Pillow cannot kern text without FriBiDi. Install it: sudo apt install libfribidi0")
+        problems.append(NO_RAQM)
     return {
         "python": f"{platform.python_version()} on {platform.machine()}",
         "devices": devices,

@@ -4,7 +4,7 @@ import json
 import time
 from typing import TYPE_CHECKING, Annotated, Any
 
-from codescan_render.cli.options import Json, Quiet, takes_rendering, takes_request, text
+from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering, takes_request, text
 from codescan_render.cli.progress import announce, frame_progress, record
 
 if TYPE_CHECKING:
@@ -19,8 +19,8 @@ def film(
     request: "Request",
     rendering: dict[str, Any],
     out: Annotated[str | None, text("--out", "PATH", OUT)] = None,
-    start: Annotated[str, text("--from", "S", "Start here, in seconds.")] = "0",
-    end: Annotated[str | None, text("--to", "S", "Stop before here.")] = None,
+    start: Start = "0",
+    end: End = None,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:

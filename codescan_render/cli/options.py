@@ -16,6 +16,8 @@ def text(name: str, metavar: str, help: str) -> Any:
 Device = Annotated[str, text("--device", "auto|gpu|cpu|N", "What draws. By default a GPU, if there is one.")]
 Shutter = Annotated[str | None, text("--shutter", "DEGREES", "Motion blur: 180 in a master, and otherwise none.")]
 Samples = Annotated[int | None, text("--samples", "N", "Instants in each frame's motion blur. By default 8.")]
+Start = Annotated[str, text("--from", "S", "Start here, in seconds.")]
+End = Annotated[str | None, text("--to", "S", "Stop before here.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Quiet = Annotated[bool, typer.Option("--quiet", help="Print nothing but errors.")]
 

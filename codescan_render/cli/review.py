@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from codescan_render.cli.options import Json, Quiet, takes_rendering, takes_request, text
+from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering, takes_request, text
 from codescan_render.cli.progress import announce, frame_progress, record
 
 if TYPE_CHECKING:
@@ -23,8 +23,8 @@ def review(
     rendering: dict[str, Any],
     shots: Annotated[list[str] | None, typer.Argument(metavar="[SHOT]...", show_default=False)] = None,
     out: Annotated[Path, text("--out", "PATH", OUT)] = Path("out/review"),
-    start: Annotated[str, text("--from", "S", "Start here, in seconds.")] = "0",
-    end: Annotated[str | None, text("--to", "S", "Stop before here.")] = None,
+    start: Start = "0",
+    end: End = None,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:

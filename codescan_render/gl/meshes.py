@@ -4,7 +4,7 @@ import numpy as np
 import pyrender
 from OpenGL import GL
 
-from codescan_render.gl.textures import create
+from codescan_render.gl.attributes import attach
 from codescan_render.scene.grading import grade
 from codescan_render.scene.surfaces import Geometry, Map, Material, Surface
 from codescan_render.scene.transforms import Array
@@ -56,12 +56,7 @@ class Primitive(pyrender.Primitive):  # type: ignore[misc]
     def _add_to_context(self) -> None:
         super()._add_to_context()
         for location, values in self._extra.items():
-            buffer, floats = create(GL.glCreateBuffers), np.ascontiguousarray(values, np.float32)
-            self._buffers.append(buffer)
-            GL.glNamedBufferData(buffer, floats.nbytes, floats, GL.GL_STATIC_DRAW)
-            GL.glVertexArrayVertexBuffer(self._vertex_array_id, location, buffer, 0, floats.strides[0])
-            GL.glVertexArrayAttribFormat(self._vertex_array_id, location, floats.shape[1], GL.GL_FLOAT, False, 0)
-            GL.glEnableVertexArrayAttrib(self._vertex_array_id, location)
+            self._buffers.append(attach(self._vertex_array_id, location, values))
 
     def draw(self) -> None:
         self._bind()

@@ -9,7 +9,7 @@ from fontTools.ttLib import TTFont
 from PIL import ImageFont, features
 
 from codescan_render.assets.files import Asset
-from codescan_render.errors import BadInput, RenderFailed
+from codescan_render.errors import NO_RAQM, BadInput, RenderFailed
 
 _FOLDER = Path(__file__).parent.parent / "fonts"
 SANS = _FOLDER / "ChakraPetch-Regular.ttf"
@@ -61,7 +61,7 @@ class Face:
 @lru_cache(maxsize=64)
 def _font(asset: Asset, size: float) -> ImageFont.FreeTypeFont:
     if not features.check_feature("raqm"):
-        raise RenderFailed("Pillow cannot kern text without FriBiDi. Install it: sudo apt install libfribidi0")
+        raise RenderFailed(NO_RAQM)
     return ImageFont.FreeTypeFont(asset.path, size, layout_engine=ImageFont.Layout.RAQM)
 
 

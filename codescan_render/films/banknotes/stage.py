@@ -1,8 +1,8 @@
 """All that is the same throughout a film: the pictures, the grid, and where a focused note is shown."""
 
-import hashlib
 from pathlib import Path
 
+from codescan_render.assets.files import digest_of
 from codescan_render.films.banknotes import packs
 from codescan_render.films.banknotes.grid import Grid, Tile
 from codescan_render.films.banknotes.settings import Settings
@@ -16,7 +16,7 @@ class Stage:
         self.notes, self.wood = packs.pictures(settings, pack)
         self.grid = Grid(settings.grid, [note.size.aspect for note in self.notes])
         drawn = settings.camera.span, settings.paper.swell, settings.light, settings.wood.width, settings.post
-        self.digest = hashlib.sha256(repr((drawn, viewport, self.notes, self.wood)).encode()).hexdigest()[:24]
+        self.digest = digest_of((drawn, viewport, self.notes, self.wood))
         """Of the pictures, and the settings that the camera reads for itself."""
 
     def offset(self, shares: Point) -> Point:

@@ -1,11 +1,11 @@
 """The description of one 3D frame."""
 
-import hashlib
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.assets.files import digest_of
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.settings import PageSettings
 from codescan_render.films.codescan.signs import Showing, showing
@@ -64,7 +64,7 @@ def fingerprint(stage: Stage) -> str:
         stage.room.model.asset,
         [worn.picture.name for surface in surfaces if (worn := surface.material.emissive_map)],
     )
-    return hashlib.sha256(repr(constant).encode()).hexdigest()[:24]
+    return digest_of(constant)
 
 
 def describe_scene(stage: Stage, digest: str, drivers: Drivers, acts: Acts, time: Fraction) -> Scene:

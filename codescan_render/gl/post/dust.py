@@ -3,6 +3,7 @@
 import numpy as np
 from OpenGL import GL
 
+from codescan_render.gl.attributes import attach
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.program import Program
 from codescan_render.gl.textures import Target, Texture, create
@@ -28,12 +29,8 @@ class Dust:
         self._uniforms = {"uArea": settings.area, "uSize": size, "uMote": mote}
         self._target = Target(Texture(halved(size), minify=NEAREST))
         self._program = Program("dust.vert", "dust.frag")
-        self._motes, buffer = create(GL.glCreateVertexArrays), create(GL.glCreateBuffers)
-        values = seeds(settings.count or 1).astype(np.float32)
-        GL.glNamedBufferData(buffer, values.nbytes, values, GL.GL_STATIC_DRAW)
-        GL.glVertexArrayVertexBuffer(self._motes, 0, buffer, 0, values.strides[0])
-        GL.glVertexArrayAttribFormat(self._motes, 0, 3, GL.GL_FLOAT, False, 0)
-        GL.glEnableVertexArrayAttrib(self._motes, 0)
+        self._motes = create(GL.glCreateVertexArrays)
+        attach(self._motes, 0, seeds(settings.count or 1))
 
     def run(
         self, view_projection: Array, depth: Texture, clip: tuple[float, float], hiding: bool, time: float
