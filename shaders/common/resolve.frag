@@ -10,7 +10,8 @@
 in vec2 vUv;
 TEXELS uScene;
 uniform sampler2D uBackdrop, uDepth, uSharpNearness;
-uniform vec2 uClip;  // near, far
+uniform vec2 uClip;        // near, far
+uniform float uBackdrops;  // the count of samples for which the backdrop is added now; each takes away what it hides
 
 #define pixel(at) readTexel(uScene, at)
 
@@ -31,10 +32,13 @@ float sceneDepth(ivec2 at) {
 
 void main() {
     ivec2 at = BLOCK * ivec2(gl_FragCoord.xy);
-    Block block = smoothBlock(textureLod(uBackdrop, vUv, 0.0).rgb);
+    vec3 backdrop = textureLod(uBackdrop, vUv, 0.0).rgb;
 #ifdef SCENE
+    Block block = smoothBlock(backdrop);
     mat4 scene = transpose(mat4(pixel(at), pixel(at + RIGHT), pixel(at + BELOW), pixel(at + RIGHT + BELOW)));
-    for (int channel = 0; channel < 3; channel++) block[channel] = scene[channel] + block[channel] * (1.0 - scene[3]);
+    for (int channel = 0; channel < 3; channel++) block[channel] = scene[channel] + block[channel] * (uBackdrops - scene[3]);
+#else
+    Block block = smoothBlock(uBackdrops * backdrop);
 #endif
     accumulate(block);
 #ifdef DEPTH

@@ -13,7 +13,6 @@ from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.painter import Draw, Painter
 from codescan_render.gl.forward.renderer import backdrop_size
 from codescan_render.gl.forward.view import View
-from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
@@ -39,8 +38,6 @@ SUBJECT_DETAIL = 2.5
 """The subject's proxy is this many times finer than others, so that it keeps its feet."""
 LOWEST_MIRRORED = 0.15
 """What rises less than this above the floor, in world units, is not mirrored. A cable would only shimmer there."""
-KEPT_TEXELS = 2.0
-"""The maps are blurred, so a sample's serve those after it until things have moved by this many of their texels."""
 
 
 class _Maps(NamedTuple):
@@ -78,22 +75,21 @@ class Cast:
 
     def light(
         self,
-        sample: Sample[object],
+        look: LookValues,
         view: View,
         placements: Sequence[Placement],
         boxes: Array,
         frames: Mapping[TextureSource, int],
         draws: Sequence[Draw],
+        afresh: bool,
     ) -> Uniforms:
         """Gives each draw the light that falls on it, and returns what the sky and the later passes need.
 
-        `boxes` has the (2, 3) box around each placement.
+        `boxes` has the (2, 3) box around each placement. Unless `afresh`, the last call's maps serve again.
         """
         grounded = any(draw.placement.ground for draw in draws)
-        texel = self._setup.size.height / self.backdrop.height
-        alike = 1 + int(min(KEPT_TEXELS * texel / max(sample.step, 1e-9), sample.total))
-        if sample.number % alike == 0 or (grounded and not self._maps.on_floor):
-            self._maps = self._draw_maps(sample.look, view, placements, boxes, frames, grounded)
+        if afresh or (grounded and not self._maps.on_floor):
+            self._maps = self._draw_maps(look, view, placements, boxes, frames, grounded)
         emitters, packed, shared, on_floor = self._maps
         falling = emitters.falling_on(boxes)
         for draw in draws:

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 BACKDROP_AREA, BACKDROP_SHARE = 320 * 180, 1 / 9
 """The sky and a plain floor are smooth, so they are shaded in this many pixels, or this share of a small picture's."""
+KEPT_TEXELS = 2.0
+"""The backdrop is smooth, so a sample's serves those after it until things have moved by this many of its texels."""
 MARGIN = 2
 """The pixels that are drawn around the placements' bounds."""
 
@@ -71,8 +73,13 @@ class ForwardRenderer:
         content = fields[0]
         setup.stopwatch.lap("clips")
         draws = [draw for field in fields for draw in (*field.ground, *field.draws)]
-        cast = self._cast.light(sample, centre, placements, content.seen.world, frames, draws) if self._cast else {}
-        self._draw_backdrop(look, camera, sky, content.ground, cast)
+        served, boxes = self._served_by(sample), content.seen.world
+        cast = self._cast.light(look, centre, placements, boxes, frames, draws, bool(served)) if self._cast else {}
+        if served:
+            # It stands for every point of the lens, so it is seen from the middle.
+            middle = {"uViewProjection": centre.matrix, "uEye": centre.eye}
+            ground = [draw._replace(uniforms=draw.uniforms | middle) for draw in content.ground]
+            self._draw_backdrop(look, camera, sky, ground, cast)
 
         tiles = reduce(or_, (field.tiles(setup.size, MARGIN + focus.reach) for field in fields))
         depth = Depth.NONE if sample.number else Depth.WHOLE if defocused else Depth.THINGS if cast else Depth.NONE
@@ -86,8 +93,15 @@ class ForwardRenderer:
             "drawn tiles": tiles,
             "keeps depth": depth is not Depth.NONE,
             "uBackdrop": self._backdrop.texture,
+            "uBackdrops": served,
             "uClip": (camera.near, camera.far),
         }
+
+    def _served_by(self, sample: Sample[object]) -> int:
+        """Returns how many samples this one's backdrop serves, which is none if an earlier one's serves it."""
+        texel = self._setup.size.height / self._backdrop.size.height
+        alike = 1 + int(min(KEPT_TEXELS * texel / max(sample.step, 1e-9), sample.total))
+        return 0 if sample.number % alike else min(alike, sample.total - sample.number)
 
     def _content(
         self,

@@ -1,4 +1,4 @@
-"""Antialiasing, motion blur, and the backdrop behind the scene: see shaders/common/resolve.frag."""
+"""Motion blur, and the backdrop behind the scene: see shaders/common/resolve.frag."""
 
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.accumulator import Accumulator
@@ -24,7 +24,8 @@ class Resolve:
 
     def run(self, sample: Sample[object], inputs: Uniforms) -> Uniforms:
         drawn, variant = inputs["drawn tiles"], {**inputs["scene layout"], "DEPTH": inputs["keeps depth"]}
-        self._sum.add(sample, inputs, (~drawn).blocks, **variant)
+        if inputs["uBackdrops"]:
+            self._sum.add(sample, inputs, (~drawn).blocks, **variant)
         self._drawn = self._drawn | drawn if sample.number else drawn
         outputs = self._sum.add(sample, inputs, drawn.blocks, **variant, SCENE=True)
         return {**outputs, "uDepths": self._half, "drawn tiles": self._drawn}
