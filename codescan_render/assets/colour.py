@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms
 
+from codescan_render.core import srgb
 from codescan_render.core.units import AnyPixels, Pixels
 
 Primaries = tuple[float, ...]
@@ -162,7 +163,7 @@ def _light_table(transfer: str | float) -> NDArray[np.float32]:
         case "cinema":
             light = signal**2.6 * 52.37 / 48  # SMPTE ST 428-1
         case "srgb":
-            light = np.where(signal <= 0.04045, signal / 12.92, ((signal + 0.055) / 1.055) ** 2.4)
+            light = srgb.decode(signal)
         case _:
             light = signal ** float(transfer)
     return np.asarray(light, np.float32)
@@ -170,6 +171,4 @@ def _light_table(transfer: str | float) -> NDArray[np.float32]:
 
 @cache
 def _srgb_table() -> Pixels:
-    light = np.linspace(0, 1, _STEPS + 1)
-    signal = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-    return np.asarray(np.rint(255 * signal), np.uint8)
+    return np.asarray(np.rint(255 * srgb.encode(np.linspace(0, 1, _STEPS + 1))), np.uint8)

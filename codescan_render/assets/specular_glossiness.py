@@ -13,6 +13,7 @@ from PIL import Image
 
 from codescan_render.assets.glb import Json
 from codescan_render.assets.pictures import load_texture
+from codescan_render.core import srgb
 from codescan_render.scene.surfaces import Map, Material
 from codescan_render.scene.transforms import Array
 
@@ -46,7 +47,7 @@ def converted(material: Material, entry: Json, texture_map: Callable[[Json | Non
 
     texels = diffuse_texels[0] if diffuse_texels else np.ones_like(specular_texels)
     colour, metalness = _solved(texels[..., :3] * diffuse[:3].astype(np.float32), specular_texels[..., :3])
-    encoded = np.where(colour <= 0.0031308, 12.92 * colour, 1.055 * colour ** (1 / 2.4) - 0.055)
+    encoded = srgb.encode(colour)
     return replace(
         material,
         colour=(1.0, 1.0, 1.0),
@@ -84,11 +85,9 @@ def _solved(diffuse: Array, specular: Array) -> tuple[Array, Array]:
 
 def _linear(picture: Image.Image, size: tuple[int, int]) -> Array:
     """Returns (height, width, 4) texels at `size`, with the colour decoded from sRGB and the alpha as it is."""
-    levels = np.linspace(0, 1, 256, dtype=np.float32)
-    decoded = np.where(levels <= 0.04045, levels / 12.92, ((levels + 0.055) / 1.055) ** 2.4)
     # Bands are resized apart, since Pillow would weight the colour by an alpha that may be a glossiness.
     *colour, alpha = (np.asarray(band.resize(size, Image.Resampling.BILINEAR)) for band in picture.split())
-    return np.dstack([*(decoded[band] for band in colour), levels[alpha]])
+    return np.dstack([*(srgb.LIGHT_OF_LEVEL[band] for band in colour), srgb.LEVELS[alpha]])
 
 
 def _baked(original: Map, texels: Array) -> Map:

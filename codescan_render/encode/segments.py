@@ -10,6 +10,7 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
+from numpy.typing import NDArray
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels
@@ -50,10 +51,17 @@ def segment_writer(
         context.colorspace, context.color_range = matrix or RGB_MATRIX, levels
         context.color_primaries, context.color_trc = ColorPrimaries.BT709, transfer
 
+        # It takes no memory until it is written.
+        scaled = np.empty((size.height, size.width, 4), np.uint16)
+
         def write(pixels: AnyPixels) -> None:
             # The tags above do not convert anything: the matrix has to be asked for here.
             frame = reformatter.reformat(
-                _frame_of(pixels), format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
+                _frame_of(pixels, scaled),
+                format=codec.pixel_format,
+                dst_colorspace=matrix,
+                dst_color_range=levels,
+                threads=1,
             )
             # ProRes and PNG take the tags in their headers from each frame, and not from the stream.
             frame.color_primaries, frame.color_trc = ColorPrimaries.BT709, transfer
@@ -84,11 +92,11 @@ def _in_background(write: WriteFrame) -> Iterator[WriteFrame]:
         writing.result()
 
 
-def _frame_of(pixels: AnyPixels) -> av.VideoFrame:
+def _frame_of(pixels: AnyPixels, scaled: NDArray[np.uint16]) -> av.VideoFrame:
+    """Pixels of 16 bits are copied into `scaled`, which the frame then shares."""
     if pixels.itemsize == 1:
         return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
     # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range.
-    scaled = np.empty_like(pixels)
     # The bits that are left of one pixel, as a whole, once each channel has moved down by eight. Alpha has none.
     colours = np.array((0xFF, 0xFF, 0xFF, 0), np.uint16).view(np.uint64)
     for row, into in zip(pixels.view(np.uint64), scaled.view(np.uint64), strict=True):

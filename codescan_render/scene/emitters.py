@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.scene.mipmaps import LIGHT_OF_LEVEL
+from codescan_render.core import srgb
+from codescan_render.core.units import Pixels
 from codescan_render.scene.proxies import face_vectors
 from codescan_render.scene.surfaces import REPEAT, Geometry, Map, Surface
 from codescan_render.scene.transforms import Array, corners
@@ -22,34 +25,35 @@ REACH = 11.0
 """An emitter's light has faded to nothing at this many times the side of a square of its area."""
 MOST_REACH = 12.0
 """The furthest, in world units, that any emitter's light goes."""
+KEPT_THUMBNAILS = 600
+"""A clip keeps this many thumbnails, so that once it has looped it need not be decoded for its light alone."""
 
-_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
+
+def _premultiplied(pixels: Pixels) -> Array:
+    """Returns sRGB pixels with straight alpha as linear light, times their opacity."""
+    light = srgb.LIGHT_OF_LEVEL.take(pixels)
+    light[..., 3] = 1
+    return light if pixels[..., 3].min() == 255 else light * srgb.LEVELS.take(pixels[..., 3:])
 
 
 class Thumbnail:
     """A moving picture, averaged down in linear light. It is so coarse that static on a screen comes out steady."""
 
-    def __init__(self, frames: Callable[[int], NDArray[np.uint8]]) -> None:
-        self._frames = frames
-        self._last: tuple[int, Array] | None = None
+    def __init__(self, frames: Callable[[int], Pixels]) -> None:
+        self.pixels = lru_cache(KEPT_THUMBNAILS)(lambda index: _shrunk(frames(index)))
+        """Returns a frame as (SIDE, SIDE, 4) sRGB with straight alpha."""
 
     def light(self, index: int) -> Array:
         """Returns a frame as (SIDE, SIDE, 4) linear light, premultiplied by its opacity."""
-        if self._last is None or self._last[0] != index:
-            pixels = self._frames(index)
-            rows, columns = ((np.arange(1, 2 * SIDE * READS, 2) * n) // (2 * SIDE * READS) for n in pixels.shape[:2])
-            read = pixels.take(rows, axis=0).take(columns, axis=1)
-            opacity, light = _LEVELS.take(read[..., 3]), LIGHT_OF_LEVEL.take(read)
-            light[..., 3] = 1
-            light *= opacity[..., None] / READS**2
-            self._last = index, light.reshape(SIDE, READS, -1).sum(axis=1).reshape(SIDE, SIDE, READS, 4).sum(axis=2)
-        return self._last[1]
+        return _premultiplied(self.pixels(index))
 
-    def pixels(self, index: int) -> NDArray[np.uint8]:
-        """Returns a frame as sRGB with straight alpha."""
-        light = self.light(index)
-        colour = np.interp(light[..., :3] / light[..., 3:].clip(1e-6), LIGHT_OF_LEVEL, _LEVELS)
-        return np.asarray(np.dstack([colour, light[..., 3]]) * 255 + 0.5).astype(np.uint8)
+
+def _shrunk(pixels: Pixels) -> Pixels:
+    rows, columns = ((np.arange(1, 2 * SIDE * READS, 2) * n) // (2 * SIDE * READS) for n in pixels.shape[:2])
+    read = _premultiplied(pixels.take(rows, axis=0).take(columns, axis=1))
+    light = read.reshape(SIDE, READS, -1).sum(axis=1).reshape(SIDE, SIDE, READS, 4).sum(axis=2) / READS**2
+    colour = srgb.encode(light[..., :3] / light[..., 3:].clip(1e-6))
+    return np.asarray(np.dstack([colour, light[..., 3]]) * 255 + 0.5).astype(np.uint8)
 
 
 class Panel(NamedTuple):
@@ -113,7 +117,8 @@ def _probes(geometry: Geometry, areas: Array) -> tuple[NDArray[np.int64], Array]
     return geometry.faces[faces], np.column_stack([pairs, 1 - pairs.sum(axis=1)])
 
 
-class Emitters(NamedTuple):
+@dataclass(frozen=True)
+class Emitters:
     """Area lights in the world. Each array has a row for each."""
 
     centres: Array
@@ -124,12 +129,12 @@ class Emitters(NamedTuple):
     hazes: Array
     """The factor on the glow that each makes in the fog."""
 
-    @property
+    @cached_property
     def normals(self) -> Array:
         """The direction that each faces, with its area as its length."""
         return 4 * np.cross(self.axes[:, 0], self.axes[:, 1])
 
-    @property
+    @cached_property
     def reaches(self) -> Array:
         return np.asarray(REACH * np.sqrt(np.linalg.norm(self.normals, axis=1))).clip(1e-6, MOST_REACH)
 

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, NamedTuple, Protocol
 
+import numpy as np
 from pydantic import Field
 
+from codescan_render.core import srgb
 from codescan_render.core.maths import clamp
 from codescan_render.core.schema import Amount, Colour, Positive, Table, Vec3
 
@@ -15,7 +17,7 @@ LARGEST = 1e6
 
 def linear(colour: str) -> Vec3:
     """Converts `#rrggbb` to linear light."""
-    r, g, b = (c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in rgb(colour))
+    r, g, b = srgb.decode(np.array(rgb(colour))).tolist()
     return r, g, b
 
 

@@ -6,20 +6,17 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from codescan_render.core.srgb import LEVELS, LIGHT_OF_LEVEL
 from codescan_render.core.units import Pixels
 
 WHITE = (1 << 14) - 1
 """Light is averaged in whole numbers up to this, so that the sum of four fits in 16 bits."""
 
-_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
-LIGHT_OF_LEVEL = np.where(_LEVELS < 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
-"""The linear light of each 8-bit sRGB level."""
-
 
 @cache
 def _tables(colour: bool) -> tuple[NDArray[np.uint16], Pixels]:
     """Returns the light of each level, and the level of each light."""
-    lights = WHITE * (LIGHT_OF_LEVEL if colour else _LEVELS)
+    lights = WHITE * (LIGHT_OF_LEVEL if colour else LEVELS)
     levels = np.interp(np.arange(WHITE + 1), lights, np.arange(256))
     return np.rint(lights).astype(np.uint16), np.rint(levels).astype(np.uint8)
 

@@ -17,16 +17,16 @@ flat out vec4 vDisc;    // radius and the width of its soft rim, in pixels; opac
 flat out vec3 vGlint;  // display values
 
 // The light that reaches a mote from all sides. Each screen is taken as a disc, which is cheaper than its rectangle.
-vec3 caught(vec3 P) {
+vec3 caught(vec3 P, bool seen) {
     vec3 sum = vec3(0.0);
-    int index = 0;
+    int index = 0, count = seen ? uEmitterCount : 0;
     do {
         Emitter e = emitter(index);
         vec3 away = P - e.centre, facing = 4.0 * cross(e.right, e.up);
         float distance2 = dot(away, away) + 0.1;
         float share = max(dot(away, facing), 0.0) * inversesqrt(distance2) / distance2;
         sum += (e.leftColour + e.rightColour) * (0.5 * share * fadeWithDistance(e, distance2));
-    } while (++index < uEmitterCount);
+    } while (++index < count);
     return sum;
 }
 #endif
@@ -41,10 +41,11 @@ void main() {
 #ifdef LIT
     // A mote is a flake that turns, so it flashes now and then.
     float flash = 0.5 + 0.5 * sin(9.0 * phase.x + 40.0 * aSeed.y);
-    vGlint = vivid(caught(P)) * (GLINT * (8.0 + 30.0 * flash * flash));
+    bool seen = opacity > 0.0 && all(lessThan(abs(gl_Position.xy), vec2(1.1 * depth)));
+    vGlint = vivid(caught(P, seen)) * (GLINT * (8.0 + 30.0 * flash * flash));
     float brightest = max(max(vGlint.r, vGlint.g), max(vGlint.b, 1e-6));
     vGlint /= brightest;
-    opacity *= 1.3 * brightest / (1.0 + brightest);
+    opacity *= seen ? 1.3 * brightest / (1.0 + brightest) : 0.0;
 #endif
 
     // The page's disc is solid to 0.4 of its width and gone by 0.5, and flickers as it crosses pixels. Ours has a rim

@@ -6,8 +6,9 @@
 #define VARYING in
 #ifdef SUPERSAMPLED
 // An exposure's jittered samples filter a map too, so each reads it finer. A field has only every other row.
-uniform float uFields;
-#define sampleMap(map, uv) texture(map, uv, -0.5 * uFields)
+// Each reads one mipmap, chosen with a bias of its own, so that together they blend two.
+uniform float uFields, uMipmapBias;
+#define sampleMap(map, uv) texture(map, uv, uMipmapBias - 0.5 * uFields)
 #else
 const float uFields = 1.0;
 #define sampleMap(map, uv) texture(map, uv)

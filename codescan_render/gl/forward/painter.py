@@ -146,7 +146,7 @@ class Painter:
         chosen = (*draw.variant.items(), ("BLEND", placement.blends and shader is not self._flat))
         for primitive in self._meshes[placement.surface].primitives:
             if colours := draw.uniforms.get("uBaseColourMap"):
-                colours.blend_mipmaps(not (primitive.thin or draw.blurred))
+                colours.blend_mipmaps(self._setup.multisampled and not (primitive.thin or draw.blurred))
             shader.use(draw.look, draw.uniforms, primitive.variant + chosen)
             primitive.faces.draw(placement.geometry)
 

@@ -69,7 +69,7 @@ class ForwardRenderer:
         setup, look, defocused, focus = self._setup, sample.look, focus is not None, focus or Focus()
         centre = View.of(camera, setup.size, sample.jitter)
         views = View.through(focus.lenses, camera, setup.size, sample.jitter) if focus.lenses else [centre]
-        fields = [self._content(look, placements, view, frames, len(views), focus) for view in views]
+        fields = [self._content(sample, placements, view, frames, len(views), focus) for view in views]
         content = fields[0]
         setup.stopwatch.lap("clips")
         draws = [draw for field in fields for draw in (*field.ground, *field.draws)]
@@ -105,7 +105,7 @@ class ForwardRenderer:
 
     def _content(
         self,
-        look: LookValues,
+        sample: Sample[object],
         placements: Sequence[Placement],
         view: View,
         frames: Mapping[TextureSource, int],
@@ -117,9 +117,9 @@ class ForwardRenderer:
         pixels *= np.maximum(focus.least_blur(seen.depths) / 2, 1)
         ground: list[Draw] = []
         others: list[Draw] = []
-        for draw in self._painter.prepare(look, placements, seen, view, frames, pixels):
+        for draw in self._painter.prepare(sample.look, placements, seen, view, frames, pixels):
             coarse = draw.placement.ground and not draw.placement.blends and _plain(draw.placement)
-            draw.uniforms["uFields"] = fields
+            draw.uniforms.update(uFields=fields, uMipmapBias=(sample.number + 0.5) / sample.total - 0.5)
             (ground if coarse else others).append(draw)
         return Content(seen, view, ground, others)
 

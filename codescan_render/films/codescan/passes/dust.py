@@ -18,6 +18,8 @@ from codescan_render.scene.transforms import Array
 
 DESIGN_HEIGHT = 1000
 """The picture height for which a mote's size is given."""
+CELLS = 12
+"""The motes are sorted into this many cells along each side of their cloud."""
 
 
 def seeds(count: int) -> Array:
@@ -27,7 +29,9 @@ def seeds(count: int) -> Array:
 
 
 def _motes(device: Device, count: int) -> VertexArray:
-    return VertexArray(device, seeds(count or 1))
+    """A CPU shades several motes at once, and can pass over them only if all are out of sight. So they are sorted."""
+    motes = seeds(count or 1)
+    return VertexArray(device, motes[np.lexsort(np.floor(CELLS * motes.T))])
 
 
 class Dust:
