@@ -48,6 +48,11 @@ class Camera(NamedTuple):
         # Yaw comes first: the other order leaks roll into the frame once both are non-zero.
         return turn(self.yaw) @ euler(self.pitch, 0.0, self.roll)
 
+    def depth_of(self, point: Vec3) -> float:
+        """Returns how far a point is along the view axis."""
+        x, y, z = (there - here for there, here in zip(point, self.position, strict=True))
+        return y * math.sin(self.pitch) - (x * math.sin(self.yaw) + z * math.cos(self.yaw)) * math.cos(self.pitch)
+
     def pose(self) -> Array:
         return compose(self.position, self.rotation())
 

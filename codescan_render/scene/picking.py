@@ -11,31 +11,42 @@ from codescan_render.scene.surfaces import Surface
 from codescan_render.scene.transforms import Array, box_around, transform
 
 CLUSTER = 48
-_NEXT, _LAST = [1, 2, 0], [2, 0, 1]
 
 
-def crosses(ray: Ray, boxes: Array) -> NDArray[np.bool_]:
-    """Returns which of (n, 2, 3) boxes the ray passes through."""
-    planes = (boxes - ray.origin) / np.where(ray.direction == 0, 1e-30, ray.direction)
-    enter, leave = np.minimum(planes[:, 0], planes[:, 1]), np.maximum(planes[:, 0], planes[:, 1])
-    return np.asarray(enter.max(axis=1, initial=0) <= leave.min(axis=1) + 1e-9)
+class Boxes:
+    """Boxes along the axes, laid out so that a ray is soon tested against them all."""
 
+    def __init__(self, boxes: Array) -> None:
+        """`boxes` is (n, 2, 3)."""
+        self._ends = np.ascontiguousarray(boxes.transpose(1, 2, 0))
 
-def _cross(a: Array, b: Array) -> Array:
-    # np.cross spends far longer on its arguments than on a few hundred vectors.
-    return a[..., _NEXT] * b[..., _LAST] - a[..., _LAST] * b[..., _NEXT]
+    def crossed_by(self, ray: Ray) -> NDArray[np.int64]:
+        """Returns the indices of the boxes that the ray passes through."""
+        low, high = (self._ends - ray.origin[:, None]) / [[step or 1e-30] for step in ray.direction.tolist()]
+        enter, leave = np.maximum.reduce(np.minimum(low, high), initial=0), np.minimum.reduce(np.maximum(low, high))
+        return np.asarray(enter <= leave + 1e-9).nonzero()[0]
 
 
 def _nearest(ray: Ray, triangles: Array, double_sided: NDArray[np.bool_]) -> float:
-    """Returns the distance to the nearest of (n, 3, 3) triangles, or infinity, by Möller and Trumbore's test."""
-    first = triangles[:, 0]
-    edge1, edge2, offset = triangles[:, 1] - first, triangles[:, 2] - first, ray.origin - first
-    p, q = _cross(ray.direction, edge2), _cross(offset, edge1)
-    facing = np.vecdot(edge1, p)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        u, v, distance = np.vecdot(offset, p) / facing, q @ ray.direction / facing, np.vecdot(edge2, q) / facing
-        hit = ((facing > 0) | double_sided) & (u >= 0) & (v >= 0) & (u + v <= 1) & (distance >= 0)
-    return float(distance.min(initial=math.inf, where=hit))
+    """Returns the distance to the nearest of (n, 3, 3) triangles, or infinity.
+
+    They are sheared so that the ray runs along z from the origin. Woop, Benthin and Wald 2013.
+    """
+    step = ray.direction.tolist()
+    k = max(range(3), key=lambda axis: abs(step[axis]))
+    i, j = ((k + 1) % 3, (k + 2) % 3)[:: 1 if step[k] < 0 else -1]
+    shear = np.zeros((3, 3))
+    shear[0, i] = shear[1, j] = 1
+    shear[:, k] = -step[i] / step[k], -step[j] / step[k], 1 / step[k]
+    points = shear @ triangles.reshape(-1, 3).T - (shear @ ray.origin)[:, None]
+    x, y, z = points.reshape(3, -1, 3).mT.take((0, 1, 2, 0, 1), axis=1)
+    # Twice the area of the part that lies opposite each corner, which is positive on a triangle that faces the ray.
+    areas = x[1:4] * y[2:] - y[1:4] * x[2:]
+    least, most = np.minimum.reduce(areas), np.maximum.reduce(areas)
+    hit = ((least >= 0) & (most > 0) | (most <= 0) & (least < 0) & double_sided).nonzero()[0]
+    hits = zip(areas[:, hit].T.tolist(), z[:3, hit].T.tolist(), strict=True)
+    distances = ((u * a + v * b + w * c) / (u + v + w) for (u, v, w), (a, b, c) in hits)
+    return min((distance for distance in distances if distance >= 0), default=math.inf)
 
 
 def _clusters(centres: Array) -> NDArray[np.int64]:
@@ -60,12 +71,12 @@ class Collider:
         sides = np.concatenate([np.full(len(s.geometry.faces), s.material.double_sided) for s, _ in placed])
         clusters = _clusters(triangles[:, 0])
         self._triangles, self._double_sided = triangles[clusters], sides[clusters]
-        self._boxes = box_around(self._triangles.reshape(len(clusters), -1, 3))
+        self._boxes = Boxes(box_around(self._triangles.reshape(len(clusters), -1, 3)))
 
     def distance(self, ray: Ray) -> float:
         """Returns the distance to the nearest triangle that faces the ray, or infinity."""
-        near = crosses(ray, self._boxes)
-        if not near.any():
+        near = self._boxes.crossed_by(ray)
+        if not len(near):
             return math.inf
         return _nearest(ray, self._triangles[near].reshape(-1, 3, 3), self._double_sided[near].ravel())
 
@@ -95,17 +106,18 @@ class SkinnedCollider:
         cluster, corner, slot = np.nonzero(self._weights[self._vertices])
         pulls[cluster, self._joints[self._vertices[cluster, corner], slot]] = True
         cluster, self._pulling = np.nonzero(pulls)
-        self._centres = np.hstack([(low + high) / 2, np.ones((len(low), 1))])[cluster, :, None]
-        self._halves = ((high - low) / 2)[cluster, :, None]
+        self._extents = np.hstack([(low + high) / 2, np.ones((len(low), 1)), (high - low) / 2])[cluster].T.copy()
+        """The centre, a one and the half sides of a cluster's box, for each joint that pulls on it."""
         self._firsts = np.searchsorted(cluster, np.arange(len(low)))
 
     def distance(self, ray: Ray, joints: Array) -> float:
         """`joints` is (n, 4, 4), from the mesh to the world; a surface with no skin takes just one."""
-        pulling = joints[self._pulling, :3]
-        centres, halves = (pulling @ self._centres)[..., 0], (np.abs(pulling[..., :3]) @ self._halves)[..., 0]
-        low = np.minimum.reduceat(centres - halves, self._firsts)
-        high = np.maximum.reduceat(centres + halves, self._firsts)
-        vertices = self._vertices[crosses(ray, np.stack([low, high], axis=1))].ravel()
+        moves = np.concatenate([joints[:, :3], np.abs(joints[:, :3, :3])], axis=2)
+        terms = moves.transpose(2, 1, 0).take(self._pulling, axis=2) * self._extents[:, None]
+        centres, halves = np.add.reduce(terms[:4]), np.add.reduce(terms[4:])
+        low = np.minimum.reduceat(centres - halves, self._firsts, axis=1)
+        high = np.maximum.reduceat(centres + halves, self._firsts, axis=1)
+        vertices = self._vertices[Boxes(np.array([low, high]).transpose(2, 0, 1)).crossed_by(ray)].ravel()
         if not len(vertices):
             return math.inf
         blended = np.einsum("nk,nkij->nij", self._weights[vertices], joints[self._joints[vertices], :3])

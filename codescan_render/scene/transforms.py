@@ -36,7 +36,8 @@ def euler_angles(rotation: Array) -> tuple[float, float, float]:
 
 def turn(angle: float) -> Array:
     """Returns the (3, 3) rotation about +Y."""
-    return euler(0.0, angle, 0.0)
+    cosine, sine = math.cos(angle), math.sin(angle)
+    return np.array((cosine, 0.0, sine, 0.0, 1.0, 0.0, -sine, 0.0, cosine)).reshape(3, 3)
 
 
 def quaternion_rotations(quaternions: Array) -> Array:

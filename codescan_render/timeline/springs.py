@@ -62,9 +62,9 @@ class Spring:
         x, v, goal = self.value, self.velocity, self.goal
         if x == goal and v == 0:
             return
-        feel = self.feel
+        tension, friction, mass = self.feel.tension, self.feel.friction, self.feel.mass
         for _ in range(SUBSTEPS):
-            v += SUBSTEP * (feel.tension * (goal - x) - feel.friction * v) / feel.mass
+            v += SUBSTEP * (tension * (goal - x) - friction * v) / mass
             x += SUBSTEP * v
         settled = abs(v) < SETTLED_SPEED and abs(x - goal) < SETTLED_DISTANCE
         self.value, self.velocity = (goal, 0.0) if settled else (x, v)

@@ -167,9 +167,7 @@ class Visit:
             return math.dist(glass, camera.position)
         if hovered is None:
             return stage.settings.camera.focus
-        return float(
-            camera.project(stage.wall.centre(hovered, self._steps[hovered].value, self.tick / RATE)[None])[0, 2]
-        )
+        return camera.depth_of(stage.wall.centre(hovered, self._steps[hovered].value, self.tick / RATE))
 
     def _hover(self) -> Hover | None:
         if self.closing_hovered:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
+from codescan_render.core.schema import Vec3
 from codescan_render.films.codescan.room import Room
 from codescan_render.films.codescan.settings import WallSettings
 from codescan_render.scene.camera import Ray
-from codescan_render.scene.picking import SkinnedCollider, crosses
+from codescan_render.scene.picking import Boxes, SkinnedCollider
 from codescan_render.scene.transforms import Array, compose, euler, euler_angles, turn
 
 AT_REST = 0.0005
@@ -22,10 +22,11 @@ class Wall:
     def __init__(self, room: Room, settings: WallSettings) -> None:
         self._room, self._settings = room, settings
         self._above = room.above(settings)
-        self._boxes = np.array([piece.box for piece in room.sets])
+        self._boxes = Boxes(np.array([piece.box for piece in room.sets]))
+        self._centres = [piece.box.mean(axis=0).tolist() for piece in room.sets]
         self._angles = [euler_angles(piece.rotation) for piece in room.sets]
         self._props = [(piece.collider, piece.matrix) for piece in room.props]
-        self._prop_boxes = np.reshape([piece.box for piece in room.props], (-1, 2, 3))
+        self._prop_boxes = Boxes(np.reshape([piece.box for piece in room.props], (-1, 2, 3)))
         self._body = [(SkinnedCollider(part.surface), part) for part in room.figure.parts]
 
     def pick(self, ray: Ray, figure_clock: float | None) -> int | None:
@@ -34,13 +35,11 @@ class Wall:
         The wall is picked at rest: a set that rose from under the pointer would hand the hover to its neighbour.
         """
         sets = self._room.sets
-        hits = [
-            (sets[i].collider.distance(ray.into(sets[i].matrix)), i) for i in crosses(ray, self._boxes).nonzero()[0]
-        ]
+        hits = [(sets[i].collider.distance(ray.into(sets[i].matrix)), i) for i in self._boxes.crossed_by(ray)]
         distance, nearest = min(hits, default=(math.inf, -1))
         if distance == math.inf:
             return None
-        props = compress(self._props, crosses(ray, self._prop_boxes))
+        props = (self._props[index] for index in self._prop_boxes.crossed_by(ray))
         if any(prop.distance(ray.into(matrix)) < distance for prop, matrix in props):
             return None
         if figure_clock is not None:
@@ -69,9 +68,10 @@ class Wall:
         bob = math.sin(0.83 * self._clock(index, time)) * self._settings.drift.amplitude
         return steps * self._settings.lift + bob * min(steps, 1)
 
-    def centre(self, index: int, steps: float, time: float) -> Array:
+    def centre(self, index: int, steps: float, time: float) -> Vec3:
         """Returns the point that the camera focuses on while this set is hovered."""
-        return np.asarray(self._boxes[index].mean(axis=0) + np.array([0, self.lift(index, steps, time), 0]))
+        x, y, z = self._centres[index]
+        return x, y + self.lift(index, steps, time), z
 
     def poses(self, steps: Sequence[float], time: float) -> dict[int, Array]:
         """Returns the root matrix of each set that is not at rest."""
