@@ -5,6 +5,7 @@ import struct
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import BinaryIO
 
 import numpy as np
@@ -19,8 +20,10 @@ from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
 
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "AVIF", "TIFF", "ICO", "PSD", "JPEG2000", "QOI", "PPM")
-"""The formats that Pillow may open. It knows many more, and reads some by starting another program."""
+_PLUGINS = "Png", "Jpeg", "Gif", "Bmp", "WebP", "Avif", "Tiff", "Ico", "Psd", "Jpeg2K", "Qoi", "Ppm"
+FORMATS = tuple(vars(import_module(f"PIL.{name}ImagePlugin"))[f"{name}ImageFile"].format for name in _PLUGINS)
+"""The formats that Pillow may open. It knows many more, which are slow to load, and reads some by starting another
+program."""
 
 _DAMAGE = OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError, struct.error
 """The errors with which the decoders meet a damaged file."""

@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Most objects are made by imports and live to the end. Searching them for cycles, as they load and again on the
     # way out, would be a sixth of the time that one frame takes.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     with tolerant_streams(), stopping_on_signals():
         try:

@@ -11,6 +11,8 @@ from codescan_render.cli.progress import say
 from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
+    from PIL import Image
+
     from codescan_render.project import Request
 
 OUT = "A folder, by default out/frames, or for one still a .png, .jpg, .webp or .tif file."
@@ -40,7 +42,9 @@ def frame(
 ) -> None:
     """Render stills, as PNG files named for their times, or one as the file that --out names."""
     from codescan_render.api import Reel
+    from codescan_render.core.background import one_behind
     from codescan_render.core.outputs import require_writable, written_whole
+    from codescan_render.render.cache.visits import remembering_visits
     from codescan_render.render.devices import find_driver
 
     if not at and not scroll:
@@ -56,9 +60,14 @@ def frame(
     for file in files.values():
         require_writable(file, project.inputs)
     say(f"{len(times)} of {project.size}, on {driver}", quiet)
-    for file, image in zip(files.values(), images, strict=True):
+
+    def save(image: "Image.Image", file: Path) -> None:
         with written_whole(file, project.inputs) as draft:
             image.save(draft, **FORMATS[file.suffix.lower()])
+
+    with one_behind(save) as save_soon, remembering_visits(project):
+        for file, image in zip(files.values(), images, strict=True):
+            save_soon(image, file)
     if as_json:
         print(json.dumps([{"time": float(time), "file": str(file)} for time, file in files.items()]))
     elif not quiet:

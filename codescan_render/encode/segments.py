@@ -2,8 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
 
 import av
@@ -12,6 +11,7 @@ from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
 from numpy.typing import NDArray
 
+from codescan_render.core.background import one_behind
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels
 from codescan_render.encode.codecs import Encoding
@@ -70,26 +70,13 @@ def segment_writer(
             output.mux(stream.encode(frame))
             stopwatch.lap("encode")
 
-        with _in_background(write) if background else nullcontext(write) as writer:
-            yield writer
+        if background:
+            with one_behind(write) as write_soon:
+                yield lambda pixels: write_soon(pixels.copy())
+        else:
+            yield write
         output.mux(stream.encode(None))
     stopwatch.lap("encode")
-
-
-@contextmanager
-def _in_background(write: WriteFrame) -> Iterator[WriteFrame]:
-    """Runs `write` on another thread, at most one picture behind the caller. Its errors are raised in the caller."""
-    with ThreadPoolExecutor(1) as thread:
-        writing = thread.submit(lambda: None)
-
-        def hand_over(pixels: AnyPixels) -> None:
-            nonlocal writing
-            copy = pixels.copy()
-            writing.result()
-            writing = thread.submit(write, copy)
-
-        yield hand_over
-        writing.result()
 
 
 def _frame_of(pixels: AnyPixels, scaled: NDArray[np.uint16]) -> av.VideoFrame:

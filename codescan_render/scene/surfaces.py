@@ -47,6 +47,8 @@ class TextureSource:
     magnify: int = LINEAR
     frames: Callable[[int], NDArray[np.uint8]] | None = field(default=None, repr=False)
     """Returns the RGBA pixels of the frame with a given index."""
+    ahead: Callable[[int], None] | None = field(default=None, repr=False)
+    """Starts to read, on another thread, a frame that `frames` is about to be asked for."""
 
 
 @dataclass(frozen=True, eq=False)

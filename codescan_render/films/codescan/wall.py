@@ -83,7 +83,7 @@ class Wall:
         raised = min(steps, 1)
         sway = -raised if self._room.places[index] % 2 else raised
         yaw = raised * self._settings.yaw + math.sin(clock) * drift.yaw * sway
-        pivot = self._boxes[index].mean(axis=0)
+        pivot = np.array(self._centres[index])
         position = turn(yaw) @ (piece.matrix[:3, 3] - pivot) + pivot
         position[1] += self.lift(index, steps, time)
         x, y, z = self._angles[index]

@@ -19,6 +19,11 @@ class MapTexture:
         self._texture: Texture | None = None
         self._frame = 0
 
+    def read_ahead(self, frames: Mapping[TextureSource, int]) -> None:
+        frame = frames.get(self._source, 0)
+        if self._source.ahead and not (self._texture and self._frame == frame):
+            self._source.ahead(frame)
+
     def at(self, frames: Mapping[TextureSource, int]) -> Texture:
         """Returns the texture, showing its frame in `frames` if it is a moving picture."""
         source, frame = self._source, frames.get(self._source, 0)

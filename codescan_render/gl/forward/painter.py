@@ -71,7 +71,11 @@ class Painter:
         shared = {"uViewProjection": view.matrix, "uEye": view.eye, "uBetween": ANY_DEPTH, **self._environment.uniforms}
         depths = seen.depths.mean(axis=1).tolist()
         flipped = (np.linalg.det(np.reshape([each.matrix for each in placements], (-1, 4, 4))) < 0).tolist()
-        for row in np.flatnonzero(seen.visible).tolist():
+        rows = np.flatnonzero(seen.visible).tolist()
+        for row in rows:
+            for texture in self._mesh(placements[row].surface).textures.values():
+                texture.read_ahead(frames)
+        for row in rows:
             placement = placements[row] if pixels is None else self._at_detail(placements[row], pixels[row])
             variant: dict[str, object] = {"LAMPS": self._lighting.lamp_calls if lit[row] else ""}
             uniforms = shared | self._uniforms(placement, frames)
@@ -119,12 +123,15 @@ class Painter:
             self._meshes[coarse.surface] = self._setup.device.shared(Mesh, coarse.surface, scale, height)
         return coarse
 
-    def _uniforms(self, placement: Placement, frames: Mapping[TextureSource, int]) -> dict[str, Any]:
-        surface, material = placement.surface, placement.surface.material
+    def _mesh(self, surface: Surface) -> Mesh:
         if surface not in self._meshes:
             self._meshes[surface] = self._setup.device.shared(Mesh, surface, 0.0, 1)
+        return self._meshes[surface]
+
+    def _uniforms(self, placement: Placement, frames: Mapping[TextureSource, int]) -> dict[str, Any]:
+        material = placement.surface.material
         return {
-            **{name: texture.at(frames) for name, texture in self._meshes[surface].textures.items()},
+            **{name: texture.at(frames) for name, texture in self._mesh(placement.surface).textures.items()},
             "uModel": placement.matrix[:3],
             "uBaseColour": (*material.colour, placement.alpha),
             "uEmissive": [channel * placement.glow for channel in material.emissive],

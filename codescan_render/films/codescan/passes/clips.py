@@ -1,5 +1,7 @@
 """Clips as the sources of textures."""
 
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+
 from codescan_render.assets.clips import Clip, ClipReader
 from codescan_render.core.units import Pixels
 from codescan_render.gl.device import Device
@@ -17,8 +19,20 @@ class Playheads:
         self._clip, self._since_rewind = clip, REWINDS_APART
         self._positions: dict[ClipReader, int] = {}
         """The last frame that each reader gave, from the reader that has waited longest."""
+        self._thread = ThreadPoolExecutor(1)
+        self._ahead: dict[int, Future[Pixels]] = {}
+
+    def ahead(self, index: int) -> None:
+        # Only FFmpeg's readers are safe beside others: Pillow's change the whole process's filter of warnings.
+        if self._clip.kind == "video" and not self._ahead:
+            self._ahead[index] = self._thread.submit(self._read, index)
 
     def frame(self, index: int) -> Pixels:
+        ahead, self._ahead = self._ahead, {}
+        wait(ahead.values())
+        return ahead[index].result() if index in ahead else self._read(index)
+
+    def _read(self, index: int) -> Pixels:
         positions = self._positions
         if behind := [reader for reader, position in positions.items() if position <= index]:
             reader = max(behind, key=positions.__getitem__)
@@ -32,6 +46,7 @@ class Playheads:
         return reader.frame(index)
 
     def close(self) -> None:
+        self._thread.shutdown()
         for reader in self._positions:
             reader.close()
 
@@ -39,6 +54,6 @@ class Playheads:
 def clip_source(device: Device, clip: Clip, minify: int) -> TextureSource:
     """Returns a source whose file is opened when it is first shown, and closed once nothing uses it."""
     playheads = Playheads(clip)
-    source = TextureSource(repr(clip), minify=minify, frames=playheads.frame)
+    source = TextureSource(repr(clip), minify=minify, frames=playheads.frame, ahead=playheads.ahead)
     device.release_after(source, playheads.close)
     return source
