@@ -16,6 +16,9 @@ from codescan_render.core.inputs import Asset
 
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders drop the alpha plane of a WebM."""
+_SKIPPING = ("h264",)
+"""On its way to a later frame, such a decoder passes over those that no other is made from. HEVC's would pass over
+some that a higher temporal layer needs."""
 
 
 class Decoder:
@@ -28,14 +31,14 @@ class Decoder:
     def __init__(self, asset: Asset, timing: Timing, alpha: bool = True) -> None:
         """With `alpha` off, frames may lack their transparency, but they carry all that the container says of them."""
         self._asset, self._timing, self._alpha = asset, timing, alpha
-        self._keys = timing.keys
+        self._keys, self._needed_from = timing.keys, timing.stamps[0]
         self._opened = ExitStack()
         self._reopen()
         self._start(dropwhile(lambda packet: not packet.is_keyframe, self.track.packets()), self._keys[0])
 
     def frame(self, index: int) -> av.VideoFrame:
         """Returns the frame, deinterlaced if need be. Where a packet gives no picture, the one before it stays."""
-        wanted = self._timing.stamps[index]
+        wanted, self._needed_from = self._timing.stamps[index], self._timing.stamps[max(index - 1, 0)]
         try:
             if not self._is_near(wanted):
                 self._seek(wanted)
@@ -130,8 +133,12 @@ class Decoder:
 
     def _decode(self, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
         forgiving = self.track.kind in BROADCAST
+        skips = self._codec.name in _SKIPPING and not (forgiving or self._timing.in_turn)
         waiting: list[int] = []
         for packet in chain(packets, [None]):
+            if skips:
+                passed = packet and packet.pts is not None and not packet.is_keyframe and packet.pts < self._needed_from
+                self._codec.skip_frame = "NONREF" if passed else "DEFAULT"
             if self._timing.in_turn and packet and packet.pts is not None:
                 heappush(waiting, packet.pts)
             with suppress(*[av.FFmpegError] * forgiving):

@@ -22,4 +22,4 @@ def stills(
         for exposure in composition.exposures(times, shutter):
             pixels = renderer.draw(exposure, Raster(composition.size, composition.viewport))
             composition.inputs.require_unchanged()
-            yield Image.fromarray(pixels).convert("RGB")
+            yield Image.frombytes("RGB", composition.size, pixels.data, "raw", "RGBX")

@@ -53,7 +53,7 @@ def _joint_corners(geometry: Geometry) -> tuple[NDArray[np.int64], Array]:
     assert geometry.joints is not None and geometry.weights is not None
     vertices, slots = np.nonzero(geometry.weights)
     pulling = geometry.joints[vertices, slots]
-    joints = np.unique(pulling)
+    joints = np.bincount(pulling).nonzero()[0]
     return joints, corners(np.array([box_around(geometry.positions[vertices[pulling == joint]]) for joint in joints]))
 
 

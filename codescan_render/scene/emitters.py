@@ -91,7 +91,7 @@ def fit_panel(surface: Surface) -> Panel | None:
     # The sides lie as those of the smallest rectangle around the outline do, to the nearest degree.
     angles, plane = np.radians(np.arange(180)), np.linalg.svd(normal[None])[2][1:]
     directions = np.column_stack([np.cos(angles), np.sin(angles)]) @ plane
-    widths = np.ptp(geometry.positions[np.unique(geometry.faces)] @ directions.T, axis=0)
+    widths = np.ptp(geometry.positions[np.bincount(geometry.faces.ravel()).nonzero()] @ directions.T, axis=0)
     best = int(np.argmin(widths[:90] * widths[90:]))
     axes, extent = np.array([directions[best], np.cross(normal, directions[best])]), widths[best::90]
 

@@ -11,7 +11,8 @@ from codescan_render.core.units import Pixels
 
 WHITE = (1 << 14) - 1
 """Light is averaged in whole numbers up to this, so that the sum of four fits in 16 bits."""
-BAND = 16
+BAND = 64
+"""The rows that are looked up at a time."""
 
 
 @cache
@@ -32,7 +33,7 @@ def _pair_table(colour: bool) -> NDArray[np.uint32]:
 
 
 def _light_of(pixels: Pixels, colour: bool) -> NDArray[np.uint16]:
-    """Looking up two channels at once, in bands that stay in the processor's cache, takes a third of the time."""
+    """Looking up two channels at once, in bands that stay in the processor's cache, takes half the time."""
     pairs = np.ascontiguousarray(pixels).view(np.uint16).reshape(len(pixels), -1)
     light, halves = np.empty(pairs.shape, np.uint32), np.arange(pairs.shape[1]) % 2 << 16
     for top in range(0, len(pairs), BAND):

@@ -112,10 +112,10 @@ def test_a_reader_decodes_little_more_than_it_is_asked_for(counting, monkeypatch
     monkeypatch.setattr(video.Decoder, "_decode", lambda *given: (decoded.append(f.pts) or f for f in decode(*given)))
     clip = open_clip(Asset.at(counting))
     with ClipReader(clip) as reader:
-        for index, cost in ((41, 2), (42, 1), (42, 0), (46, 4), (12, 3), (19, 7), (20, 1), (35, 6), (0, 1)):
+        for index, cost in ((41, 2), (42, 1), (42, 0), (46, 4), (12, 3), (19, 5), (20, 1), (35, 6), (0, 1)):
             decoded.clear()
-            reader.frame(index)
-            assert len(decoded) == cost, index
+            assert number(reader.frame(index)) == index
+            assert len(decoded) <= cost, index
 
 
 def test_a_variable_rate_goes_by_timestamps(tmp_path):

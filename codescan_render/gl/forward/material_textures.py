@@ -1,6 +1,6 @@
 """The textures behind materials' maps. Each is decoded when something first shows it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -15,19 +15,17 @@ from codescan_render.scene.surfaces import Material, TextureSource
 class MapTexture:
     def __init__(self, device: Device, source: TextureSource, colour: bool, decoded: bool) -> None:
         """A `colour` is sRGB. Unless the sampler has `decoded` it, the shader decodes it after filtering."""
-        self._device, self._source, self._colour, self._decoded = device, source, colour, decoded
+        self._device, self.source, self._colour, self._decoded = device, source, colour, decoded
         self._texture: Texture | None = None
         self._frame = 0
 
-    def read_ahead(self, frames: Mapping[TextureSource, int]) -> None:
-        frame = frames.get(self._source, 0)
-        if self._source.ahead and not (self._texture and self._frame == frame):
-            self._source.ahead(frame)
+    def shows(self, frames: Mapping[TextureSource, int]) -> bool:
+        return self._texture is not None and self._frame == frames.get(self.source, 0)
 
     def at(self, frames: Mapping[TextureSource, int]) -> Texture:
         """Returns the texture, showing its frame in `frames` if it is a moving picture."""
-        source, frame = self._source, frames.get(self._source, 0)
-        if self._texture and self._frame == frame:
+        source, frame = self.source, frames.get(self.source, 0)
+        if self._texture and self.shows(frames):
             return self._texture
         pixels = source.frames(frame) if source.frames else np.asarray(load_texture(source.encoded or b"", source.name))
         size = Size(pixels.shape[1], pixels.shape[0])
@@ -39,6 +37,17 @@ class MapTexture:
         self._texture.write(pixels, mipmaps(pixels, self._colour))
         self._frame = frame
         return self._texture
+
+
+def load(textures: Iterable[MapTexture], frames: Mapping[TextureSource, int]) -> None:
+    """Has each texture show its frame. Other threads read what they can, from one end, and this one from the other."""
+    stale = [texture for texture in textures if not texture.shows(frames)]
+    stale.sort(key=lambda texture: texture.source.ahead is None)
+    for source in (texture.source for texture in stale):
+        if source.ahead:
+            source.ahead(frames.get(source, 0))
+    for texture in reversed(stale):
+        texture.at(frames)
 
 
 def material_textures(device: Device, material: Material) -> dict[str, MapTexture]:

@@ -11,6 +11,7 @@ from codescan_render.core.units import Size
 from codescan_render.gl.forward.detail import Detail
 from codescan_render.gl.forward.environment import Environment
 from codescan_render.gl.forward.lights import Lighting
+from codescan_render.gl.forward.material_textures import load
 from codescan_render.gl.forward.meshes import Mesh
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.setup import Setup
@@ -72,9 +73,7 @@ class Painter:
         depths = seen.depths.mean(axis=1).tolist()
         flipped = (np.linalg.det(np.reshape([each.matrix for each in placements], (-1, 4, 4))) < 0).tolist()
         rows = np.flatnonzero(seen.visible).tolist()
-        for row in rows:
-            for texture in self._mesh(placements[row].surface).textures.values():
-                texture.read_ahead(frames)
+        load((texture for row in rows for texture in self._mesh(placements[row].surface).textures.values()), frames)
         for row in rows:
             placement = placements[row] if pixels is None else self._at_detail(placements[row], pixels[row])
             variant: dict[str, object] = {"LAMPS": self._lighting.lamp_calls if lit[row] else ""}

@@ -1,5 +1,6 @@
 """Clips as the sources of textures."""
 
+import os
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from codescan_render.assets.clips import Clip, ClipReader
@@ -10,6 +11,8 @@ from codescan_render.scene.surfaces import TextureSource
 REWINDS_APART = 4
 """Two rewinds within this many reads mean that the clip is being played at two places."""
 
+_DECODING = ThreadPoolExecutor(max((os.cpu_count() or 1) - 1, 1))
+
 
 class Playheads:
     """Reads a clip's frames. Going back costs a seek, so a clip played at two places, as in a dissolve, gets two
@@ -19,18 +22,22 @@ class Playheads:
         self._clip, self._since_rewind = clip, REWINDS_APART
         self._positions: dict[ClipReader, int] = {}
         """The last frame that each reader gave, from the reader that has waited longest."""
-        self._thread = ThreadPoolExecutor(1)
         self._ahead: dict[int, Future[Pixels]] = {}
 
     def ahead(self, index: int) -> None:
         # Only FFmpeg's readers are safe beside others: Pillow's change the whole process's filter of warnings.
         if self._clip.kind == "video" and not self._ahead:
-            self._ahead[index] = self._thread.submit(self._read, index)
+            self._ahead[index] = _DECODING.submit(self._read, index)
 
     def frame(self, index: int) -> Pixels:
-        ahead, self._ahead = self._ahead, {}
-        wait(ahead.values())
-        return ahead[index].result() if index in ahead else self._read(index)
+        begun = self._settle()
+        return begun[index].result() if index in begun else self._read(index)
+
+    def _settle(self) -> dict[int, Future[Pixels]]:
+        """Calls off a reading that no thread has begun, since the caller would only wait, and returns any other."""
+        begun, self._ahead = {index: future for index, future in self._ahead.items() if not future.cancel()}, {}
+        wait(begun.values())
+        return begun
 
     def _read(self, index: int) -> Pixels:
         positions = self._positions
@@ -46,7 +53,7 @@ class Playheads:
         return reader.frame(index)
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._settle()
         for reader in self._positions:
             reader.close()
 
