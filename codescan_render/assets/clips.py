@@ -14,6 +14,7 @@ from codescan_render.assets import chunks
 from codescan_render.assets.colour import over_black
 from codescan_render.assets.containers import stated_margins
 from codescan_render.assets.conversion import Converter, turn_of
+from codescan_render.assets.fitted_frames import fitted_once
 from codescan_render.assets.framing import Box, Turn, cover, letterboxed, size_of
 from codescan_render.assets.pictures import (
     NotAPicture,
@@ -143,7 +144,10 @@ class ClipReader:
         """Returns a frame cropped and scaled, but not yet turned."""
         clip = self._clip
         if clip.kind in ("video", "apng"):
-            return _converted(self._decoder.frame(index), self._convert, clip.asset)
+            name = repr((clip, self._alpha, index))
+            return fitted_once(
+                name, clip.stored, self._size, lambda: _converted(self._decoder.frame(index), self._convert, clip.asset)
+            )
         if clip.kind == "pictures":
             picture = self._pictures.frame(index)
         else:

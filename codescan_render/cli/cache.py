@@ -29,7 +29,7 @@ def info(as_json: Json = False) -> None:
 
 @cache.command()
 def clear(as_json: Json = False, quiet: Quiet = False) -> None:
-    """Remove every segment, but for those of a render that is running."""
+    """Empty the cache, but for the segments of a render that is running."""
     from codescan_render.render.cache.store import SegmentCache
     from codescan_render.render.workers.machine import in_units
 

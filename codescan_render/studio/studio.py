@@ -9,15 +9,18 @@ import queue
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self, TypeVar
 
+from codescan_render.assets.fitted_frames import keeping_on
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.inputs import FileChanged
 from codescan_render.core.units import Size
+from codescan_render.render.cache.keys import Code
+from codescan_render.render.cache.store import SegmentCache
 from codescan_render.render.devices import find_driver
 from codescan_render.render.exposure import Exposure
 from codescan_render.render.frame_renderer import FrameRenderer
@@ -38,6 +41,12 @@ PAUSE_SECONDS = 0.1
 T = TypeVar("T")
 
 
+def _trim(store: SegmentCache) -> None:
+    """A cache that cannot be written has gained nothing."""
+    with suppress(OSError):
+        store.trim(store.limit)
+
+
 class Studio:
     """It is made, run and closed on the main thread, which is the only one on which macOS opens a GL window."""
 
@@ -54,7 +63,10 @@ class Studio:
             scratch = Path(
                 stack.enter_context(TemporaryDirectory(prefix="codescan-studio-", ignore_cleanup_errors=True))
             )
-            self.sounds, self.segments = SoundCache(scratch), Segments(scratch, driver, command.options.jobs)
+            store = SegmentCache.of_user()
+            stack.enter_context(keeping_on(shelf := store.shelf(Code().digest)))
+            stack.callback(_trim, store)
+            self.sounds, self.segments = SoundCache(scratch), Segments(scratch, driver, command.options.jobs, shelf)
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)
             self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver)))

@@ -1,6 +1,7 @@
 """The store of finished segments, which any number of renders may use at once.
 
     segments/KEY.CHECKSUM   a segment, renamed into place when whole
+    footage/KEY             a frame of large footage, fitted to a screen: see assets/fitted_frames.py
     runs/NAME/lock          locked for as long as that render lives
     runs/NAME/KEY.held      a segment which that render needs
     runs/NAME/KEY.part      one that it is drawing
@@ -16,11 +17,14 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import platformdirs
 
 from codescan_render.core.errors import BadInput
+
+if TYPE_CHECKING:
+    from codescan_render.assets.fitted_frames import Shelf
 
 LIMIT_VARIABLE = "CODESCAN_CACHE_GB"
 DEFAULT_LIMIT_GB = 10
@@ -38,13 +42,14 @@ def user_caches() -> Path:
 class Usage(NamedTuple):
     segments: int
     bytes: int
+    """The size of the segments and of the fitted frames."""
 
 
 class SegmentCache:
     def __init__(self, folder: Path, limit: int) -> None:
         """`limit` is the size, in bytes, that the store is trimmed to."""
         self.folder, self.limit = folder, limit
-        self.segments, self.runs = folder / "segments", folder / "runs"
+        self.segments, self.footage, self.runs = folder / "segments", folder / "footage", folder / "runs"
 
     @classmethod
     def of_user(cls) -> Self:
@@ -54,27 +59,39 @@ class SegmentCache:
                 return cls(user_caches() / "codescan-render", round(min(float(given), LARGEST_LIMIT_GB) * 1e9))
         raise BadInput(f'{LIMIT_VARIABLE}="{given}": give the cache\'s size in gigabytes, such as 50.')
 
+    def shelf(self, code_digest: str) -> "Shelf | None":
+        """Returns the place for fitted frames, if the store keeps anything."""
+        from codescan_render.assets.fitted_frames import Shelf
+
+        return Shelf(self.footage, code_digest) if self.limit else None
+
     def usage(self) -> Usage:
-        if not self.segments.is_dir():
+        if not self.folder.is_dir():
             return Usage(0, 0)
         with self.locked():
-            sizes = [path.stat().st_size for path in self.segments.iterdir()]
-        return Usage(len(sizes), sum(sizes))
+            return self._usage_of(self._stats())
 
     def trim(self, limit: int) -> Usage:
         """Evicts the least recently used down to `limit` bytes, but none that a render holds. Returns what went."""
-        if not self.segments.is_dir():
+        if not self.folder.is_dir():
             return Usage(0, 0)
         with self.locked():
-            held, gone = self.sweep(), []
-            stats = {path: path.stat() for path in self.segments.iterdir()}
+            held, stats, gone = self.sweep(), self._stats(), {}
             excess = sum(stat.st_size for stat in stats.values()) - limit
             for path in sorted(stats, key=lambda path: stats[path].st_mtime_ns):
                 if (excess > 0 or not limit) and path.stem not in held:
-                    path.unlink()
-                    gone.append(stats[path].st_size)
-                    excess -= gone[-1]
-        return Usage(len(gone), sum(gone))
+                    # Windows will not remove a fitted frame while it is being read.
+                    with suppress(*[PermissionError] * (path.parent == self.footage)):
+                        path.unlink()
+                        gone[path] = stats[path]
+                        excess -= stats[path].st_size
+        return self._usage_of(gone)
+
+    def _stats(self) -> dict[Path, os.stat_result]:
+        return {path: path.stat() for folder in (self.segments, self.footage) for path in folder.glob("*")}
+
+    def _usage_of(self, stats: dict[Path, os.stat_result]) -> Usage:
+        return Usage(sum(path.parent == self.segments for path in stats), sum(stat.st_size for stat in stats.values()))
 
     def sweep(self) -> set[str]:
         """Clears away after renders that died, and returns the keys that the living hold. The store must be locked."""

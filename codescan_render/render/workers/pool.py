@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import psutil  # type: ignore[import-untyped]
 
+from codescan_render.assets.fitted_frames import Shelf
 from codescan_render.core.errors import RenderFailed
 from codescan_render.render.cache.store import user_caches
 from codescan_render.render.workers.jobs import PackedJob
@@ -109,9 +110,12 @@ def _death(status: int, draft: Path) -> WorkerDied:
 class LocalPool:
     """Starts a worker only when a segment finds none free."""
 
-    def __init__(self, driver: "Driver", code_digest: str, places: int, threads: int = 1) -> None:
+    def __init__(
+        self, driver: "Driver", code_digest: str, places: int, threads: int = 1, shelf: Shelf | None = None
+    ) -> None:
         """A worker refuses to run any code but that of `code_digest`, and gives llvmpipe so many `threads`."""
-        self.places, self._greeting, self._threads = places, (driver, code_digest), threads
+        self.places, self._threads = places, threads
+        self._greeting = driver, code_digest, shelf, threads > 1 or not driver.software
         self._all: list[_Worker] = []
         self._free: list[_Worker] = []
         self._lock, self._closed = threading.Lock(), False

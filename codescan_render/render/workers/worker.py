@@ -1,8 +1,8 @@
 """A worker process. It has its own GL context, and draws and encodes one segment at a time.
 
-On its standard input it is sent the driver to use and the digest of the code that it must be running, and then for each
-segment a file's name and a packed job. On its standard output it answers `DREW` after each frame, and then `DONE` or
-the error.
+On its standard input it is sent the driver to use, the digest of the code that it must be running, the shelf for fitted
+frames, and whether to encode on a second thread. Then for each segment it is sent a file's name and a packed job. On
+its standard output it answers `DREW` after each frame, and then `DONE` or the error.
 """
 
 import functools
@@ -29,21 +29,22 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     inbox: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     try:
+        from codescan_render.assets.fitted_frames import keeping_on
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
 
-        driver, code_digest = pickle.loads(inbox.get())
+        driver, code_digest, shelf, overlap = pickle.loads(inbox.get())
         code = Code()
         if code.digest != code_digest:
             raise RenderFailed("The renderer's own code or shaders changed during the render. Run the command again.")
         renderer_for = functools.cache(lambda make_scene_renderer: FrameRenderer(make_scene_renderer, driver))
-        spare_core = os.environ.get("LP_NUM_THREADS") != "0"
         while True:
             path, packed = pickle.loads(inbox.get())
             job = packed.unpacked()
             try:
                 renderer = renderer_for(job.make_scene_renderer)
-                job.run(renderer, path, lambda: send(answers, DREW), overlap=spare_core or not driver.software)
+                with keeping_on(shelf):
+                    job.run(renderer, path, lambda: send(answers, DREW), overlap=overlap)
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
                 for asset in (*packed.assets, *code.files):

@@ -70,7 +70,9 @@ def test_a_worker_on_a_gpu_encodes_as_it_draws_and_gives_the_same_bytes(monkeypa
     start = LocalPool.__init__
     plain = render("plain.mp4", cache=False, jobs=1)
     monkeypatch.setattr(
-        LocalPool, "__init__", lambda pool, driver, *rest: start(pool, driver._replace(renderer="a GPU"), *rest)
+        LocalPool,
+        "__init__",
+        lambda pool, driver, *rest, **more: start(pool, driver._replace(renderer="a GPU"), *rest, **more),
     )
     assert render("overlapped.mp4", cache=False, jobs=1).file.read_bytes() == plain.file.read_bytes()
 
