@@ -40,9 +40,12 @@ def _picked(geometry: Geometry, vertices: NDArray[np.int64], faces: NDArray[np.i
 
 def subset(geometry: Geometry, chosen: NDArray[np.bool_]) -> Geometry:
     """Returns the chosen faces, with only the vertices that they use."""
-    if chosen.all():
-        return geometry
-    vertices, faces = np.unique(geometry.faces[chosen], return_inverse=True)
+    return geometry if chosen.all() else with_faces(geometry, geometry.faces[chosen])
+
+
+def with_faces(geometry: Geometry, faces: NDArray[np.int64]) -> Geometry:
+    """Returns the geometry with other faces, and only the vertices that they use."""
+    vertices, faces = np.unique(faces, return_inverse=True)
     return _picked(geometry, vertices, faces.reshape(-1, 3))
 
 

@@ -18,7 +18,7 @@ WORTH_KEEPING = 0.7
 
 
 def _merged(_: Device, geometry: Geometry, scale: float, side: float) -> Simplified:
-    return Simplified(geometry, scale, [side])
+    return Simplified(geometry, scale, [side], weld=True)
 
 
 class Detail:
@@ -33,7 +33,7 @@ class Detail:
         surface = placement.surface
         if surface not in self._scales or pixel <= 0:
             return placement
-        side = 2.0 ** math.floor(math.log2(MERGED_PIXELS * pixel))
+        side = 2.0 ** (math.floor(2 * math.log2(MERGED_PIXELS * pixel)) / 2)
         if (surface, side) not in self._levels:
             coarse = self._device.shared(_merged, surface.geometry, self._scales[surface], side)
             worth = 0 < len(coarse.geometry.faces) <= WORTH_KEEPING * len(surface.geometry.faces)
