@@ -1,15 +1,25 @@
 """Edges, and the work that is spared where it would not show, against the same frames drawn the long way."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from gl.drawing import open_device, read, sample_of, setup_for
 from gl.films import drawing, scenes_of, with_look
+from gl.test_cast import CAMERA, quad
 
 from codescan_render.core.units import Size
+from codescan_render.films.codescan.look import Look, LookSettings
+from codescan_render.films.codescan.passes.defocus import Defocus, focus_of
 from codescan_render.films.codescan.passes.room import DrawRoom
 from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
+from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.scene.placement import Sky
+from codescan_render.scene.surfaces import Material
+from codescan_render.scene.transforms import euler
 
 
 def test_a_masters_samples_smooth_edges_without_multisampling(monkeypatch):
@@ -109,3 +119,21 @@ def test_an_exposure_keeps_nothing_of_the_one_before():
         alone = draw(*moving(sign, 0.001))
         draw(*moving(room, 0.3))
         assert np.array_equal(draw(*moving(sign, 0.001)), alone)
+
+
+def test_a_sharp_edge_before_a_blurred_sky_has_no_steps():
+    size, look = Size(512, 128), Look.of(LookSettings.read({}, "test"))
+    camera = CAMERA._replace(aspect=size.aspect).moved((0, 0, 5), (0, 0, 0), 20, 0)
+    card = quad(Material(colour=(0, 0, 0), unlit=True), (0, -2, 0), 20, 4, euler(0, 0, 0.04))
+    with open_device() as device:
+        setup, sample = (
+            setup_for(device, look, size, size),
+            sample_of(look, focus=5.0, blur=1.0, design=SimpleNamespace(viewport=size)),
+        )
+        defocus, renderer = Defocus(setup), ForwardRenderer(setup, {card.surface: 20})
+        drawn = renderer.draw(sample, camera, Sky((1, 1, 1), (1, 1, 1), (0, 1)), [card], {}, focus_of(sample, size))
+        drawn |= Resolve(setup, defocus.levels).run(sample, drawn)
+        blurred = read(defocus.run(sample, drawn)["uBlurred"])
+    # This is how much of each column of blocks shows the blur, and so where the sharp picture takes over.
+    shown = blurred[..., 3].sum(axis=0)
+    assert np.ptp(shown) > 8 and 2 * np.abs(np.diff(shown)).max() < 1.2

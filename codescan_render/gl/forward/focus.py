@@ -31,6 +31,11 @@ class Focus(NamedTuple):
         within = HIDING_RADIUS / self.per_unit if self.per_unit and self.widest >= HIDING_RADIUS else math.inf
         return self.depth - within, self.depth + within
 
+    @property
+    def widest_within(self) -> float:
+        """How far from the sharp depth the blur stops growing. A thin lens's is taken to stop at twice that depth."""
+        return max(self.widest / self.per_unit if self.per_unit else self.depth, 1e-6)
+
     def least_blur(self, depths: Array) -> Array:
         """Returns the smallest radius, in pixels, between each of (n, 2) pairs of depths."""
         away = np.maximum(depths[:, 0] - self.depth, self.depth - depths[:, 1])

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from functools import cached_property
 
+from codescan_render.core.maths import clamp
 from codescan_render.core.units import Size
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.content import Content
@@ -19,7 +20,7 @@ from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, ScreenShader
-from codescan_render.gl.textures import DEPTH, R32F, RG32UI, RGBA32F, Framebuffer, Region
+from codescan_render.gl.textures import DEPTH, RG32UI, RGBA32F, Framebuffer, Region
 from codescan_render.gl.tiles import TILE, Tiles
 from codescan_render.scene.look import LookValues
 from codescan_render.scene.transforms import box_around
@@ -73,7 +74,7 @@ class Layers:
         self._scene = _Target(setup, painter, setup.size)
         self._outputs = {"uScene": self._scene.both.texture, "uDepth": self._scene.both.depth}
         self._average = ScreenShader(setup, "common/average.frag", {"COLUMN": True})
-        self._nearness = ScreenShader(setup, "common/nearness.frag")
+        self._cover = ScreenShader(setup, "common/sharp_cover.frag")
         self._columns: dict[bool, _Target] = {}
 
     def in_layers(
@@ -81,22 +82,23 @@ class Layers:
     ) -> Uniforms:
         """Only the hard edges between the two `sharp` depths are smoothed."""
         scene, picture, (first, last) = self._scene, self._scene.both.whole, content.hard_edges()
-        near, far = (min(max(depth, first), last) for depth in sharp)
+        near, far = (clamp(end, first, last) for end in sharp)
         scene.clear(tiles.pixels)
         behind, before = (content.between(*ends).out_of_focus() for ends in ((far, ANY_DEPTH[1]), (ANY_DEPTH[0], near)))
         # The near solids go with the far layer, so that what they hide of it is never shaded.
         solid = [draw for draw in before.draws if not draw.placement.blends]
         scene.paint(behind._replace(draws=[*solid, *behind.draws]), picture, whole_depth=depth is Depth.WHOLE)
         if depth is not Depth.NONE:
-            self._sharp_depth.clear()
+            self._sharp_cover.clear(tiles.blocks)
         if near < far and (between := content.between(near, far, OVERLAP)).draws:
             column = self._column(packed=not any(draw.placement.blends for draw in between.draws))
+            front = content.view.stored_depth(near - OVERLAP)
             for left in range(0, picture.width, column.both.size.width):
-                self._lay(column, between, left, look, depth, content.view.stored_depth(near - OVERLAP))
+                self._lay(column, between, left, look, depth, front)
         scene.paint(before._replace(draws=[draw for draw in before.draws if draw.placement.blends]), picture)
         if depth is Depth.WHOLE:
             scene.add_glass(content, picture)
-        return {**self._outputs, "uSharpNearness": self._sharp_depth.texture, "scene layout": {"LAYERED": True}}
+        return {**self._outputs, "uSharpCover": self._sharp_cover.texture, "scene layout": {"LAYERED": True}}
 
     def in_fields(self, fields: Sequence[Content], tiles: Tiles, depth: Depth) -> Uniforms:
         """Two fields lie one above the other. The depth is that of the first."""
@@ -110,8 +112,8 @@ class Layers:
         return {**self._outputs, "scene layout": {"ODD_ROWS": count > 1 and tops.step}}
 
     @cached_property
-    def _sharp_depth(self) -> Framebuffer:
-        return self._setup.framebuffer(self._setup.texture("sharp nearness", halved(self._setup.size), R32F))
+    def _sharp_cover(self) -> Framebuffer:
+        return self._setup.target("sharp cover", halved(self._setup.size))
 
     def _column(self, *, packed: bool) -> _Target:
         if packed not in self._columns:
@@ -135,4 +137,4 @@ class Layers:
             self._scene.both, look, uniforms, within=tiles.pixels, blend=Blend.OVER, depth=front, PACKED=sharp.packed
         )
         if depth is not Depth.NONE:
-            self._nearness.run(self._sharp_depth, look, uniforms, within=tiles.blocks)
+            self._cover.run(self._sharp_cover, look, uniforms, within=tiles.blocks, EDGES=depth is Depth.WHOLE)

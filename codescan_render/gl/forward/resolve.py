@@ -1,5 +1,6 @@
 """Motion blur, and the backdrop behind the scene: see shaders/common/resolve.frag."""
 
+from codescan_render.gl.forward.layers import Depth
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.accumulator import Accumulator
 from codescan_render.gl.program import Uniforms
@@ -23,7 +24,8 @@ class Resolve:
         self._drawn: Tiles
 
     def run(self, sample: Sample[object], inputs: Uniforms) -> Uniforms:
-        drawn, variant = inputs["drawn tiles"], {**inputs["scene layout"], "DEPTH": inputs["keeps depth"]}
+        drawn, depth = inputs["drawn tiles"], inputs["depth kept"]
+        variant = {**inputs["scene layout"], "DEPTH": depth is not Depth.NONE, "EDGES": depth is Depth.WHOLE}
         if inputs["uBackdrops"]:
             self._sum.add(sample, inputs, (~drawn).blocks, **variant)
         self._drawn = self._drawn | drawn if sample.number else drawn

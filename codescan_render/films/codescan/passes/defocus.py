@@ -70,7 +70,7 @@ def focus_of(sample: Sample[Scene], size: Size) -> Focus | None:
     if radius := _blur_at_infinity(sample):
         first, views = sample.number * sample.merged, sample.merged
         points = aperture(sample.total * views, views).points[first : first + views]
-        return Focus(reach, lenses=[Lens(scene.focus, (radius * x, radius * y)) for x, y in points])
+        return Focus(reach, scene.focus, lenses=[Lens(scene.focus, (radius * x, radius * y)) for x, y in points])
     return Focus(reach, scene.focus, _per_unit(sample, size), widest * scene.blur)
 
 
