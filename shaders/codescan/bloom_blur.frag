@@ -1,4 +1,4 @@
-// bloom_blur.frag: a Gaussian along one axis, 13 texels wide. Each lookup but the centre's falls between two of them.
+// bloom_blur.frag: a Gaussian along one axis, with PAIRS of lookups that each fall between two texels.
 
 in vec2 vUv;
 uniform sampler2D uSource;
@@ -9,7 +9,7 @@ out vec4 oColour;
 
 void main() {
     vec3 sum = textureLod(uSource, vUv, 0.0).rgb * uWeights[0];
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < PAIRS; i++) {
         vec2 offset = uStep * uOffsets[i];
         sum += (textureLod(uSource, vUv + offset, 0.0).rgb + textureLod(uSource, vUv - offset, 0.0).rgb) * uWeights[i + 1];
     }

@@ -47,10 +47,11 @@ class _Level:
         self.size = Size(*(max(round(side * texels_per_sigma / math.sqrt(variance)), 2) + 1 for side in viewport))
         spacings = [side / (count - 1) for side, count in zip(viewport, self.size, strict=True)]
         self.own, self.spare = (setup.target(f"bloom {index} {name}", self.size) for name in ("own", "spare"))
-        self.axes = []
+        self.axes, self.pairs = [], math.ceil(3 * texels_per_sigma / 2)
         for axis, spacing in enumerate(spacings):
             # The bilinear lookups into and out of this grid blur it too, by about a fifth of a square texel.
             taps = _gaussian(math.sqrt(max(variance / spacing**2 - 0.2, 0.1)), TAPS // 2 + 1)
+            taps[2 * self.pairs + 1 :] = 0
             taps /= 2 * taps.sum() - taps[0]
             pairs = taps[1::2] + taps[2::2]
             self.axes.append(
@@ -121,5 +122,5 @@ class Bloom:
         return {"uBloom": wider, "bloom mapping": self._mapping}
 
     def _blur_level(self, level: _Level, look: LookValues) -> None:
-        self._blur.run(level.spare, look, {"uSource": level.own.texture, **level.axes[0]})
-        self._blur.run(level.own, look, {"uSource": level.spare.texture, **level.axes[1]})
+        self._blur.run(level.spare, look, {"uSource": level.own.texture, **level.axes[0]}, PAIRS=level.pairs)
+        self._blur.run(level.own, look, {"uSource": level.spare.texture, **level.axes[1]}, PAIRS=level.pairs)
