@@ -88,6 +88,9 @@ class SceneRenderer(Protocol[SceneT_contra]):
     def draw(self, samples: Sequence[SceneT_contra], into: AnyPixels) -> None:
         """Draws one scene, or the motion blur of several, the first of which is at the frame's own time."""
 
+    def forget_unused(self) -> None:
+        """Frees what no scene has needed since the last call."""
+
     def close(self) -> None:
         """Closes the files that it has open."""
 

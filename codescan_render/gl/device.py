@@ -3,7 +3,7 @@
 import ctypes
 import weakref
 from collections.abc import Callable
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from OpenGL import GL
 
@@ -12,6 +12,11 @@ T = TypeVar("T")
 
 SAMPLES = 4
 """The samples in a pixel of a multisampled texture, as in shaders/common/average.frag."""
+
+
+class Forgetful(Protocol):
+    def forget_unused(self) -> None:
+        """Drops what has not been used since the last call. It is made again if it is needed."""
 
 
 class Device:
@@ -32,6 +37,8 @@ class Device:
         # Multisampled images are optional in any version, and Intel's driver has none.
         if images and GL.glGetInteger(GL.GL_MAX_IMAGE_SAMPLES) >= SAMPLES:
             self.shader_head += "#define MULTISAMPLE_IMAGE_LOADS\n"
+        self.forgetful = weakref.WeakSet[Forgetful]()
+        """The holders of much memory that only some shots need."""
         self._shared: weakref.WeakValueDictionary[object, Any] = weakref.WeakValueDictionary()
         self._owned: dict[int, tuple[weakref.ref[object], Callable[[], object]]] = {}
         self._dropped: list[weakref.ref[object]] = []
@@ -59,6 +66,12 @@ class Device:
         """Releases all that has lost its owner."""
         while self._dropped:
             self._owned.pop(id(self._dropped.pop()))[1]()
+
+    def forget_unused(self) -> None:
+        for holder in list(self.forgetful):
+            holder.forget_unused()
+        self.collect()
+        GL.glReleaseShaderCompiler()
 
     def close(self) -> None:
         """Releases everything."""

@@ -127,6 +127,9 @@ class PipelineRenderer(ABC, Generic[SceneT]):
         self._device.collect()
         self._stopwatch.lap("read back")
 
+    def forget_unused(self) -> None:
+        self._device.forget_unused()
+
     def close(self) -> None:
         self._pipelines.clear()
         self._device.close()

@@ -79,8 +79,10 @@ class Program:
             GL.glCompileShader(shader)
             GL.glAttachShader(self._name, shader)
             log += GL.glGetShaderInfoLog(shader) or b""
-            GL.glDeleteShader(shader)  # It stays for as long as it is attached.
         GL.glLinkProgram(self._name)
+        for shader in GL.glGetAttachedShaders(self._name):
+            GL.glDetachShader(self._name, shader)
+            GL.glDeleteShader(shader)
         if not GL.glGetProgramiv(self._name, GL.GL_LINK_STATUS):
             log += GL.glGetProgramInfoLog(self._name) or b""
             raise RenderFailed(f"The driver refused {self._files}: {log.decode(errors='replace')}")

@@ -60,7 +60,9 @@ class Shader:
                 self._animated[name] = value
             else:
                 self._defines[name] = value.value(setup.constants)
-        self._programs: dict[Variant, Program] = {}
+        self._used: dict[Variant, Program] = {}
+        self._spared = self._used
+        setup.device.forgetful.add(self)
         self._look: LookValues | None = None
         self._from_look: Uniforms = {}
 
@@ -71,10 +73,13 @@ class Shader:
                 self._from_look = {name: parameter.value(look) for name, parameter in self._animated.items()}
                 self._look = look
             uniforms = {**uniforms, **self._from_look}
-        program = self._programs.get(variant)
+        program = self._used.get(variant)
         if program is None:
-            program = self._programs[variant] = self._device.shared(Program, *self._files, self._head(variant))
+            program = self._used[variant] = self._device.shared(Program, *self._files, self._head(variant))
         program.use(uniforms)
+
+    def forget_unused(self) -> None:
+        self._spared, self._used = self._used, {}
 
     def _head(self, variant: Variant) -> str:
         macros = (self._defines | dict(variant)).items()

@@ -80,6 +80,11 @@ class FrameRenderer:
         self.stopwatch.lap("overlay")
         return buffers.pixels
 
+    def forget_unused(self) -> None:
+        """Frees the textures, programs and decoders that no frame has needed since the last call."""
+        self._context.use()
+        self._scenes.forget_unused()
+
     def close(self) -> None:
         if sys.is_finalizing():
             return  # PyOpenGL can no longer look up a function, and the process's end frees everything.

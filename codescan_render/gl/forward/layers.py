@@ -9,18 +9,17 @@ Multisampling more than doubles the cost of a draw on a CPU, and is wasted on an
 import math
 from collections.abc import Sequence
 from enum import Enum, auto
-from functools import cached_property
 
 from codescan_render.core.maths import clamp
 from codescan_render.core.units import Size
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.content import Content
 from codescan_render.gl.forward.painter import ANY_DEPTH, Painter
-from codescan_render.gl.post.blocks import halved
+from codescan_render.gl.post.blocks import SPARE, halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, ScreenShader
-from codescan_render.gl.textures import DEPTH, RG32UI, RGBA32F, Framebuffer, Region
+from codescan_render.gl.textures import DEPTH, RG32UI, RGBA32F, Region
 from codescan_render.gl.tiles import TILE, Tiles
 from codescan_render.scene.look import LookValues
 from codescan_render.scene.transforms import box_around
@@ -75,6 +74,7 @@ class Layers:
         self._outputs = {"uScene": self._scene.both.texture, "uDepth": self._scene.both.depth}
         self._average = ScreenShader(setup, "common/average.frag", {"COLUMN": True})
         self._cover = ScreenShader(setup, "common/sharp_cover.frag")
+        self._sharp_cover = setup.target(SPARE, halved(setup.size))
         self._columns: dict[bool, _Target] = {}
 
     def in_layers(
@@ -110,10 +110,6 @@ class Layers:
         if whole_depth:
             self._scene.add_glass(fields[0], Region(0, 0, width, tops.step))
         return {**self._outputs, "scene layout": {"ODD_ROWS": count > 1 and tops.step}}
-
-    @cached_property
-    def _sharp_cover(self) -> Framebuffer:
-        return self._setup.target("sharp cover", halved(self._setup.size))
 
     def _column(self, *, packed: bool) -> _Target:
         if packed not in self._columns:

@@ -17,14 +17,15 @@ class MapTexture:
         """A `colour` is sRGB. Unless the sampler has `decoded` it, the shader decodes it after filtering."""
         self._device, self.source, self._colour, self._decoded = device, source, colour, decoded
         self._texture: Texture | None = None
-        self._frame = 0
+        self._frame, self._used = 0, False
+        device.forgetful.add(self)
 
     def shows(self, frames: Mapping[TextureSource, int]) -> bool:
         return self._texture is not None and self._frame == frames.get(self.source, 0)
 
     def at(self, frames: Mapping[TextureSource, int]) -> Texture:
         """Returns the texture, showing its frame in `frames` if it is a moving picture."""
-        source, frame = self.source, frames.get(self.source, 0)
+        source, frame, self._used = self.source, frames.get(self.source, 0), True
         if self._texture and self.shows(frames):
             return self._texture
         pixels = source.frames(frame) if source.frames else np.asarray(load_texture(source.encoded or b"", source.name))
@@ -37,6 +38,9 @@ class MapTexture:
         self._texture.write(pixels, mipmaps(pixels, self._colour))
         self._frame = frame
         return self._texture
+
+    def forget_unused(self) -> None:
+        self._texture, self._used = self._texture if self._used else None, False
 
 
 def load(textures: Iterable[MapTexture], frames: Mapping[TextureSource, int]) -> None:

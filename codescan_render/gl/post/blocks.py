@@ -8,6 +8,8 @@ from codescan_render.gl.shader import Defines, ScreenShader
 from codescan_render.gl.textures import RG32UI, RGBA32UI, Framebuffer, Texture
 
 CHANNELS = "uRed", "uGreen", "uBlue"
+SPARE = "spare"
+"""The name of a half-size target that passes use in turn. Each must have finished with it before the next writes."""
 
 
 def halved(size: Size) -> Size:

@@ -58,6 +58,7 @@ class _Worker:
             # glibc would serve ever larger blocks from its heap, which each segment's encoder leaves full of holes.
             "MALLOC_MMAP_THRESHOLD_": str(2 << 20),
             "MALLOC_TRIM_THRESHOLD_": str(16 << 20),
+            "MALLOC_ARENA_MAX": "1",
             # One process to a core beats llvmpipe's own threads, which idle through all that is not rasterising.
             "LP_NUM_THREADS": str(threads if threads > 1 else 0),
         }

@@ -7,6 +7,7 @@ its standard output it answers `DREW` after each frame, and then `DONE` or the e
 
 import functools
 import gc
+import math
 import os
 import pickle
 import queue
@@ -32,6 +33,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         from codescan_render.assets.fitted_frames import keeping_on
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
+        from codescan_render.render.workers.machine import FULL_HD_PIXELS
 
         driver, code_digest, shelf, overlap = pickle.loads(inbox.get())
         code = Code()
@@ -45,6 +47,9 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
                 renderer = renderer_for(job.make_scene_renderer)
                 with keeping_on(shelf):
                     job.run(renderer, path, lambda: send(answers, DREW), overlap=overlap)
+                # Loading a shot's things again is soon done, beside drawing a segment of large frames with the CPU.
+                if driver.software and math.prod(job.encoding.size) >= FULL_HD_PIXELS:
+                    renderer.forget_unused()
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
                 for asset in (*packed.assets, *code.files):

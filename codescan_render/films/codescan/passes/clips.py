@@ -23,6 +23,7 @@ class Playheads:
         self._positions: dict[ClipReader, int] = {}
         """The last frame that each reader gave, from the reader that has waited longest."""
         self._ahead: dict[int, Future[Pixels]] = {}
+        self._used = False
 
     def ahead(self, index: int) -> None:
         # Only FFmpeg's readers are safe beside others: Pillow's change the whole process's filter of warnings.
@@ -30,7 +31,7 @@ class Playheads:
             self._ahead[index] = _DECODING.submit(self._read, index)
 
     def frame(self, index: int) -> Pixels:
-        begun = self._settle()
+        begun, self._used = self._settle(), True
         return begun[index].result() if index in begun else self._read(index)
 
     def _settle(self) -> dict[int, Future[Pixels]]:
@@ -52,15 +53,21 @@ class Playheads:
         positions[reader] = index
         return reader.frame(index)
 
+    def forget_unused(self) -> None:
+        if not self._used:
+            self.close()
+        self._used = False
+
     def close(self) -> None:
         self._settle()
-        for reader in self._positions:
-            reader.close()
+        while self._positions:
+            self._positions.popitem()[0].close()
 
 
 def clip_source(device: Device, clip: Clip, minify: int) -> TextureSource:
     """Returns a source whose file is opened when it is first shown, and closed once nothing uses it."""
     playheads = Playheads(clip)
     source = TextureSource(repr(clip), minify=minify, frames=playheads.frame, ahead=playheads.ahead)
+    device.forgetful.add(playheads)
     device.release_after(source, playheads.close)
     return source

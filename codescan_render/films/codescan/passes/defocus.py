@@ -8,15 +8,13 @@ from codescan_render.films.codescan.look import WIDEST_BLUR
 from codescan_render.films.codescan.scene import Scene
 from codescan_render.gl.forward.focus import Focus
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.blocks import halved
+from codescan_render.gl.post.blocks import SPARE, halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import Region
 from codescan_render.scene.lens import FEWEST_SAMPLES, Lens, aperture
 
-SPARE = "defocused"
-"""The name of the blurred picture's texture, which is free for other work once the tone map has read it."""
 DISC_RADIUS = 0.4
 """The radius of the disc of three.js's taps, for a blur of 1."""
 SHARPEST_RADIUS = 4.5

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from codescan_render.films.codescan.passes.defocus import SPARE
 from codescan_render.films.codescan.scene import Scene
 from codescan_render.gl.cast.light import MOST_EMITTERS
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.blocks import CHANNELS, halved
+from codescan_render.gl.post.blocks import CHANNELS, SPARE, halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
