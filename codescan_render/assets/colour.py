@@ -163,7 +163,7 @@ def _light_table(transfer: str | float) -> NDArray[np.float32]:
         case "cinema":
             light = signal**2.6 * 52.37 / 48  # SMPTE ST 428-1
         case "srgb":
-            light = srgb.decode(signal)
+            light = np.asarray(srgb.decode(signal))
         case _:
             light = signal ** float(transfer)
     return np.asarray(light, np.float32)

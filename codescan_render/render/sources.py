@@ -36,9 +36,10 @@ class Playback:
     """One visit. A script's beats are acted out, and its targets found, when the visit is first needed."""
 
     def __init__(
-        self, production: AnyProduction, schedule: Schedule, take: Take | None, kept: Kept, identity: object
+        self, production: AnyProduction, schedule: Schedule, take: Take | None, kept: Kept, identity: object = None
     ) -> None:
-        """A `take` is played in place of the schedule's beats. The `repr` of `identity` decides the visit."""
+        """A `take` is played in place of the schedule's beats. The `repr` of `identity` decides the visit,
+        where it is to be remembered."""
         self.identity = identity
         self.duration = take.exact_duration if take else schedule.beats[-1].end
         self._production, self._cues, self._take, self._kept = production, schedule.cues, take, kept

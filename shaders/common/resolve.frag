@@ -7,16 +7,14 @@
 
 #include "common/block.glsl"
 #include "common/accumulate.glsl"
+#include "common/focus.glsl"
 
 in vec2 vUv;
 TEXELS uScene, uSharpCover;
 uniform sampler2D uBackdrop, uDepth;
-uniform vec2 uClip;        // near, far
-uniform vec2 uFocus;       // the depth that is sharp; the share of the widest blur that each unit from there adds
 uniform float uBackdrops;  // the count of samples for which the backdrop is added now; each takes away what it hides
 
 #define pixel(at) readTexel(uScene, at)
-#define blurOf(depth) clamp(abs(depth - uFocus.x) * uFocus.y, 0.0, 1.0)
 
 #ifdef ODD_ROWS
 const ivec2 BLOCK = ivec2(2, 1), RIGHT = ivec2(1, 0), BELOW = ivec2(0, ODD_ROWS);
@@ -24,24 +22,24 @@ const ivec2 BLOCK = ivec2(2, 1), RIGHT = ivec2(1, 0), BELOW = ivec2(0, ODD_ROWS)
 const ivec2 BLOCK = ivec2(2, 2), RIGHT = ivec2(1, 0), BELOW = ivec2(0, 1);
 #endif
 
-// Along the view axis, in world units.
-#define depthOf(stored) (uClip.x * uClip.y / (uClip.y - (stored) * (uClip.y - uClip.x)))
-
-// Where a block holds an edge between a sharp thing and a blurred one, it is given the depth whose blur lies between
-// theirs. With the depth of either, the defocus would turn that edge into steps of two pixels. The mean is taken of
-// square roots, since a little blur brings in most of the other side's light that a wide one would.
+// Where a block holds an edge between a sharp thing and a blurred one, it is given a depth whose blur lies between
+// theirs. With the depth of either, the defocus would turn that edge into steps of two pixels.
 float blockDepth(ivec2 at) {
 #if defined(LAYERED) && defined(SCENE)
-    vec2 sharp = readTexel(uSharpCover, ivec2(gl_FragCoord.xy)).xy;
+    vec3 sharp = readTexel(uSharpCover, ivec2(gl_FragCoord.xy)).xyz;
 #else
-    vec2 sharp = vec2(0.0);
+    vec3 sharp = vec3(0.0);
 #endif
 #if defined(EDGES) && defined(SCENE)
     vec4 depths = depthOf(textureGather(uDepth, (vec2(at) + 1.0) / vec2(textureSize(uDepth, 0))));
-    float sharpDepth = depthOf(1.0 - sharp.x), first = min(depths.w, sharpDepth);
-    vec4 covered = sharp.y * step(sharpDepth, depths);
-    float root = dot(mix(sqrt(blurOf(depths)), vec4(sqrt(blurOf(sharpDepth))), covered), vec4(0.25)), blur = root * root;
-    return blur > 0.999 ? first : uFocus.x + (first < uFocus.x ? -blur : blur) / uFocus.y;
+    float sharpDepth = depthOf(1.0 - sharp.x);
+    vec4 roots = rootOfBlur(depths);
+    float root = dot(roots + step(sharpDepth, depths) * (sharp.z - sharp.y * roots), vec4(0.25));
+    // It lies on the side of the focus that the most blurred of the things in sight does.
+    float nearest = min(min(min(depths.x, depths.y), min(depths.z, depths.w)), sharpDepth);
+    float furthest = sharp.y == 1.0 ? sharpDepth : max(max(depths.x, depths.y), max(depths.z, depths.w));
+    float side = nearest + furthest < 2.0 * uFocus.x ? -1.0 : 1.0;
+    return root > 0.999 ? nearest : uFocus.x + side * root * root / uFocus.y;
 #else
     return depthOf(min(texelFetch(uDepth, at, 0).r, 1.0 - sharp.x));
 #endif

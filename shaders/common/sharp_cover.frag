@@ -1,5 +1,8 @@
 // sharp_cover.frag: what the sharp layer has drawn in each block. uDepth starts at the picture's column uLeft.
-// Out: one minus the nearest stored depth; the share of the block that is covered.
+// Out: one minus the nearest stored depth; with EDGES, the share of the block that is covered, and that share times
+//      its mean root of blur.
+
+#include "common/focus.glsl"
 
 uniform sampler2DMS uDepth;
 uniform int uLeft;
@@ -12,9 +15,10 @@ void main() {
     vec4 stored = vec4(
         texelFetch(uDepth, at, 1).r, texelFetch(uDepth, at + ivec2(1, 0), 3).r,
         texelFetch(uDepth, at + ivec2(0, 1), 0).r, texelFetch(uDepth, at + ivec2(1, 1), 2).r);
-#else
-    vec4 stored = texelFetch(uDepth, at, 0).rrrr;
-#endif
+    vec4 shares = 0.25 * vec4(lessThan(stored, vec4(1.0)));
     float nearest = min(min(stored.x, stored.y), min(stored.z, stored.w));
-    oCover = vec4(1.0 - nearest, dot(vec4(lessThan(stored, vec4(1.0))), vec4(0.25)), 0.0, 0.0);
+    oCover = vec4(1.0 - nearest, dot(shares, vec4(1.0)), dot(shares, rootOfBlur(depthOf(stored))), 0.0);
+#else
+    oCover = vec4(1.0 - texelFetch(uDepth, at, 0).r, 0.0, 0.0, 0.0);
+#endif
 }

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from assets.clip_kinds import KINDS, X265
 from assets.making import (
     CORNERS,
     H264,
@@ -32,61 +33,6 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 
 CLIPS = PROBE / "hero/Videoes"
-X265 = "-c:v libx265 -preset ultrafast -crf 8 -x265-params log-level=none:pools=none:keyint=10"
-SOUND = "-f lavfi -i sine=d=2"
-KINDS = {
-    "h264.mp4": f"{H264} -g 10",
-    "open-gop.mp4": f"{H264} -x264-params open-gop=1:keyint=10:b-adapt=0:scenecut=0",
-    "fragmented.mp4": f"{H264} -g 10 -movflags frag_keyframe+empty_moov",
-    "sound.mp4": f"{SOUND} {H264} -g 10",
-    "hevc.mov": f"{X265} -pix_fmt yuv420p",
-    "hevc-10-bit.mp4": f"{X265} -pix_fmt yuv420p10le",
-    "prores.mov": "-c:v prores_ks -pix_fmt yuv422p10le",
-    "vp9.webm": f"{SOUND} -c:v libvpx-vp9 -deadline realtime -crf 8 -g 10 -pix_fmt yuv420p",
-    "vp8.webm": "-c:v libvpx -b:v 1M -g 10 -pix_fmt yuv420p",
-    "h264.mkv": f"{H264} -g 10",
-    "h264.ts": f"{H264} -g 10",
-    "h264.avi": f"{H264} -g 10",
-    "mpeg4.avi": "-c:v mpeg4 -q:v 1 -g 10 -bf 2",
-    "mjpeg.avi": "-c:v mjpeg -q:v 1",
-    "animated.gif": "-vf split[a][b];[a]palettegen[p];[b][p]paletteuse",
-    "animated.png": "-f apng",
-    "animated.webp": "-c:v libwebp_anim -lossless 1 -pix_fmt bgra",
-    "animated.avif": "-c:v libaom-av1 -cpu-used 8 -usage realtime -crf 8 -g 10 -pix_fmt yuv420p",
-    "av1.mp4": "-c:v libaom-av1 -cpu-used 8 -usage realtime -crf 8 -g 10 -pix_fmt yuv420p",
-    "intra-refresh.ts": f"{H264} -x264-params intra-refresh=1:keyint=8",
-    "intra-refresh.mkv": f"{H264} -x264-params intra-refresh=1:keyint=8:bframes=0",
-    "open-gop.avi": f"{H264} -x264-params open-gop=1:keyint=10:b-adapt=0:scenecut=0",
-    "hevc.ts": f"{X265} -pix_fmt yuv420p",
-    "wrapping.ts": f"{H264} -g 10 -output_ts_offset 95441.8",
-    "late.mkv": f"{H264} -g 10 -output_ts_offset 5",
-    "mpeg2.mpg": "-c:v mpeg2video -q:v 1 -g 10 -bf 2",
-    "mpeg2.ts": "-c:v mpeg2video -q:v 1 -g 10 -bf 2",
-    "mpeg2.mxf": "-c:v mpeg2video -q:v 1 -g 10 -bf 2",
-    "h264.mpg": f"{H264} -g 10",
-    "h264.flv": f"{SOUND} {H264} -g 10",
-    "h264.nut": f"{H264} -g 10",
-    "bare.h264": f"{H264} -g 10",
-    "bare.hevc": f"{X265} -pix_fmt yuv420p",
-    "bare.m2v": "-c:v mpeg2video -q:v 1 -g 10 -bf 2",
-    "bare.obu": "-c:v libaom-av1 -cpu-used 8 -usage realtime -crf 8 -g 10 -pix_fmt yuv420p",
-    "dash.mp4": f"{H264} -g 10 -movflags dash+frag_keyframe",
-    "h264.mxf": f"{H264} -g 10",
-    "h264.asf": f"{H264} -g 10",
-    "raw.y4m": "-pix_fmt yuv420p",
-    "vp9.ivf": "-c:v libvpx-vp9 -deadline realtime -crf 8 -g 10 -pix_fmt yuv420p",
-    "theora.ogv": "-c:v libtheora -q:v 10 -g 10",
-    "wmv2.wmv": f"{SOUND} -c:v wmv2 -q:v 1 -g 10",
-    "ffv1.mkv": "-c:v ffv1 -g 10",
-    "animation.mov": "-c:v qtrle -g 10",
-}
-
-
-@pytest.fixture(scope="module")
-def counting(tmp_path_factory):
-    """Two seconds at 25 fps, with a key frame every ten."""
-    path = tmp_path_factory.mktemp("clips") / "counting.mp4"
-    return encode(path, numbered(50), f"{H264} -g 10 -sc_threshold 0 -movflags faststart")
 
 
 def test_the_frames_due_are_those_the_page_shows():
@@ -211,71 +157,6 @@ def test_a_clip_is_a_value_that_does_not_say_where_it_lies(counting, tmp_path):
     assert clip != fitted(counting, **{"in": 1.0})
 
 
-@pytest.mark.parametrize("name", ["a b.mp4", "-i.mp4", "pipe:0", "concat:a|b.mp4", "100%d.png", "é?#.gif"])
-def test_a_name_is_only_a_name(counting, tmp_path, monkeypatch, name):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(counting, name)
-    assert shown(open_clip(Asset.at(Path(name))), [1, 0]) == [25, 0]
-
-
-@pytest.mark.parametrize(
-    "playlist",
-    [
-        "ffconcat version 1.0\nfile other.mp4\n",
-        "#EXTM3U\n#EXT-X-TARGETDURATION:2\n#EXTINF:2,\nother.mp4\n#EXT-X-ENDLIST",
-    ],
-)
-def test_a_playlist_is_not_followed(counting, tmp_path, monkeypatch, playlist):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(counting, "other.mp4")
-    Path("a.m3u8").write_text(playlist)
-    with pytest.raises(BadInput, match="not a video"):
-        open_clip(Asset.at(Path("a.m3u8")))
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        *("h264.mp4", "fragmented.mp4", "prores.mov", "vp9.webm", "h264.mkv", "mjpeg.avi", "h264.flv", "mpeg2.mxf"),
-        *("theora.ogv", "wmv2.wmv", "animated.gif", "animated.png", "animated.webp", "animated.avif"),
-    ],
-)
-@pytest.mark.parametrize("share", [0.5, 0.9])
-def test_a_file_cut_short_is_refused(tmp_path, name, share):
-    noise = np.random.default_rng(1).integers(0, 256, (50, 32, 32, 3), np.uint8)
-    path = encode(tmp_path / name, noise, KINDS[name])
-    path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
-    with pytest.raises(BadInput, match="cut short"):
-        open_clip(Asset.at(path))
-
-
-@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: data[:-600] + bytes(300) + data[-300:]])
-def test_damage_behind_a_whole_header_is_refused(counting, tmp_path, damage):
-    (tmp_path / "a.mp4").write_bytes(damage(counting.read_bytes()))
-    with pytest.raises(BadInput, match="cut short or damaged"):
-        open_clip(Asset.at(tmp_path / "a.mp4"))
-
-
-def test_what_is_not_a_clip_is_refused_by_name(tmp_path, capfd):
-    (tmp_path / "empty.mp4").touch()
-    (tmp_path / "page.mp4").write_text("<html>Not found</html>")
-    (tmp_path / "folder.mp4").mkdir()
-    (tmp_path / "photo.heic").write_bytes(b"\0\0\0\x18ftypheic" + bytes(99))
-    ffmpeg(*SOUND.split(), tmp_path / "song.m4a")
-    causes = {
-        "missing.mp4": "No such file",
-        "empty.mp4": "empty",
-        "page.mp4": "not a video",
-        "folder.mp4": "a folder",
-        "photo.heic": "cut short",
-        "song.m4a": "only sound",
-    }
-    for name, cause in causes.items():
-        with pytest.raises(BadInput, match=f"{name}: .*{cause}"):
-            open_clip(Asset.at(tmp_path / name))
-    assert capfd.readouterr() == ("", "")
-
-
 def test_a_pause_among_reordered_frames_does_not_lengthen_a_clip():
     path = sample("clip-vfr-length")
     assert fitted(path).loop == open_clip(Asset.at(path)).loop == (0, Fraction("3.48"))
@@ -393,41 +274,6 @@ def test_a_broadcast_recording_may_start_and_stop_anywhere(tmp_path):
     (tmp_path / "a.ts").write_bytes(data[len(data) // 8 : -len(data) // 9])
     numbers = [number(frame) for frame in frames_in_any_order(open_clip(Asset.at(tmp_path / "a.ts")))]
     assert numbers[:24] == list(range(10, 34)) and numbers[-1] in (34, 35)
-
-
-FLAWS = {
-    "bytes after the end": lambda data: data + b"Made with Example 1.0\n" * 300,
-    "zeros after the end": lambda data: data + bytes(9000),
-}
-
-
-@pytest.mark.parametrize("flaw", FLAWS)
-@pytest.mark.parametrize(
-    "name",
-    ["h264.mp4", "fragmented.mp4", "vp8.webm", "h264.ts", "mjpeg.avi", "h264.flv", "theora.ogv", "wmv2.wmv"]
-    + [name for name in KINDS if name.startswith("animated")],
-)
-def test_what_follows_the_end_is_ignored(tmp_path, name, flaw):
-    path = encode(tmp_path / name, numbered(6), KINDS[name])
-    path.write_bytes(FLAWS[flaw](path.read_bytes()))
-    assert [number(frame) for frame in frames_in_any_order(open_clip(Asset.at(path)))] == list(range(6))
-
-
-@pytest.mark.parametrize(
-    ("name", "lost"), [("animated.gif", 1), ("animated.png", 12), ("vp8.webm", 9), ("mjpeg.avi", 50), ("h264.mp4", 9)]
-)
-def test_a_lost_index_or_end_marker_does_no_harm(tmp_path, name, lost):
-    path = encode(tmp_path / name, numbered(12), KINDS[name])
-    path.write_bytes(path.read_bytes()[:-lost])
-    assert [number(frame) for frame in frames_in_any_order(open_clip(Asset.at(path)))] == list(range(12))
-
-
-@pytest.mark.parametrize(
-    ("name", "muxer"), [("vp8.webm", "webm"), ("mjpeg.avi", "avi"), ("h264.flv", "flv"), ("wmv2.wmv", "asf")]
-)
-def test_a_clip_that_was_written_to_a_pipe_plays(counting, tmp_path, name, muxer):
-    (tmp_path / name).write_bytes(ffmpeg("-i", counting, *KINDS[name].split(), "-f", muxer, "-"))
-    assert shown(fitted(tmp_path / name, height=64), [0, "1.97", "2.01"]) == [0, 49, 0]
 
 
 def bordered():

@@ -5,14 +5,16 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from gl.drawing import open_device, read, sample_of, setup_for
+from gl.drawing import from_blocks, open_device, sample_of, setup_for
 from gl.films import drawing, scenes_of, with_look
 from gl.test_cast import CAMERA, quad
 
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.look import Look, LookSettings
+from codescan_render.films.codescan.passes.bloom import Bloom
 from codescan_render.films.codescan.passes.defocus import Defocus, focus_of
 from codescan_render.films.codescan.passes.room import DrawRoom
+from codescan_render.films.codescan.passes.tone_map import ToneMap
 from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
@@ -122,18 +124,33 @@ def test_an_exposure_keeps_nothing_of_the_one_before():
 
 
 def test_a_sharp_edge_before_a_blurred_sky_has_no_steps():
-    size, look = Size(512, 128), Look.of(LookSettings.read({}, "test"))
+    size, look = (
+        Size(512, 128),
+        Look.of(LookSettings.read({"grain": {"noise": False}, "bloom": {"strength": 0}}, "test")),
+    )
     camera = CAMERA._replace(aspect=size.aspect).moved((0, 0, 5), (0, 0, 0), 20, 0)
     card = quad(Material(colour=(0, 0, 0), unlit=True), (0, -2, 0), 20, 4, euler(0, 0, 0.04))
     with open_device() as device:
         setup, sample = (
             setup_for(device, look, size, size),
-            sample_of(look, focus=5.0, blur=1.0, design=SimpleNamespace(viewport=size)),
+            sample_of(look, focus=5.0, blur=1.0, time=0, design=SimpleNamespace(viewport=size)),
         )
         defocus, renderer = Defocus(setup), ForwardRenderer(setup, {card.surface: 20})
         drawn = renderer.draw(sample, camera, Sky((1, 1, 1), (1, 1, 1), (0, 1)), [card], {}, focus_of(sample, size))
         drawn |= Resolve(setup, defocus.levels).run(sample, drawn)
-        blurred = read(defocus.run(sample, drawn)["uBlurred"])
-    # This is how much of each column of blocks shows the blur, and so where the sharp picture takes over.
-    shown = blurred[..., 3].sum(axis=0)
-    assert np.ptp(shown) > 8 and 2 * np.abs(np.diff(shown)).max() < 1.2
+        for each in defocus, Bloom(setup), ToneMap(setup):
+            drawn |= each.run(sample, drawn)
+        picture = from_blocks(drawn)[:, 32:-32, 1]
+    # A column's light says where the edge crosses it, in pixels, and that should move evenly from one to the next.
+    places = picture.sum(axis=0) / picture.max()
+    assert np.ptp(places) > 16 and np.abs(places[4:] - places[:-4]).max() < 0.6
+
+
+@pytest.mark.parametrize("shot", range(3))
+def test_a_backdrop_that_serves_several_samples_gives_the_picture_that_one_for_each_would(monkeypatch, shot):
+    samples, size = moving(scenes_of("codescan")[shot], 0.02), Size(320, 180)
+    with drawing("codescan") as draw:
+        shared = draw(*samples, size=size)
+        monkeypatch.setattr(renderer, "KEPT_TEXELS", 0)
+        own, one = draw(*samples, size=size), draw(samples[0], size=size)
+    assert 0 < levels(shared, own).mean() < 0.5 * levels(one, own).mean()

@@ -20,10 +20,14 @@ from codescan_render.assets.clips import ClipReader
 from codescan_render.core.errors import BadInput
 from codescan_render.core.resources import PACKAGE, SHADERS, SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
+from codescan_render.film.protocol import Frame
+from codescan_render.film.registry import film_named
 from codescan_render.gl import pipeline
 from codescan_render.gl.program import Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.textures import DEPTH, RGBA32F, Framebuffer, Texture
+from codescan_render.render.devices import find_driver
+from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.scene.look import flatten
 
 each_film = pytest.mark.parametrize("film", FILMS)
@@ -237,3 +241,20 @@ def test_a_film_renders_with_the_other_one_deleted(kept, deleted):
     # With -m, the working directory comes first on the path.
     subprocess.run([sys.executable, "-m", "codescan_render", *command], cwd="tree", check=True)
     assert np.ptp(np.asarray(Image.open("tree/a.png").convert("L"))) > 100
+
+
+def test_what_the_last_frames_did_not_need_is_freed_and_comes_back_the_same(made):
+    room, sign, _ = scenes_of("codescan")
+    with FrameRenderer(film_named("codescan").renderer, find_driver()) as renderer:
+
+        def draw(scene):
+            pixels = renderer.draw([Frame(scene, ())], Raster(SIZE, scene.design.viewport)).copy()
+            renderer.forget_unused()
+            return pixels
+
+        first, before = draw(room), live_objects()
+        made.clear()
+        assert np.array_equal(draw(room), first) and made.keys() <= {"closed"}
+        draw(sign)
+        assert live_objects()[0] < before[0] and made["closed"]
+        assert np.array_equal(draw(room), first) and made["Program"] and made["ClipReader"]

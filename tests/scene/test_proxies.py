@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import trimesh
@@ -41,3 +43,15 @@ def test_a_panel_is_the_rectangle_of_its_surface_and_a_closed_one_has_none():
     assert 4 * np.cross(*panel.axes) == pytest.approx(8 * turned[:, 2])
     box = trimesh.creation.box()
     assert fit_panel(Surface(geometry_of(box.vertices, box.faces), Material())) is None
+
+
+def test_welding_leaves_fewer_vertices_and_keeps_a_seam_apart():
+    ball = trimesh.creation.icosphere(5, 0.5)
+    count = len(ball.vertices)
+    upper = ball.triangles_center[:, 1:2] > 0
+    halves = geometry_of([*ball.vertices, *ball.vertices], ball.faces + count * upper)
+    halves = replace(halves, uvs=(np.repeat([(0.0, 0.0), (1.0, 1.0)], count, axis=0),))
+    loose, welded = (Simplified(halves, 1, [0.06], weld=weld).geometry for weld in (False, True))
+    assert len(welded.faces) == len(loose.faces) and area(welded) == pytest.approx(area(loose))
+    assert len(welded.positions) < 0.4 * len(loose.positions)
+    assert not np.ptp(welded.uvs[0][welded.faces], axis=1).any()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.core.maths import clamp
 from codescan_render.scene.lens import Lens
 from codescan_render.scene.transforms import Array
 
@@ -34,7 +35,7 @@ class Focus(NamedTuple):
     @property
     def widest_within(self) -> float:
         """How far from the sharp depth the blur stops growing. A thin lens's is taken to stop at twice that depth."""
-        return max(self.widest / self.per_unit if self.per_unit else self.depth, 1e-6)
+        return clamp(self.widest / self.per_unit if self.per_unit else self.depth, 1e-6, 1e6)
 
     def least_blur(self, depths: Array) -> Array:
         """Returns the smallest radius, in pixels, between each of (n, 2) pairs of depths."""

@@ -78,9 +78,9 @@ class Layers:
         self._columns: dict[bool, _Target] = {}
 
     def in_layers(
-        self, content: Content, tiles: Tiles, look: LookValues, sharp: tuple[float, float], depth: Depth
+        self, content: Content, tiles: Tiles, look: LookValues, sharp: tuple[float, float], depth: Depth, lens: Uniforms
     ) -> Uniforms:
-        """Only the hard edges between the two `sharp` depths are smoothed."""
+        """Only the hard edges between the two `sharp` depths are smoothed. `lens` is for focus.glsl."""
         scene, picture, (first, last) = self._scene, self._scene.both.whole, content.hard_edges()
         near, far = (clamp(end, first, last) for end in sharp)
         scene.clear(tiles.pixels)
@@ -94,7 +94,7 @@ class Layers:
             column = self._column(packed=not any(draw.placement.blends for draw in between.draws))
             front = content.view.stored_depth(near - OVERLAP)
             for left in range(0, picture.width, column.both.size.width):
-                self._lay(column, between, left, look, depth, front)
+                self._lay(column, between, left, look, depth, front, lens)
         scene.paint(before._replace(draws=[draw for draw in before.draws if draw.placement.blends]), picture)
         if depth is Depth.WHOLE:
             scene.add_glass(content, picture)
@@ -119,7 +119,9 @@ class Layers:
             self._columns[packed] = _Target(self._setup, self._painter, size, SAMPLES, packed=packed)
         return self._columns[packed]
 
-    def _lay(self, sharp: _Target, content: Content, left: int, look: LookValues, depth: Depth, front: float) -> None:
+    def _lay(
+        self, sharp: _Target, content: Content, left: int, look: LookValues, depth: Depth, front: float, lens: Uniforms
+    ) -> None:
         """Draws one column of the sharp layer, and lays it over all of the scene whose stored depth is past `front`."""
         size, right = self._setup.size, left + sharp.both.size.width
         content = content.across((left - 1) / size.width, (right + 1) / size.width)
@@ -128,7 +130,7 @@ class Layers:
         tiles = content.tiles(size, 1).across(left, right)
         sharp.clear([region._replace(x=region.x - left) for region in tiles.pixels])
         sharp.paint(content, Region(-left, 0, *size))
-        uniforms = {"uSamples": sharp.both.texture, "uDepth": sharp.both.depth, "uLeft": left}
+        uniforms = {"uSamples": sharp.both.texture, "uDepth": sharp.both.depth, "uLeft": left, **lens}
         self._average.run(
             self._scene.both, look, uniforms, within=tiles.pixels, blend=Blend.OVER, depth=front, PACKED=sharp.packed
         )

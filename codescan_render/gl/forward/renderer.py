@@ -83,19 +83,19 @@ class ForwardRenderer:
 
         tiles = reduce(or_, (field.tiles(setup.size, MARGIN + focus.reach) for field in fields))
         depth = Depth.NONE if sample.number else Depth.WHOLE if defocused else Depth.THINGS if cast else Depth.NONE
+        lens = {"uClip": (camera.near, camera.far), "uFocus": (focus.depth, 1 / focus.widest_within)}
         if setup.multisampled:
-            drawn = self._layers.in_layers(content, tiles, look, focus.sharp, depth)
+            drawn = self._layers.in_layers(content, tiles, look, focus.sharp, depth, lens)
         else:
             drawn = self._layers.in_fields(fields, tiles, depth)
         return {
             **cast,
             **drawn,
+            **lens,
             "drawn tiles": tiles,
             "depth kept": depth,
-            "uFocus": (focus.depth, 1 / focus.widest_within),
             "uBackdrop": self._backdrop.texture,
             "uBackdrops": served,
-            "uClip": (camera.near, camera.far),
         }
 
     def _served_by(self, sample: Sample[object]) -> int:

@@ -34,5 +34,5 @@ class Accumulator:
     ) -> Uniforms:
         """Returns the sum so far, in blocks."""
         uniforms, blend = {**inputs, "uShare": 1 / sample.total}, Blend.ADD if sample.number else Blend.REPLACE
-        self._shader.run(self._sum.target, sample.look, uniforms, within=within, blend=blend, **variant)
+        self._shader.run(self._sum.target, sample.look, uniforms, within=within, blend=blend, depth=None, **variant)
         return self._sum.uniforms
