@@ -1,9 +1,14 @@
 """What a screen shows: a clip or a still, as a value that says which frame is due, and a reader of its pixels."""
 
 import math
-from contextlib import ExitStack, closing
+import os
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
 import av
@@ -97,6 +102,18 @@ def open_clip(asset: Asset) -> Clip:
     return replace(clip, kind="pictures", timing=timing, loop=(Fraction(0), timing.length))
 
 
+def open_together(paths: Iterable[Path]) -> list[Clip | None]:
+    """Opens clips on all the cores. `open_clip` then has each at once while the list lives, and names any fault."""
+
+    def attempt(path: Path) -> Clip | None:
+        with suppress(BadInput):
+            return open_clip(Asset.at(path))
+        return None
+
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return list(threads.map(attempt, dict.fromkeys(paths)))
+
+
 def open_footage(footage: "Footage", aspect: float, height: int, inputs: Inputs) -> Clip:
     """Opens a user's clip or still, fitted to glass `aspect` times as wide as tall, and at most `height` px tall."""
     clip = inputs.load(open_clip, footage.file)
@@ -126,9 +143,14 @@ class ClipReader:
         if clip.kind == "pictures":
             self._pictures = self._opened.enter_context(closing(PictureFrames(clip.asset)))
         elif clip.timing:
-            self._decoder = self._opened.enter_context(closing(Decoder(clip.asset, clip.timing)))
             space = picture_space(clip.asset) if clip.kind == "apng" else None
             self._convert = Converter(clip.stored, self._box, self._size, alpha=alpha, space=space)
+
+    @cached_property
+    def _decoder(self) -> Decoder:
+        """Opening a file decodes a frame of it, which is spared while its fitted frames serve."""
+        assert self._clip.timing
+        return self._opened.enter_context(closing(Decoder(self._clip.asset, self._clip.timing)))
 
     def frame(self, index: int) -> Pixels:
         """Returns sRGB with alpha, of shape (height, width, 4), top row first, C-contiguous and read-only."""

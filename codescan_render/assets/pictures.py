@@ -2,6 +2,7 @@
 
 import io
 import struct
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -27,6 +28,8 @@ program."""
 
 _DAMAGE = OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError, struct.error
 """The errors with which the decoders meet a damaged file."""
+_WARNINGS = threading.RLock()
+"""The filter of warnings is the whole process's, so only one thread at a time may change it."""
 
 
 class NotAPicture(BadInput):
@@ -136,7 +139,8 @@ def _opened(source: Asset | bytes, name: str, cover: Size | None = None) -> Iter
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # Pillow warns of large pictures and odd EXIF, and reads both.
+        # Pillow warns of large pictures and odd EXIF, and reads both.
+        with _WARNINGS, warnings.catch_warnings(action="ignore"):
             yield
     except Image.DecompressionBombError:
         limit = f"{MAX_TEXTURE_SIDE} px a side, and 178 megapixels"

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
-from codescan_render.assets.clips import Clip, open_clip, open_footage
+from codescan_render.assets.clips import Clip, open_clip, open_footage, open_together
 from codescan_render.assets.footage import Footage
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Inputs
@@ -68,6 +68,8 @@ class Playlist:
             glass = front_view(screen.part.surface.geometry, room.rest[screen.part.node])
             return feed(open_footage(footage, glass.aspect, height, inputs), footage.glow, start, true)
 
+        named = [work.clip.file for work in settings.works if work.clip]
+        self._opened = open_together([*named, *(pack / file for file in packs.CLIPS.values())])
         stock = {name: feed(inputs.load(open_clip, pack / file)) for name, file in packs.CLIPS.items()}
         own = [
             fitted(work.clip, source, round(CAROUSEL_GLASS * size.height), f"works.{index + 1}.clip")

@@ -26,8 +26,7 @@ class Playheads:
         self._used = False
 
     def ahead(self, index: int) -> None:
-        # Only FFmpeg's readers are safe beside others: Pillow's change the whole process's filter of warnings.
-        if self._clip.kind == "video" and not self._ahead:
+        if not self._ahead:
             self._ahead[index] = _DECODING.submit(self._read, index)
 
     def frame(self, index: int) -> Pixels:
