@@ -35,7 +35,7 @@ class Codec(NamedTuple):
 _X264 = "bframes=0:scenecut=0:aq-mode=3:aq-strength=1.2:chroma-qp-offset=-2:chromaloc=1:stitchable=1"
 # A search for motion finds little in grain. The quickest takes a third less time, for a tenth more bits.
 # Each frame that it looks ahead takes 9 MB at 1920×1080.
-_X264 += ":me=dia:subme=1:partitions=i8x8:weightp=0:rc-lookahead=3"
+_X264 += ":me=dia:subme=1:partitions=none:weightp=0:rc-lookahead=3"
 _X265 = "bframes=0:scenecut=0:aq-mode=3:sao=0:chromaloc=1:open-gop=0:info=0:pools=none:frame-threads=1:log-level=none"
 _VP9 = {"b": "0", "deadline": "good", "cpu-used": "4", "auto-alt-ref": "0", "lag-in-frames": "0"}
 # The search for each slice's quantiser is seven eighths of the encoder's time. A fixed one of 3 (which FFmpeg counts in

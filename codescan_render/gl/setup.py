@@ -7,6 +7,7 @@ from codescan_render.core.units import Size
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import RGBA32F, Format, Framebuffer, Texture
 from codescan_render.scene.look import LookValues
+from codescan_render.scene.surfaces import CLAMP
 
 
 class Setup(NamedTuple):
@@ -25,9 +26,9 @@ class Setup(NamedTuple):
         """Whether any of these values changes from frame to frame."""
         return any(self.constants[key] is None for key in keys)
 
-    def texture(self, name: str, size: Size, format: Format = RGBA32F, samples: int = 0) -> Texture:
+    def texture(self, name: str, size: Size, format: Format = RGBA32F, samples: int = 0, wrap: int = CLAMP) -> Texture:
         """Returns a texture to draw into. Other pipelines share it by its name, so it keeps nothing between frames."""
-        return self.device.shared(_scratch, name, size, format, samples)
+        return self.device.shared(_scratch, name, size, format, samples, wrap)
 
     def framebuffer(self, *colours: Texture, depth: Texture | None = None) -> Framebuffer:
         return self.device.shared(Framebuffer, colours, depth)
@@ -37,5 +38,5 @@ class Setup(NamedTuple):
         return self.framebuffer(self.texture(name, size))
 
 
-def _scratch(device: Device, _: str, size: Size, format: Format, samples: int) -> Texture:
-    return Texture(device, size, format, samples=samples)
+def _scratch(device: Device, _: str, size: Size, format: Format, samples: int, wrap: int) -> Texture:
+    return Texture(device, size, format, samples=samples, wrap=(wrap, wrap))

@@ -33,7 +33,7 @@ RGBA32UI = Format(GL.GL_RGBA32UI, GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT)
 DEPTH = Format(GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT)
 
 LINEAR_MIPMAP_NEAREST = 9985
-_ZEROS = 0, 0, 0, 0
+_ZEROS, _FURTHEST = np.zeros(4, np.uint32), np.ones(1, np.float32)
 
 
 class Region(NamedTuple):
@@ -168,22 +168,24 @@ class Framebuffer:
 
     def clear(self, within: Sequence[Region] | None = None) -> None:
         """Uses the framebuffer, and sets what is `within` its first texture to zeros."""
+        self._fill(self.texture, GL.GL_COLOR, _ZEROS, within)
+
+    def clear_depth(self, within: Sequence[Region] | None = None) -> None:
+        """Uses the framebuffer, and sets its depth `within` to the furthest."""
+        assert self.depth
+        self._fill(self.depth, GL.GL_DEPTH, _FURTHEST, within)
+
+    def _fill(self, texture: Texture, buffer: int, value: NDArray[Any], within: Sequence[Region] | None) -> None:
         self.use()
-        texture = self.texture
+        integers = texture.format.type == GL.GL_UNSIGNED_INT
         for x, y, width, height in [self.whole] if within is None else within:
             # llvmpipe draws a scissored clear as a quad, which is slower than OpenGL 4.4's way.
             if within and self._device.clears_textures:
-                GL.glClearTexSubImage(texture.name, 0, x, y, 0, width, height, 1, *texture.format[1:], None)
+                GL.glClearTexSubImage(texture.name, 0, x, y, 0, width, height, 1, *texture.format[1:], _pointer(value))
             else:
                 GL.glScissor(x, y, width, height)
-                integers = texture.format.type == GL.GL_UNSIGNED_INT
-                (GL.glClearBufferuiv if integers else GL.glClearBufferfv)(GL.GL_COLOR, 0, _ZEROS)
+                (GL.glClearBufferuiv if integers else GL.glClearBufferfv)(buffer, 0, value.tolist())
         GL.glScissor(*self.whole)
-
-    def clear_depth(self) -> None:
-        """Uses the framebuffer, and sets all of its depth to the furthest."""
-        self.use()
-        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
 
     def copy_to(self, texture: Texture, x: int, y: int) -> None:
         """Copies the first texture into another, with its top left at (x, y)."""

@@ -13,10 +13,8 @@
 
 #ifdef SMOOTH
 const int TAPS = 3;
-const float CENTRE_WEIGHT = 0.0;
 #else
 const int TAPS = 6;
-const float CENTRE_WEIGHT = 0.09;
 #endif
 // Variances along one axis, in square pixels.
 const float DISC = 0.3376;    // of the 41 taps, for a radius of 1
@@ -72,15 +70,12 @@ void main() {
     // Places run from 0 to 1 between the copy's outermost texels, since a clamp to that range is the cheapest.
     vec2 span = ceil(HALF_SIZE * shrunk) - 0.999, perTexel = 1.0 / span, low = vec2(left + 0.5, 0.5) * TEXEL;
     vec2 centre = (gl_FragCoord.xy * shrunk - 0.5) * perTexel;
-    vec2 reach = sqrt(wanted * (2.0 / (1.0 - CENTRE_WEIGHT))) * 0.5 * shrunk * perTexel;
+    vec2 reach = sqrt(2.0 * wanted) * 0.5 * shrunk * perTexel;
     span = (span - 0.001) * TEXEL;
     vec3 ring = vec3(0.0);
     for (int tap = 0; tap < TAPS; tap++) {
         float angle = (float(tap) + 0.25) * (6.2831853 / TAPS);
         ring += textureLod(uLevels, low + span * clamp(centre + reach * vec2(cos(angle), sin(angle)), 0.0, 1.0), 0.0).rgb;
     }
-    oColour = vec4(ring * ((1.0 - CENTRE_WEIGHT) / TAPS), clamp(variance / HALVING, 0.0, 1.0));
-#ifndef SMOOTH
-    oColour.rgb += CENTRE_WEIGHT * textureLod(uLevels, low + span * clamp(centre, 0.0, 1.0), 0.0).rgb;
-#endif
+    oColour = vec4(ring * (1.0 / TAPS), clamp(variance / HALVING, 0.0, 1.0));
 }

@@ -45,10 +45,11 @@ class _Target:
         colour = setup.texture("scene", size, RG32UI if packed else RGBA32F, samples)
         depth = setup.texture("depth", size, DEPTH, samples)
         self.both, self._depth_only = setup.framebuffer(colour, depth=depth), setup.framebuffer(depth=depth)
-        self._painter, self.packed = painter, packed
+        self._painter, self.packed, self._column = painter, packed, bool(samples)
 
     def clear(self, regions: Sequence[Region]) -> None:
-        self.both.clear_depth()
+        # All of the scene's depth is read later, but a column's only where something is drawn.
+        self.both.clear_depth(regions if self._column else None)
         self.both.clear(regions)
 
     def paint(self, content: Content, picture: Region, *, whole_depth: bool = False) -> None:
@@ -83,18 +84,19 @@ class Layers:
         """Only the hard edges between the two `sharp` depths are smoothed. `lens` is for focus.glsl."""
         scene, picture, (first, last) = self._scene, self._scene.both.whole, content.hard_edges()
         near, far = (clamp(end, first, last) for end in sharp)
-        scene.clear(tiles.pixels)
         behind, before = (content.between(*ends).out_of_focus() for ends in ((far, ANY_DEPTH[1]), (ANY_DEPTH[0], near)))
         # The near solids go with the far layer, so that what they hide of it is never shaded.
         solid = [draw for draw in before.draws if not draw.placement.blends]
+        scene.clear(tiles.pixels)
         scene.paint(behind._replace(draws=[*solid, *behind.draws]), picture, whole_depth=depth is Depth.WHOLE)
+        blank = not (solid or behind.draws)
         if depth is not Depth.NONE:
             self._sharp_cover.clear(tiles.blocks)
         if near < far and (between := content.between(near, far, OVERLAP)).draws:
             column = self._column(packed=not any(draw.placement.blends for draw in between.draws))
             front = content.view.stored_depth(near - OVERLAP)
             for left in range(0, picture.width, column.both.size.width):
-                self._lay(column, between, left, look, depth, front, lens)
+                self._lay(column, between, left, look, depth, None if blank else front, lens)
         scene.paint(before._replace(draws=[draw for draw in before.draws if draw.placement.blends]), picture)
         if depth is Depth.WHOLE:
             scene.add_glass(content, picture)
@@ -120,9 +122,19 @@ class Layers:
         return self._columns[packed]
 
     def _lay(
-        self, sharp: _Target, content: Content, left: int, look: LookValues, depth: Depth, front: float, lens: Uniforms
+        self,
+        sharp: _Target,
+        content: Content,
+        left: int,
+        look: LookValues,
+        depth: Depth,
+        front: float | None,
+        lens: Uniforms,
     ) -> None:
-        """Draws one column of the sharp layer, and lays it over all of the scene whose stored depth is past `front`."""
+        """Draws one column of the sharp layer, and lays it over all of the scene whose stored depth is past `front`.
+
+        There is no `front` if the scene is still blank.
+        """
         size, right = self._setup.size, left + sharp.both.size.width
         content = content.across((left - 1) / size.width, (right + 1) / size.width)
         if not content.draws:
@@ -131,8 +143,9 @@ class Layers:
         sharp.clear([region._replace(x=region.x - left) for region in tiles.pixels])
         sharp.paint(content, Region(-left, 0, *size))
         uniforms = {"uSamples": sharp.both.texture, "uDepth": sharp.both.depth, "uLeft": left, **lens}
+        blend = Blend.REPLACE if front is None else Blend.OVER
         self._average.run(
-            self._scene.both, look, uniforms, within=tiles.pixels, blend=Blend.OVER, depth=front, PACKED=sharp.packed
+            self._scene.both, look, uniforms, within=tiles.pixels, blend=blend, depth=front, PACKED=sharp.packed
         )
         if depth is not Depth.NONE:
             self._cover.run(self._sharp_cover, look, uniforms, within=tiles.blocks, EDGES=depth is Depth.WHOLE)

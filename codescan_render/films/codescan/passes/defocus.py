@@ -14,6 +14,7 @@ from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import Region
 from codescan_render.scene.lens import FEWEST_SAMPLES, Lens, aperture
+from codescan_render.scene.surfaces import REPEAT
 
 DISC_RADIUS = 0.4
 """The radius of the disc of three.js's taps, for a blur of 1."""
@@ -87,7 +88,9 @@ class Defocus:
             last = self._regions[-1]
             self._regions.append(Region(last.x + last.width + 1, 0, *halved(Size(last.width, last.height))))
         last = self._regions[-1]
-        self._atlas = setup.target(f"defocus levels of {half}", Size(last.x + last.width, half.height))
+        # No lookup strays outside, and llvmpipe is sooner done with one that would repeat than one that would clamp.
+        size = Size(last.x + last.width, half.height)
+        self._atlas = setup.framebuffer(setup.texture(f"defocus levels of {half}", size, wrap=REPEAT))
         self._atlas.clear()
         self.levels = self._atlas.texture
         """The pass before this one must leave the picture at half size in this texture's top left."""
