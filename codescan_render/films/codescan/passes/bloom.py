@@ -24,7 +24,8 @@ KERNEL_RADII = (6, 10, 14, 18, 22)
 FACTORS = (1.0, 0.8, 0.6, 0.4, 0.2)
 TEXELS_PER_SIGMA = (1.3, 2)
 """The fineness of the sharpest level, which is the faintest and has most of the texels, and that of the rest."""
-TAPS = 13
+WEIGHTS = 8
+"""The count of weights that bloom_blur.frag takes."""
 
 Mapping = tuple[float, float, float, float]
 """A scale and an offset, from gl_FragCoord to UV."""
@@ -47,20 +48,12 @@ class _Level:
         self.size = Size(*(max(round(side * texels_per_sigma / math.sqrt(variance)), 2) + 1 for side in viewport))
         spacings = [side / (count - 1) for side, count in zip(viewport, self.size, strict=True)]
         self.own, self.spare = (setup.target(f"bloom {index} {name}", self.size) for name in ("own", "spare"))
-        self.axes, self.pairs = [], math.ceil(3 * texels_per_sigma / 2)
+        self.axes, self.radius = [], math.ceil(3 * texels_per_sigma)
         for axis, spacing in enumerate(spacings):
             # The bilinear lookups into and out of this grid blur it too, by about a fifth of a square texel.
-            taps = _gaussian(math.sqrt(max(variance / spacing**2 - 0.2, 0.1)), TAPS // 2 + 1)
-            taps[2 * self.pairs + 1 :] = 0
-            taps /= 2 * taps.sum() - taps[0]
-            pairs = taps[1::2] + taps[2::2]
-            self.axes.append(
-                {
-                    "uStep": np.eye(2)[axis] / self.size,
-                    "uOffsets": np.arange(1, TAPS // 2, 2) + taps[2::2] / pairs.clip(1e-30),
-                    "uWeights": (taps[0], *pairs),
-                }
-            )
+            taps = _gaussian(math.sqrt(max(variance / spacing**2 - 0.2, 0.1)), WEIGHTS)
+            taps[self.radius + 1 :] = 0
+            self.axes.append({"uAxis": np.eye(2)[axis], "uWeights[0]": taps / (2 * taps.sum() - taps[0])})
 
     def weight(self, look: LookValues) -> float:
         factor, fine = FACTORS[self._index], look["bloom.fine"]
@@ -122,5 +115,5 @@ class Bloom:
         return {"uBloom": wider, "bloom mapping": self._mapping}
 
     def _blur_level(self, level: _Level, look: LookValues) -> None:
-        self._blur.run(level.spare, look, {"uSource": level.own.texture, **level.axes[0]}, PAIRS=level.pairs)
-        self._blur.run(level.own, look, {"uSource": level.spare.texture, **level.axes[1]}, PAIRS=level.pairs)
+        self._blur.run(level.spare, look, {"uSource": level.own.texture, **level.axes[0]}, RADIUS=level.radius)
+        self._blur.run(level.own, look, {"uSource": level.spare.texture, **level.axes[1]}, RADIUS=level.radius)
