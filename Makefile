@@ -4,6 +4,8 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SYSTEM := libegl1 libegl-mesa0 libgl1-mesa-dri libgl1
 PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# pip compiles what it installs, but not an editable package, which PYTHONDONTWRITEBYTECODE would leave slow to start.
+COMPILE := $(BIN)/python -m compileall -q codescan_render
 # Gives the packages of its second argument, unless one of the programs of its first is on the path.
 unless_found = $(if $(strip $(foreach program,$(1),$(shell command -v $(program)))),,$(2))
 
@@ -43,10 +45,12 @@ $(BIN)/pip: | system
 
 $(VENV)/film.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable .
+	$(COMPILE)
 	@touch $@
 
 $(VENV)/test.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP) --editable '.[dev,cluster]'
+	$(COMPILE)
 	@touch $@ $(VENV)/film.stamp
 
 clean:

@@ -54,11 +54,6 @@ def _radius(blur: float, size: Size, viewport: Size) -> float:
     return DISC_RADIUS * blur * size.width / viewport.width
 
 
-def _per_unit(sample: Sample[Scene], size: Size) -> float:
-    """Returns the radius, in pixels, that each world unit out of focus adds to the page's blur."""
-    return float(DISC_RADIUS * sample.look["defocus.aperture"] * size.width)
-
-
 def focus_of(sample: Sample[Scene], size: Size) -> Focus | None:
     """Returns what the scene pass must know of the defocus, or None if there is none."""
     scene = sample.scene
@@ -70,7 +65,7 @@ def focus_of(sample: Sample[Scene], size: Size) -> Focus | None:
         first, views = sample.number * sample.merged, sample.merged
         points = aperture(sample.total * views, views).points[first : first + views]
         return Focus(reach, scene.focus, lenses=[Lens(scene.focus, (radius * x, radius * y)) for x, y in points])
-    return Focus(reach, scene.focus, _per_unit(sample, size), widest * scene.blur)
+    return Focus(reach, scene.focus, DISC_RADIUS * sample.look["defocus.aperture"] * size.width, widest * scene.blur)
 
 
 class Defocus:
@@ -102,10 +97,9 @@ class Defocus:
         self._gather = ScreenShader(setup, "codescan/defocus.frag", layout)
 
     def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
-        scene, look, (u, v) = sample.scene, sample.look, self._texel
-        if not scene.blur:
+        look, size, (u, v) = sample.look, self._setup.size, self._texel
+        if not (focus := focus_of(sample, size)):
             return {}
-        size = self._setup.size
         widest = _radius(look["defocus.max_blur"], size, self._setup.viewport)
         # OpenGL 4.1 cannot draw into a texture that it is reading, so each level is drawn apart and copied in.
         for (source, region), shrunk in zip(pairwise(self._regions[: _levels_for(widest)]), self._shrunk, strict=False):
@@ -113,11 +107,11 @@ class Defocus:
             limit = (source.x + source.width - 0.5) * u, (source.height - 0.5) * v
             self._shrink.run(shrunk, look, {"uSource": self.levels, "uMapping": mapping, "uLimit": limit})
             shrunk.copy_to(self.levels, region.x, region.y)
-        lens, gap = (scene.focus, _per_unit(sample, size), widest * scene.blur), None
+        lens, gap = (focus.depth, focus.per_unit, focus.widest), None
         # Through a thin lens, the samples are blurred only enough to meet their neighbours.
         if thin := _blur_at_infinity(sample):
             gap = aperture(sample.total * sample.merged).gap
-            lens = scene.focus, gap * thin * size.width, widest
+            lens = focus.depth, gap * thin * size.width, widest
         uniforms, drawn = {**inputs, "uLevels": self.levels, "uLens": lens}, inputs["drawn tiles"]
         self._gather.run(self._blurred, look, uniforms, within=drawn.blocks, THIN_LENS=gap)
         self._gather.run(self._blurred, look, uniforms, within=(~drawn).blocks, THIN_LENS=gap, SMOOTH=True)
