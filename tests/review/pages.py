@@ -22,7 +22,7 @@ SHOT_LIST = ShotList(
 )
 STEPS = {"ArrowRight": 1, "Shift+ArrowRight": 31, "ArrowLeft": 30, "]": 40, ",": 10, "End": 79, "[": 40, ".": 60}
 """Keys to press in order, each with the index that it leads to."""
-SETTLED = "(video) => !video.seeking && video.readyState >= 2 && video.nextSibling.hidden"
+SETTLED = "(video) => !video.seeking && video.readyState >= 2 && video.ariaBusy === 'false'"
 
 
 def write_review(film, shot_list=SHOT_LIST):

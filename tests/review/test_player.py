@@ -53,6 +53,12 @@ def test_shots_beats_thumbnails_and_the_curve_seek(page, film):
     assert (on_screen(page), page.inner_text("#beat")) == (20, "mark: stack")
 
 
+def test_a_link_opens_on_its_frame_even_if_the_browser_fails_to_show_the_video(page, film):
+    open_review(page, film, at="#305")
+    page.add_style_tag(content="video { opacity: 0 }")
+    assert on_screen(page) == 45
+
+
 def test_the_readouts_follow_playback(page, film):
     open_review(page, film, at="#330")
     page.keyboard.press(" ")

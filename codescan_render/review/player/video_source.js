@@ -4,6 +4,9 @@
  * A video cannot be told to stop on a frame: it runs on until a script pauses it, which is late. So a range that ends
  * before the video does is played under a canvas. Each frame is copied, and reaches the canvas only once the video has
  * reported a later one that is still in the range. The range's last frame comes from a second video, parked on it.
+ *
+ * The frame that the page opens on is shown on that canvas too. A busy Chromium goes on showing a video's first frame
+ * if it is sought as it loads, though a copy of the video is right.
  */
 export class VideoSource {
   #video;
@@ -13,6 +16,7 @@ export class VideoSource {
   #copy = make('canvas', {});
   #parked = make('video', { muted: true, preload: 'auto' });
   #requests = 0;
+  #opening = true;
 
   constructor(video, { fps, count }) {
     this.#video = video;
@@ -23,14 +27,19 @@ export class VideoSource {
   }
 
   async show(index) {
-    const request = ++this.#requests;
-    this.#video.pause();
-    await (this.#cover.hidden ? this.#seek(this.#video, index) : this.#present(index));
-    if (request === this.#requests) this.#cover.hidden = true;
+    const request = ++this.#requests, video = this.#video;
+    video.pause();
+    video.ariaBusy = true;
+    await (this.#cover.hidden && !this.#opening ? this.#seek(video, index) : this.#present(index));
+    if (request !== this.#requests) return;
+    if (this.#opening) this.#paint(this.#cover, video);
+    this.#cover.hidden = !this.#opening;
+    video.ariaBusy = this.#opening = false;
   }
 
   async play(range) {
     const { start, end, signal, onFrame } = range;
+    this.#video.ariaBusy = this.#opening = false;
     if (end < this.#count) return this.#playCovered(range);
     await this.show(start);
     if (signal.aborted) return;
