@@ -217,7 +217,7 @@ def _balanced(text: str, style: Style, room: TextBox, across: float) -> Block:
         style = replace(style, size=block.texts[0].size)
         while True:
             narrower = lettered(text, style, room._replace(width=0.95 * block.width), across)
-            if narrower.height > block.height or narrower.texts[0].size < style.size:
+            if narrower.height > block.height or narrower.texts[0].size < style.em:
                 break
             block = narrower
     # The page counts the space at a line's end as a part of it, which would push the line off centre.

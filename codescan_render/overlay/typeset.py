@@ -35,6 +35,11 @@ class Style:
     colour: Rgba
 
     @property
+    def em(self) -> float:
+        """The size of the glyphs. Chromium rounds it down twice, which decides where a full line breaks."""
+        return max(layout_unit(math.floor(round(self.size * 100, 4)) / 100), 1 / 64)
+
+    @property
     def line(self) -> float:
         """The height of a line."""
         return layout_unit(half_up(self.size * 64) / 64 * self.leading)
@@ -50,16 +55,16 @@ class Style:
         return replace(self, size=self.size * scale)
 
     def advance(self, text: str) -> float:
-        return self.face.advance(text, self.size)
+        return self.face.advance(text, self.em)
 
     def text(self, text: str | Line, x: float, top: float) -> Text:
         """Returns `text` with its left at `x`, on the line whose top is `top`."""
         at = x, half_up(top) + self.baseline
         if isinstance(text, str):
-            return Text(at, text, self.face, self.size, self.colour)
+            return Text(at, text, self.face, self.em, self.colour)
         # Most text looks the same out of its context, and a frame that holds no glyphs is quicker to hash.
         alone = self.face.shape(text.text).glyphs == text.glyphs
-        return Text(at, text.text, self.face, self.size, self.colour, None if alone else text)
+        return Text(at, text.text, self.face, self.em, self.colour, None if alone else text)
 
     def checked(self, text: str, place: str) -> str:
         """Returns `text` cleaned for shaping, and refuses it if the face lacks one of its characters."""
@@ -145,7 +150,7 @@ def _broken(text: str, style: Style, measure: float, heading: bool) -> list[Line
         return style.face.shape(text, start, kept, lettered=heading)
 
     words = unbreakable(text, style.face.language, heading)
-    return [shaped(line) for line in _wrap(words, lambda line: shaped(line).width * style.size, measure)]
+    return [shaped(line) for line in _wrap(words, lambda line: shaped(line).width * style.em, measure)]
 
 
 class _Row(NamedTuple):
@@ -161,7 +166,7 @@ def _stacked(rows: Sequence[_Row], style: Style, align: Align, gap: float = 0) -
     pitch = style.line + gap
     if len(rows) > 1 and any(cluster.is_tall for row in rows for cluster in row.line.clusters):
         pairs = itertools.pairwise(style.face.reach(row.line) for row in rows)
-        pitch = max(pitch, *((upper[1] + lower[0] + _LINE_CLEARANCE) * style.size for upper, lower in pairs))
+        pitch = max(pitch, *((upper[1] + lower[0] + _LINE_CLEARANCE) * style.em for upper, lower in pairs))
     texts, widest = [], max((row.width for row in rows), default=0.0)
     for number, (line, members, width) in enumerate(rows):
         left = (widest - width) * line.right_to_left if isinstance(align, str) else -align * width
@@ -196,7 +201,7 @@ def _coloured(line: Line, style: Style, ends: Sequence[int], colours: Sequence[R
     for colour, clusters in itertools.groupby(line.clusters, lambda c: colours[bisect.bisect(ends, c.start)]):
         stretch = Line.of(clusters)
         texts += [replace(style, colour=colour).text(stretch, x, 0)] if stretch.glyphs else []
-        x += stretch.width * style.size
+        x += stretch.width * style.em
     return _Row(line, texts, x)
 
 
@@ -224,8 +229,8 @@ def lettered(text: str, style: Style, room: TextBox, align: Align = LEFT, tracki
 def _letters(line: Line, style: Style, tracking: float) -> _Row:
     spread = [c._replace(advance=c.advance + tracking * (not c.joins)) for c in line.clusters[:-1]]
     tracked = Line.of([*spread, *line.clusters[-1:]])
-    texts = [style.text(Line.of([c]), x * style.size, 0) for x, c in tracked.placed() if c.glyphs]
-    return _Row(line, texts, tracked.width * style.size)
+    texts = [style.text(Line.of([c]), x * style.em, 0) for x, c in tracked.placed() if c.glyphs]
+    return _Row(line, texts, tracked.width * style.em)
 
 
 def tags(labels: Sequence[str], style: Style, room: TextBox, gaps: tuple[float, float]) -> Block:

@@ -39,6 +39,15 @@ def test_copy_wraps_at_spaces_and_newlines_only():
     assert {text.size for text in block.texts} == {16}
 
 
+@pytest.mark.parametrize(
+    ("size", "measure", "last"),
+    [(11.37778, 292.265625, "a"), (14.22222, 365.328125, "keep"), (15.99999, 410.984375, "keep")],
+)
+def test_a_line_that_is_just_full_breaks_where_chromium_breaks_it(size, measure, last):
+    text = "We make identity, art direction, and websites that keep a room quiet"
+    assert paragraph(text, style(size=size), TextBox(measure, 999, "copy")).texts[0].text.split()[-1] == last
+
+
 @pytest.mark.parametrize("text", ["many short words " * 12, "Donaudampfschifffahrtsgesellschaft"])
 def test_long_copy_is_set_smaller_but_not_needlessly(text):
     block = paragraph(text, style(), TextBox(150, 60, "copy"))

@@ -39,7 +39,7 @@ class HoverChip:
             return Block((sized.text(label, 0, 0),), sized.advance(label), sized.line)
 
         block = fitted(line, TextBox(self._bounds.width - self._width(0, tone), style.line, place))
-        self._styles[label, tone] = style.scaled(block.texts[0].size / style.size)
+        self._styles[label, tone] = style.scaled(block.texts[0].size / style.em)
         return label, tone
 
     def _width(self, label: float, tone: ChipTone) -> float:
@@ -53,7 +53,7 @@ class HoverChip:
             return ()
         sheet, tone, style = self._sheet, moment.tone, self._styles[moment.label, moment.tone]
         typed, border = _typed(moment.label, moment.typed, style), int(tone == "noise")
-        advance = typed.width * style.size
+        advance = typed.width * style.em
         width, height = self._width(advance, tone), self._style.line + 2 * (sheet.rem(0.625) + border)
         pill, padding = snapped(Rect(0, 0, width, height)), border + sheet.rem(1.5)
 

@@ -155,7 +155,7 @@ class Stylesheet:
                 made.append((label, label.width + padding))
             return made
 
-        full = self.bold(0.875, 1, colour=self.ink).size
+        full = self.bold(0.875, 1, colour=self.ink).em
         return labels(min((text.size / full for label, _ in labels(1) for text in label.texts), default=1))
 
     def button(self, label: Block, left: float, top: float, width: float, shift: float = 0) -> Button:
