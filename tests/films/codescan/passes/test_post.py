@@ -1,6 +1,7 @@
 """Each post pass, against its formula worked in numpy."""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -103,13 +104,15 @@ def spread_by_bokeh(blur):
 @pytest.mark.parametrize("distance", [5.25, 6.5, 3.25, 40])
 def test_defocus_spreads_a_line_as_far_as_the_pages_41_taps(device, size, distance, animated):
     look, blur = PAGE._replace(animated=animated), min(abs(distance - 5.25) * 0.0032, 22 / 1920) * size.width
-    defocus = Defocus(setup_for(device, look, size, Size(1920, 128 * 1920 // size.width)))
+    design = SimpleNamespace(viewport=Size(1920, 128 * 1920 // size.width))
+    defocus = Defocus(setup_for(device, look, size, design.viewport))
     half = np.full((*halved(size)[::-1], 4), 0.25)
     # Each row's line lies differently on the smaller copies' grids.
     for row in range(4):
         half[16 * row :, 400 + row : 416 + row], half[16 * row :, 399 + row] = 1.25, 0.25
     defocus.levels.write(half)
-    blurred = read(defocus.run(sample_of(look, focus=5.25, blur=1.0), wall_at(device, distance, size))["uBlurred"])
+    sample = sample_of(look, focus=5.25, blur=1.0, design=design)
+    blurred = read(defocus.run(sample, wall_at(device, distance, size))["uBlurred"])
     assert blurred[..., 3] == pytest.approx(float(blur > 0), abs=0.01)
     assert blurred[:, [0, -1], 0] == pytest.approx(0.25, abs=1e-3)
     lines, x = blurred[8:64:16, 380:440, 0] - 0.25, 2.0 * (np.arange(380, 440) - 407.5 - np.arange(4)[:, None])
