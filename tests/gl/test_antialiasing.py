@@ -1,6 +1,7 @@
 """Edges, and the work that is spared where it would not show, against the same frames drawn the long way."""
 
 import math
+from fractions import Fraction
 from types import SimpleNamespace
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from gl.drawing import from_blocks, open_device, sample_of, setup_for
 from gl.films import drawing, scenes_of, with_look
 from gl.test_cast import CAMERA, quad
+from paths import DATA
 
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.look import Look, LookSettings
@@ -19,6 +21,8 @@ from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.project import Project, Request
+from codescan_render.scene import shading_rate
 from codescan_render.scene.placement import Sky
 from codescan_render.scene.surfaces import Material
 from codescan_render.scene.transforms import euler
@@ -154,3 +158,15 @@ def test_a_backdrop_that_serves_several_samples_gives_the_picture_that_one_for_e
         monkeypatch.setattr(renderer, "KEPT_TEXELS", 0)
         own, one = draw(*samples, size=size), draw(samples[0], size=size)
     assert 0 < levels(shared, own).mean() < 0.5 * levels(one, own).mean()
+
+
+@pytest.mark.parametrize("time", ["39.9", "40.4"])
+def test_the_closing_set_keeps_its_highlights_while_it_fills_the_frame(monkeypatch, time):
+    project = Project(Request(script="none", take=DATA / "tour.json", size="1280x720", grain=False, overlay=False))
+    [[frame]] = project.exposures([Fraction(time)])
+    pictures = []
+    for thin in (shading_rate.THIN, 0):
+        monkeypatch.setattr(shading_rate, "THIN", thin)
+        with drawing("codescan") as draw:
+            pictures.append(draw(frame.scene, size=project.size))
+    assert levels(*pictures).reshape(-1, 16, 80, 16, 3).mean(axis=(1, 3, 4)).max() < 12

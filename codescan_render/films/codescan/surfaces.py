@@ -83,6 +83,8 @@ class RoomSurfaces:
         mirrored = self._showing(closing.part.surface, Map(texture, transform=MIRROR), still, CLOSING_GLOW)
         self.stills = true, true if design.clips[still.clip].crop else mirrored
         """The closing screen, for glass that reads true and for glass that reads mirrored."""
+        self.close_up = {part: replace(self.parts[part]) for part in room.pieces[closing.part.root].parts}
+        """The closing set's surfaces again, so that its own shot can shade them more finely than the others do."""
 
         floor = design.floor
         for part in room.floor.parts:

@@ -22,14 +22,15 @@ from codescan_render.scene.culling import travel
 from codescan_render.scene.look import linear
 from codescan_render.scene.placement import Ground, Placement, Sky
 from codescan_render.scene.proxies import face_vectors
+from codescan_render.scene.shading_rate import USUAL_SHOT
 from codescan_render.scene.transforms import Array
 
 PAINTED_SHADE = "Shade"
 """The name of a prop on which shadows are painted. It is left out where they are cast."""
 SIGN_HAZE = 0.02
 """A sign makes this share of a screen's glow in the fog, so that the corridor keeps the colour of the background."""
-CLOSING_NEARER = 1.5
-"""The closing shot sees its set this many times nearer than the other shots see theirs, so it needs finer shading."""
+CLOSING_FINER = 2
+"""The closing set is shaded this many times more finely than its size calls for, since its long trims are in focus."""
 LEAVING = 0.7, 0.98
 """The shares of the way to where a member of the carousel is dropped, between which all that it casts fades."""
 
@@ -50,9 +51,11 @@ class DrawRoom:
         for part, surface in surfaces.parts.items():
             scale = np.linalg.norm(part.joints(world)[:, :3, :3], axis=1).max()
             scale *= max(design.member_scale, 1) if part.root in enlarged else 1
-            scale *= CLOSING_NEARER if part.root == self._members[design.closing].root else 1
             scales[surface] = max(scales.get(surface, 0), scale)
-        scales |= dict.fromkeys(surfaces.stills, scales[surfaces.parts[self._members[design.closing]]])
+        glass = self._members[design.closing]
+        close_up = {surface: scales[surfaces.parts[part]] for part, surface in surfaces.close_up.items()}
+        close_up |= dict.fromkeys(surfaces.stills, scales[surfaces.parts[glass]])
+        scales |= close_up
 
         self._screens, self._parts = {screen.part for screen in room.screens}, dict(surfaces.parts)
         cast = Cast(setup, scales, _ground(room, surfaces, world)) if setup.constants["lights.cast"] else None
@@ -63,7 +66,10 @@ class DrawRoom:
             elif part.root == room.figure.root and not design.figure.model and surface.material.opacity != 1:
                 self._parts[part] = replace(surface, material=replace(surface.material, opacity=1.0))
                 scales[self._parts[part]] = scales[surface]
-        self._renderer = ForwardRenderer(setup, scales, cast)
+        # The closing shot opens with its glass filling the frame, which is as if its set were that much larger.
+        height = float(np.ptp(glass.vertices(world, None)[:, 1])) * max(design.member_scale, 1)
+        nearer = {surface: scale * CLOSING_FINER * USUAL_SHOT / (height or 1) for surface, scale in close_up.items()}
+        self._renderer = ForwardRenderer(setup, scales | nearer, cast)
 
     def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
         scene = sample.scene
@@ -107,6 +113,7 @@ class DrawRoom:
 
     def _carousel(self, scene: Scene) -> Iterator[Placement]:
         middle, edge = scene.design.ring
+        surfaces = self._surfaces.close_up if scene.still else self._parts
         for placed in scene.members:
             screen, matrix = self._members[placed.which], placed.matrix
             piece = self._room.pieces[screen.root]
@@ -115,7 +122,7 @@ class DrawRoom:
                 joints = _joints(part, self._room.rest)
                 if joints is not None:
                     joints = matrix @ np.linalg.inv(piece.matrix) @ joints
-                placement = Placement(self._parts[part], world, joints, emits=part in self._screens, casts=casts)
+                placement = Placement(surfaces[part], world, joints, emits=part in self._screens, casts=casts)
                 if scene.still and part is screen:
                     still = self._surfaces.stills[scene.still.mirrored]
                     placement = placement._replace(surface=still, glow=scene.still.glow)
