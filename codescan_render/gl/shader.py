@@ -62,6 +62,7 @@ class Shader:
                 self._defines[name] = value.value(setup.constants)
         self._used: dict[Variant, Program] = {}
         self._spared = self._used
+        self._dropped_once: set[Variant] = set()
         setup.device.forgetful.add(self)
         self._look: LookValues | None = None
         self._from_look: Uniforms = {}
@@ -79,7 +80,10 @@ class Shader:
         program.use(uniforms)
 
     def forget_unused(self) -> None:
-        self._spared, self._used = self._used, {}
+        """Each program is also dropped once when new. Read back from Mesa's disk cache, it takes far less memory."""
+        self._spared = {variant: program for variant, program in self._used.items() if variant in self._dropped_once}
+        self._dropped_once.update(self._used)
+        self._used = {}
 
     def _head(self, variant: Variant) -> str:
         macros = (self._defines | dict(variant)).items()

@@ -252,8 +252,10 @@ def test_what_the_last_frames_did_not_need_is_freed_and_comes_back_the_same(made
             renderer.forget_unused()
             return pixels
 
-        first, before = draw(room), live_objects()
+        first, compiled = draw(room), made["Program"]
         made.clear()
+        assert np.array_equal(draw(room), first) and made.pop("Program") == compiled
+        before = live_objects()
         assert np.array_equal(draw(room), first) and made.keys() <= {"closed"}
         draw(sign)
         assert live_objects()[0] < before[0] and made["closed"]

@@ -1,6 +1,8 @@
 """How much of this machine a render may use: its cores, its memory and its disks."""
 
+import ctypes
 import math
+import platform
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -47,6 +49,12 @@ def usable_memory(root: Path = Path("/")) -> int:
     available: int = psutil.virtual_memory().available
     limits = *_limits(root, "memory", "memory.max"), *_limits(root, "memory", "memory.limit_in_bytes")
     return min([available, *(limit for (limit,) in limits)])
+
+
+def return_free_memory() -> None:
+    """Gives the system the freed blocks within the heap, which glibc would keep. It shrinks a heap only at its end."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _limits(root: Path, controller: str, *files: str) -> Iterator[list[int]]:

@@ -33,7 +33,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         from codescan_render.assets.fitted_frames import keeping_on
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
-        from codescan_render.render.workers.machine import FULL_HD_PIXELS
+        from codescan_render.render.workers.machine import FULL_HD_PIXELS, return_free_memory
 
         driver, code_digest, shelf, overlap = pickle.loads(inbox.get())
         code = Code()
@@ -50,6 +50,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
                 # Loading a shot's things again is soon done, beside drawing a segment of large frames with the CPU.
                 if driver.software and math.prod(job.encoding.size) >= FULL_HD_PIXELS:
                     renderer.forget_unused()
+                    return_free_memory()
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
                 for asset in (*packed.assets, *code.files):
