@@ -37,6 +37,8 @@ _X264 = "bframes=0:scenecut=0:aq-mode=3:aq-strength=1.2:chroma-qp-offset=-2:chro
 # Each frame that it looks ahead takes 9 MB at 1920×1080.
 _X264 += ":me=dia:subme=1:partitions=none:weightp=0:rc-lookahead=3"
 _X265 = "bframes=0:scenecut=0:aq-mode=3:sao=0:chromaloc=1:open-gop=0:info=0:pools=none:frame-threads=1:log-level=none"
+# The preset looks 15 frames ahead, which would put a worker over the memory that it is allowed.
+_X265 += ":rc-lookahead=3"
 _VP9 = {"b": "0", "deadline": "good", "cpu-used": "4", "auto-alt-ref": "0", "lag-in-frames": "0"}
 # The search for each slice's quantiser is seven eighths of the encoder's time. A fixed one of 3 (which FFmpeg counts in
 # 118ths) keeps dark ramps smooth and more of the grain, at up to half as much again as the profile's usual rate.
