@@ -24,7 +24,7 @@ def sample(name, **fonts):
 
 def lead_of(layout):
     about = Visitor(layout).go(ABOUT).moment.about
-    return [item for item in layout.about.items(about) if isinstance(item, Text) and 31.9 < item.size <= 32]
+    return [item for item in layout.about.items(about) if isinstance(item, Text) and item.size == 32 - 1 / 64]
 
 
 def test_chinese_wraps_at_full_size():
