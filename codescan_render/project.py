@@ -21,7 +21,7 @@ from codescan_render.core.notation import (
 )
 from codescan_render.core.schema import Table
 from codescan_render.core.units import RATE, Size
-from codescan_render.film.registry import film_named
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.assembly import Assembly
 from codescan_render.render.composition import Composition
 from codescan_render.render.options import Options, default_ending

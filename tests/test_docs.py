@@ -8,7 +8,7 @@ import typer
 from paths import ROOT
 
 from codescan_render.cli.app import app
-from codescan_render.film.registry import film_names
+from codescan_render.protocol.registry import film_names
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -7,7 +7,7 @@ from paths import ROOT
 
 from codescan_render.core.descriptions import descriptions
 from codescan_render.core.schema import Table
-from codescan_render.film.registry import film_named, film_names
+from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.script.tables import Direction, Heading
 
 REFERENCE = runpy.run_path(ROOT / "tools/settings_reference.py")

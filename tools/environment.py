@@ -10,7 +10,7 @@ import numpy as np
 from scipy.ndimage import map_coordinates
 from scipy.stats import qmc
 
-from codescan_render.scene.transforms import Array, turn
+from codescan_render.geometry.transforms import Array, turn
 
 TARGET = Path(__file__).parent.parent / "codescan_render/gl/forward/environment.npz"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from codescan_render.film.registry import film_named
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer
 from codescan_render.render.known_frames import Deviation, known_films, known_folder, known_frames

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from codescan_render.core.descriptions import descriptions, summary, tables_in
 from codescan_render.core.schema import Table
-from codescan_render.film.registry import film_named, film_names
+from codescan_render.protocol.registry import film_named, film_names
 
 DOCS = Path(__file__).parent.parent / "docs"
 HEAD = """\

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from codescan_render.assets.geometry import AT_REST, unit
 from codescan_render.assets.glb import Glb
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
 
 Pose = dict[str, Array]
 """Properties by glTF path, a row to a node: "translation", "rotation" (x, y, z, w), "scale" or "weights"."""

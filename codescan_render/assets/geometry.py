@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from codescan_render.assets.glb import Glb, Json
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_MORPH_OFFSETS, MAX_TRIANGLES
-from codescan_render.scene.surfaces import Geometry
-from codescan_render.scene.transforms import Array, box_around, compose, quaternion_rotations, transform
+from codescan_render.geometry.surfaces import Geometry
+from codescan_render.geometry.transforms import Array, box_around, compose, quaternion_rotations, transform
 
 Indices = NDArray[np.int64]
 

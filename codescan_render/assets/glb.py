@@ -15,7 +15,7 @@ from codescan_render.assets.model_files import SideFile, read_document, resolve
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TRIANGLES
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
 
 DRACO = "KHR_draco_mesh_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"

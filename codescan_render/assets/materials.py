@@ -7,7 +7,7 @@ import numpy as np
 
 from codescan_render.assets.glb import SPECULAR_GLOSSINESS, Glb, Json
 from codescan_render.assets.specular_glossiness import converted
-from codescan_render.scene.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, TextureSource
+from codescan_render.geometry.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, TextureSource
 
 
 def read_materials(glb: Glb, as_page: bool) -> list[Material]:

@@ -17,8 +17,8 @@ from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TRIANGLES
-from codescan_render.scene.surfaces import Geometry, Material, Surface
-from codescan_render.scene.transforms import Array, compose, quaternion_rotations, transform
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.transforms import Array, compose, quaternion_rotations, transform
 
 
 @dataclass(frozen=True, eq=False)

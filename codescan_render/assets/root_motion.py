@@ -16,7 +16,7 @@ from codescan_render.assets.animation import Track, animate
 from codescan_render.assets.clip_choice import rigs
 from codescan_render.assets.geometry import Indices, unit
 from codescan_render.assets.model import Model
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
 
 Ground = NDArray[np.complex128]
 

@@ -14,8 +14,8 @@ from PIL import Image
 from codescan_render.assets.glb import Json
 from codescan_render.assets.pictures import load_texture
 from codescan_render.core import srgb
-from codescan_render.scene.surfaces import Map, Material
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.surfaces import Map, Material
+from codescan_render.geometry.transforms import Array
 
 DIELECTRIC = 0.04
 """The reflectance of glTF's non-metal, head on."""

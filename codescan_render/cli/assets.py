@@ -16,8 +16,8 @@ from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
     from codescan_render.assets.download import Progress
-    from codescan_render.film.protocol import PackReport
     from codescan_render.project import Request
+    from codescan_render.protocol.film import PackReport
 
 assets = typer.Typer(help="Get a pack, vet one, or list what is stock.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -35,7 +35,7 @@ def fetch(
     """Download a pack, whole or not at all, and check that each file is what it claims to be."""
     from codescan_render.assets import download
     from codescan_render.core.inputs import Inputs
-    from codescan_render.film.registry import film_named
+    from codescan_render.protocol.registry import film_named
     from codescan_render.script.reading import Script, find_script
 
     inputs = Inputs()
@@ -86,7 +86,7 @@ def check(
     quiet: Quiet = False,
 ) -> None:
     """Say what the film makes of a pack or a model, and everything wrong with it. Exits 2 if anything is."""
-    from codescan_render.film.registry import film_named
+    from codescan_render.protocol.registry import film_named
     from codescan_render.script.reading import Script, find_script
 
     if not folder.exists():
@@ -128,7 +128,7 @@ def _survey_model(path: Path) -> "PackReport":
     from codescan_render.assets.model import load_with_sides
     from codescan_render.assets.model_files import side_files
     from codescan_render.core.inputs import Asset, Inputs
-    from codescan_render.film.protocol import PackReport
+    from codescan_render.protocol.film import PackReport
 
     asset = Asset.at(path)
     model = load_with_sides(asset, side_files(asset, Inputs()))

@@ -15,10 +15,10 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels, Point, Size
+from codescan_render.geometry.look import Look, LookValues, flatten
 from codescan_render.gl.device import Device
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.scene.look import Look, LookValues, flatten
 
 KEPT_PIPELINES = 3
 """This many of the latest combinations of design, look and size stay ready to draw."""

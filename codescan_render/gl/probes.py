@@ -13,13 +13,13 @@ from OpenGL import GL
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
+from codescan_render.geometry.surfaces import TRILINEAR
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import SAMPLES, Device
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, ScreenShader, Shader, paint_in_order
 from codescan_render.gl.textures import DEPTH, R32F, RGBA8, RGBA32F, SRGB8, Format, Texture
-from codescan_render.scene.surfaces import TRILINEAR
-from codescan_render.scene.transforms import Array
 
 SIDE = 16
 """The side of the target, in pixels."""

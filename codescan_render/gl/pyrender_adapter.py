@@ -15,9 +15,9 @@ from OpenGL.raw.GL.VERSION import GL_1_1
 from pyrender.camera import PerspectiveCamera
 from pyrender.primitive import Primitive
 
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.transforms import Array
 
 FIRST_FREE_LOCATION = 8
 """pyrender's own attributes and its instance matrix end before this location."""

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.surfaces import CLAMP
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import RGBA32F, Format, Framebuffer, Texture
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.surfaces import CLAMP
 
 
 class Setup(NamedTuple):

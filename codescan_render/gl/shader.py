@@ -7,11 +7,11 @@ import numpy as np
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_3_0
 
+from codescan_render.geometry.look import FromLook, LookValues
 from codescan_render.gl.device import Device
 from codescan_render.gl.program import Program, Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.textures import Framebuffer, Region
-from codescan_render.scene.look import FromLook, LookValues
 
 Defines = Mapping[str, object]
 """Macros for the head of both stages. One that is False or None is left undefined, and one may be `from_look(…)`.

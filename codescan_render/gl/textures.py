@@ -11,8 +11,8 @@ from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_1, GL_3_0
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.units import Size
+from codescan_render.geometry.surfaces import CLAMP, LINEAR, NEAREST, TRILINEAR
 from codescan_render.gl.device import Device
-from codescan_render.scene.surfaces import CLAMP, LINEAR, NEAREST, TRILINEAR
 
 
 class Format(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.textures import Region
-from codescan_render.scene.transforms import Array
 
 TILE = 32
 """The side of a tile, in pixels."""

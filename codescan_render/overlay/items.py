@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Point
-from codescan_render.film.editing import OverlayItem
 from codescan_render.overlay.fonts import Face
 from codescan_render.overlay.shaping import Line
+from codescan_render.protocol.editing import OverlayItem
 
 
 class Rgba(NamedTuple):

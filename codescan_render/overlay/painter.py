@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from codescan_render.core.units import Size
-from codescan_render.film.editing import OverlayItem
 from codescan_render.overlay.coverage import (
     Master,
     colour_masters,
@@ -37,6 +36,7 @@ from codescan_render.overlay.items import (
 from codescan_render.overlay.marks import Blur, Canvas, Mark, around, blurred, clipped, faded, flattened
 from codescan_render.overlay.shapes import View, box_marks, card_face, card_marks, cell_marks, picture_marks, ramp_marks
 from codescan_render.overlay.shaping import Glyph
+from codescan_render.protocol.editing import OverlayItem
 
 T = TypeVar("T", Master, tuple[Master, ...], Image.Image, list[Mark])
 

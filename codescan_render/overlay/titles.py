@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from codescan_render.core.maths import clamp, mix, phase, smooth
 from codescan_render.core.units import Size
-from codescan_render.film.editing import Copy, Graphic, Place
 from codescan_render.overlay.fonts import Face
 from codescan_render.overlay.items import Box, Drawing, Picture, Ramp, Rect, Rgba, Stroke, Text, grouped
 from codescan_render.overlay.ruby import annotated
 from codescan_render.overlay.shapes import contained
 from codescan_render.overlay.typeset import CENTRE, LEFT, RIGHT, Block, Style, TextBox, fitted, lettered, paragraph
+from codescan_render.protocol.editing import Copy, Graphic, Place
 
 # Lengths are in hundredths of the side of a square that is as large as the frame, so they suit any shape of frame.
 MARGIN, GAP, LINE, CAPTION = 5.5, 1.8, 3.7, 3.4

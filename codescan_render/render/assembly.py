@@ -10,7 +10,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_CUTS, MAX_SECONDS
 from codescan_render.core.notation import parse_seconds
-from codescan_render.film.protocol import AnyFilm
+from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, Timed
 from codescan_render.render.showings import Placed, beats_of, marks_of, shots_of
 from codescan_render.render.sources import Source

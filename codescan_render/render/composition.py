@@ -11,7 +11,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import half_up
 from codescan_render.core.notation import parse_seconds
 from codescan_render.core.units import RATE, Size
-from codescan_render.film.protocol import AnyFilm
+from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.assembly import Programme
 from codescan_render.render.exposure import Exposure, Shutter
 from codescan_render.render.sampling import Recipe, Sampler

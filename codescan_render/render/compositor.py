@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 
 from codescan_render.core.units import AnyPixels
-from codescan_render.film.editing import OverlayItem
 from codescan_render.overlay.marks import Blur, Canvas, Mark
 from codescan_render.overlay.painter import Painter
+from codescan_render.protocol.editing import OverlayItem
 
 BAND = 32
 """Rows composited at a time, which keeps the floats small."""

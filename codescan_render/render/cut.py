@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from codescan_render.core.maths import clamp, smooth
-from codescan_render.film.editing import Graphic, OverlayItem
-from codescan_render.film.protocol import AnyFrame, Moment
 from codescan_render.overlay.items import Box, Rect, Rgba
+from codescan_render.protocol.editing import Graphic, OverlayItem
+from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.render.sources import Source
 from codescan_render.script.animation import LookAnimation
 from codescan_render.script.curves import eased

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from codescan_render.film.protocol import AnyFrame
+from codescan_render.protocol.film import AnyFrame
 
 
 class Shutter(NamedTuple):

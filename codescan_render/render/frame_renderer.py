@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from codescan_render.core.stopwatch import RunningStopwatch, Stopwatch
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import AnyFrame, Scene, SceneRenderer
 from codescan_render.overlay.painter import Painter
+from codescan_render.protocol.film import AnyFrame, Scene, SceneRenderer
 from codescan_render.render.compositor import composite, dissolve
 from codescan_render.render.exposure import Dissolve, Exposure
 

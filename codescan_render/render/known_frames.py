@@ -20,8 +20,8 @@ from codescan_render.core.limits import MAX_TAKE_BYTES
 from codescan_render.core.resources import PACKAGE
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import AnyFrame
-from codescan_render.film.registry import film_named, film_names
+from codescan_render.protocol.film import AnyFrame
+from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.timeline.playback import play
 from codescan_render.timeline.take import Take

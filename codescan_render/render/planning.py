@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from codescan_render.film.editing import OverlayItem
-from codescan_render.film.protocol import AnyFrame, Frame
+from codescan_render.protocol.editing import OverlayItem
+from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.burn_in import BurnIn
 from codescan_render.render.cache.keys import segment_key, segments_of
 from codescan_render.render.composition import Composition

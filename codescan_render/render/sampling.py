@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from codescan_render.film.editing import OverlayItem
-from codescan_render.film.protocol import AnyFrame, Frame, Moment
+from codescan_render.protocol.editing import OverlayItem
+from codescan_render.protocol.film import AnyFrame, Frame, Moment
 from codescan_render.render.assembly import Programme
 from codescan_render.render.cut import Cut
 from codescan_render.render.exposure import Dissolve, Exposure

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.units import RATE, Size
-from codescan_render.film.protocol import AnyFilm, AnyProduction, Moment
+from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
 from codescan_render.script.alignment import Timetable, Trace
 from codescan_render.script.performance import Performance
 from codescan_render.timeline.playback import play, sample

@@ -8,7 +8,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Steps
-from codescan_render.film.editing import Copy, Graphic, OverlayItem, Place
+from codescan_render.protocol.editing import Copy, Graphic, OverlayItem, Place
 from codescan_render.render.cut import Timed
 from codescan_render.render.sources import Source
 from codescan_render.script.captions import read_captions

@@ -10,7 +10,7 @@ import sys
 import time
 
 from codescan_render.core.errors import BadInput, RenderFailed
-from codescan_render.film.registry import film_named
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.frame_renderer import FrameRenderer
 from codescan_render.render.known_frames import LIMIT, known_films, known_frames
 from codescan_render.render.verdicts import TRIAL_SECONDS, Verdict

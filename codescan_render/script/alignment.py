@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from codescan_render.core.errors import BadInput
 from codescan_render.core.maths import half_up
 from codescan_render.core.units import RATE
-from codescan_render.film.protocol import AnyProduction, Moment
+from codescan_render.protocol.film import AnyProduction, Moment
 from codescan_render.script.schedule import PlayedBeat, Schedule, Shot
 
 NEAR = 0.001

@@ -6,7 +6,7 @@ from typing import Any
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.limits import MAX_KEYS
 from codescan_render.core.schema import Steps, Table, place_in
-from codescan_render.film.editing import Animation
+from codescan_render.protocol.editing import Animation
 from codescan_render.script.overrides import Overrides
 from codescan_render.timeline.keyframes import Curve, ramp
 

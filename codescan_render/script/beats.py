@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, PlainValidator, StrictBool, model_va
 from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Table
 from codescan_render.core.units import RATE, Point
-from codescan_render.film.events import Key, Progress, Seconds, Zoom
+from codescan_render.protocol.events import Key, Progress, Seconds, Zoom
 from codescan_render.script.music import Time
 from codescan_render.script.repeating import NUMBER
 

@@ -6,7 +6,7 @@ from codescan_render.assets.pictures import check_picture
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Table
-from codescan_render.film.editing import Copy
+from codescan_render.protocol.editing import Copy
 from codescan_render.script.animation import setting_at
 from codescan_render.script.cuts import CopyTable, FromSetting
 

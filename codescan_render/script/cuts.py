@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, PlainValidator, StrictBool, model_v
 
 from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
 from codescan_render.core.schema import Colour, File, Share, Table
-from codescan_render.film.editing import Place
+from codescan_render.protocol.editing import Place
 from codescan_render.script.beats import Ease, Mark
 from codescan_render.script.music import Time, Timing, parse_timing
 

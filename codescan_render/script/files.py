@@ -10,7 +10,7 @@ from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SCRIPT_BYTES
 from codescan_render.core.resources import SHIPPED_SCRIPTS
-from codescan_render.film.registry import DEFAULT_FILM, film_named
+from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.tables import SHAPES, Heading
 

@@ -7,7 +7,7 @@ from typing import Any
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.maths import clamp
 from codescan_render.core.units import RATE, Point
-from codescan_render.film.protocol import Locator, Target
+from codescan_render.protocol.film import Locator, Target
 from codescan_render.script.beats import Choices
 from codescan_render.script.curves import BOW, hand_path
 from codescan_render.script.schedule import Cue

@@ -19,7 +19,7 @@ from pydantic.fields import FieldInfo
 
 from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
-from codescan_render.film.registry import film_named
+from codescan_render.protocol.registry import film_named
 from codescan_render.script.cuts import CutTable, Named
 from codescan_render.script.music import Timing
 from codescan_render.script.tables import SHAPES, Direction, Heading, Notation, Output

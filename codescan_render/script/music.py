@@ -10,7 +10,7 @@ from pydantic import Field, PlainValidator, StrictInt
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Table
-from codescan_render.film.events import Seconds
+from codescan_render.protocol.events import Seconds
 
 _COUNT = r"[0-9]{1,6}(?:\.[0-9]{1,9}|/[1-9][0-9]{0,5})?"
 _MUSICAL = re.compile(rf"(?:({_COUNT})\s*bars?)?\s*(?:({_COUNT})\s*beats?)?", re.IGNORECASE)

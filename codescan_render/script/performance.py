@@ -8,8 +8,8 @@ from typing import Any
 from codescan_render.core.errors import suggest
 from codescan_render.core.maths import clamp, mix
 from codescan_render.core.units import RATE
-from codescan_render.film.events import Event
-from codescan_render.film.protocol import AnyProduction
+from codescan_render.protocol.events import Event
+from codescan_render.protocol.film import AnyProduction
 from codescan_render.script.curves import SLOPES, STEEPEST, eased, passing_speed
 from codescan_render.script.hand import Hand
 from codescan_render.script.schedule import Cue

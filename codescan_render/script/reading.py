@@ -10,7 +10,7 @@ from codescan_render.core.derived import Derived
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Steps, Table, place_in, unknown_field
-from codescan_render.film.registry import DEFAULT_FILM, film_named
+from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
 from codescan_render.script.music import Timing

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.schema import Table
-from codescan_render.film.protocol import AnyFilm
+from codescan_render.protocol.film import AnyFilm
 
 NUMBER = "{n}"
 """The placeholder for the item's place in its list, counted from 1."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.schema import Vec3
-from codescan_render.film.editing import Subject, Subjects, Viewpoint
-from codescan_render.film.protocol import Moment
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
+from codescan_render.protocol.editing import Subject, Subjects, Viewpoint
+from codescan_render.protocol.film import Moment
 from codescan_render.script.cuts import CameraTable
 from codescan_render.timeline.keyframes import path, ramp
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.scratch import scratch_folder
-from codescan_render.film.protocol import AnyFilm
-from codescan_render.film.registry import DEFAULT_FILM, film_named
+from codescan_render.protocol.film import AnyFilm
+from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.files import OWN_SCRIPT, shipped_scripts
 from codescan_render.script.json_schema import script_schema
 from codescan_render.script.reading import Script

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from codescan_render.core.schema import Table
-from codescan_render.film.stock import Content, HasContent
+from codescan_render.protocol.stock import Content, HasContent
 from codescan_render.script.overrides import Overrides
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NewType
 from pydantic import BeforeValidator, Field, StrictInt, field_validator
 
 from codescan_render.core.schema import File, Table
-from codescan_render.film.events import Seconds
+from codescan_render.protocol.events import Seconds
 from codescan_render.script.beats import ShotTable, checked_name
 from codescan_render.script.cuts import Editing
 from codescan_render.script.music import Tempo

@@ -10,9 +10,9 @@ import numpy as np
 from codescan_render.core.errors import BadInput
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Point
-from codescan_render.film.editing import Subject, Viewpoint
-from codescan_render.film.protocol import AnyFrame, Moment
-from codescan_render.scene.camera import Ray
+from codescan_render.geometry.camera import Ray
+from codescan_render.protocol.editing import Subject, Viewpoint
+from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.script import cuts
 from codescan_render.script.curves import eased
 from codescan_render.script.second_camera import SecondCamera

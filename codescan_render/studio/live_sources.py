@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Colour, Table
 from codescan_render.core.units import RATE, Size
-from codescan_render.film.protocol import AnyFilm, AnyProduction, Moment
+from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
 from codescan_render.render.sources import MOST_KEPT, Playback, Source, SourceCache
 from codescan_render.script.alignment import Timetable
 from codescan_render.script.performance import Performance

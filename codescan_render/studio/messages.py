@@ -6,7 +6,7 @@ from pydantic import Field
 
 from codescan_render.core.limits import MAX_KEYS, MAX_SIDE, MIN_SIDE
 from codescan_render.core.schema import Share, Table
-from codescan_render.film.events import Event, Seconds
+from codescan_render.protocol.events import Event, Seconds
 from codescan_render.studio.aiming import Aim
 
 Index = Annotated[int, Field(ge=0)]

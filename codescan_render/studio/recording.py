@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from codescan_render.core.maths import half_up
 from codescan_render.core.units import RATE
-from codescan_render.film.events import Event
+from codescan_render.protocol.events import Event
 from codescan_render.render.exposure import Exposure
 from codescan_render.studio.version import Version, adjustable
 from codescan_render.timeline.take import Take

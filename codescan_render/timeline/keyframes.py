@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
 
 Curve = Callable[[float], Array]
 """Gives a value at a share of the way from the first key to the last. The keys are spread evenly."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from codescan_render.core.units import RATE
-from codescan_render.film.protocol import MomentT, Visit
+from codescan_render.protocol.film import MomentT, Visit
 from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.take import Take
 

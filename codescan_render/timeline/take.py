@@ -15,7 +15,7 @@ from codescan_render.core.limits import MAX_TAKE_BYTES
 from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Table
 from codescan_render.core.units import RATE
-from codescan_render.film.events import Event, Seconds
+from codescan_render.protocol.events import Event, Seconds
 
 
 class Take(Table):

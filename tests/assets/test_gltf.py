@@ -8,7 +8,7 @@ from assets.glbs import Builder
 from codescan_render.assets.model import load_model
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
-from codescan_render.scene.transforms import box_around, euler, transform
+from codescan_render.geometry.transforms import box_around, euler, transform
 
 SAMPLES = Path(__file__).parents[3] / "shared/gltf-samples"
 # Vertices, triangles, and three.js r185's bounds at 0 s and at 0.5 s of the first clip.

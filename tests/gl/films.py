@@ -10,9 +10,9 @@ from paths import DATA, PROBE
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
-from codescan_render.film.registry import film_named
 from codescan_render.films.banknotes.paper import bend
 from codescan_render.gl.platform.context import Context
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.devices import find_driver
 from codescan_render.timeline.playback import play
 from codescan_render.timeline.take import read_take

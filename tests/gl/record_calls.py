@@ -13,11 +13,11 @@ from gl.films import FILMS, SIZE, drawing, other_exposures, scenes_of, with_look
 from gl.strict import GL, MINIMUMS, install
 from gl.test_cast import CAMERA, QUAD
 
-from codescan_render.gl.cast.light import Cast
+from codescan_render.geometry.placement import Ground, Placement, Sky
+from codescan_render.geometry.surfaces import Map, Material, Surface, TextureSource
 from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.gl.light.light import Cast
 from codescan_render.gl.probes import failed_probe
-from codescan_render.scene.placement import Ground, Placement, Sky
-from codescan_render.scene.surfaces import Map, Material, Surface, TextureSource
 
 MAC = {GL.GL_MAX_COLOR_TEXTURE_SAMPLES: 4, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES: 4, GL.GL_POINT_SIZE_RANGE: 64}
 LIMITS = {"own": {}, "mac": MINIMUMS | MAC, "minimums": MINIMUMS}

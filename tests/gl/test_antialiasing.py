@@ -17,15 +17,15 @@ from codescan_render.films.codescan.passes.bloom import Bloom
 from codescan_render.films.codescan.passes.defocus import Defocus, focus_of
 from codescan_render.films.codescan.passes.room import DrawRoom
 from codescan_render.films.codescan.passes.tone_map import ToneMap
+from codescan_render.geometry import shading_rate
+from codescan_render.geometry.placement import Sky
+from codescan_render.geometry.surfaces import Material
+from codescan_render.geometry.transforms import euler
 from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
 from codescan_render.project import Project, Request
-from codescan_render.scene import shading_rate
-from codescan_render.scene.placement import Sky
-from codescan_render.scene.surfaces import Material
-from codescan_render.scene.transforms import euler
 
 
 def test_a_masters_samples_smooth_edges_without_multisampling(monkeypatch):

@@ -10,16 +10,16 @@ from gl.drawing import read, sample_of, setup_for
 
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.light.settings import RoomLights
-from codescan_render.gl.cast.light import SCREEN_GAIN, Cast
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.emitters import REACH
+from codescan_render.geometry.look import Fog, KeyLight
+from codescan_render.geometry.placement import Ground, Placement, Sky
+from codescan_render.geometry.surfaces import LINEAR, Geometry, Map, Material, Surface, TextureSource
+from codescan_render.geometry.transforms import box_around, compose, euler
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.gl.light.light import SCREEN_GAIN, Cast
 from codescan_render.gl.post.blocks import halved
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.emitters import REACH
-from codescan_render.scene.look import Fog, KeyLight
-from codescan_render.scene.placement import Ground, Placement, Sky
-from codescan_render.scene.surfaces import LINEAR, Geometry, Map, Material, Surface, TextureSource
-from codescan_render.scene.transforms import box_around, compose, euler
 
 SIZE = Size(480, 360)
 CAMERA = Camera((0, 0, 0), 0, 0, 0, 50, SIZE.aspect, 0.1, 60).moved((0, 1.5, 4), (0, 0, 0), 50, 0)

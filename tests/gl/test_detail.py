@@ -7,15 +7,15 @@ from gl.drawing import open_device, read, sample_of, setup_for
 from gl.test_surfaces import BLACK_SKY, CAMERA, Look
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.look import Fog, KeyLight, Lights
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.forward import detail
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.pyrender_adapter import VertexArray
-from codescan_render.scene.look import Fog, KeyLight, Lights
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.surfaces import Geometry, Material, Surface
-from codescan_render.scene.transforms import box_around
 
 SIZE = Size(128, 128)
 

@@ -20,15 +20,15 @@ from codescan_render.assets.clips import ClipReader
 from codescan_render.core.errors import BadInput
 from codescan_render.core.resources import PACKAGE, SHADERS, SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import Frame
-from codescan_render.film.registry import film_named
+from codescan_render.geometry.look import flatten
 from codescan_render.gl import pipeline
 from codescan_render.gl.program import Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.textures import DEPTH, RGBA32F, Framebuffer, Texture
+from codescan_render.protocol.film import Frame
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
-from codescan_render.scene.look import flatten
 
 each_film = pytest.mark.parametrize("film", FILMS)
 CHEAP_CHANGE = {"codescan": "crt.vignette", "banknotes": "post.grade"}

@@ -13,13 +13,13 @@ from PIL import ExifTags, Image, ImageCms
 from codescan_render.assets.model import load_model
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.look import Fog, KeyLight, Lamp, Lights
+from codescan_render.geometry.placement import Placement, Sky
+from codescan_render.geometry.transforms import compose, euler
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
 from codescan_render.gl.post.blocks import halved
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.look import Fog, KeyLight, Lamp, Lights
-from codescan_render.scene.placement import Placement, Sky
-from codescan_render.scene.transforms import compose, euler
 
 SIZE = Size(64, 64)
 CAMERA = Camera((0, 0, 2), 0, 0, 0, 90, 1, 0.1, 60)

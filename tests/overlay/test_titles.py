@@ -9,11 +9,11 @@ from paths import DATA
 from codescan_render.core.colours import contrast
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
-from codescan_render.film.editing import Copy
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.titles import SOLID_DISPLAY, titles
 from codescan_render.overlay.fonts import SANS
 from codescan_render.overlay.items import Text
+from codescan_render.protocol.editing import Copy
 
 WIDE, TALL = Size(1920, 1080), Size(1080, 1920)
 

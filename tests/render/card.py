@@ -16,8 +16,8 @@ from assets.making import ffmpeg, numbered
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.notation import parse_fps
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import Frame
 from codescan_render.overlay.items import Box, Rect, Rgba
+from codescan_render.protocol.film import Frame
 from codescan_render.render.assembly import Programme
 from codescan_render.render.composition import Composition
 from codescan_render.render.cut import Cut

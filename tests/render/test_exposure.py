@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from render.card import SIZE, CardProject, Cards, box, card_renderer
 
-from codescan_render.film.protocol import Frame
 from codescan_render.overlay.items import Box, Frost, Rect, Rgba
+from codescan_render.protocol.film import Frame
 from codescan_render.render.devices import find_driver
 from codescan_render.render.exposure import Shutter
 from codescan_render.render.frame_renderer import FrameRenderer, Raster

@@ -14,26 +14,26 @@ from paths import ROOT
 
 from codescan_render.core.notation import QUALITIES
 from codescan_render.core.resources import SHADERS
-from codescan_render.film.registry import film_named, film_names
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
 from codescan_render.films.codescan.passes.defocus import Defocus
+from codescan_render.geometry.lens import Lens
 from codescan_render.gl import pipeline, probes, program, shader
-from codescan_render.gl.cast.sources import Source
 from codescan_render.gl.forward import painter
 from codescan_render.gl.forward.material_textures import MapTexture
+from codescan_render.gl.light.sources import Source
 from codescan_render.gl.platform.context import Context
 from codescan_render.gl.post import accumulator
 from codescan_render.gl.program import GL, Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.textures import Framebuffer, Texture
 from codescan_render.project import Project, Request
+from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render import trial, verdicts
 from codescan_render.render.devices import reference_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.render.known_frames import LIMIT, known_frames
 from codescan_render.render.options import Options, shutter_for
 from codescan_render.render.sources import SourceCache
-from codescan_render.scene.lens import Lens
 
 mesa = pytest.mark.skipif(sys.platform != "linux", reason="This needs Mesa's drivers.")
 frames_of = cache(known_frames)

@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from codescan_render.film.registry import film_named
+from codescan_render.protocol.registry import film_named
 
 NAME = "&lt;b&gt;" if os.name == "nt" else "<b>&amp;"
 """Markup, as far as a file's name can hold it."""

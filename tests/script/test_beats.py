@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import Target
+from codescan_render.protocol.film import Target
 from codescan_render.script.beats import ShotTable
 from codescan_render.script.performance import Performance
 from codescan_render.script.schedule import Schedule

@@ -10,7 +10,7 @@ from jsonschema import Draft7Validator
 from paths import ROOT
 
 from codescan_render.core.errors import BadInput
-from codescan_render.film.registry import film_named, film_names
+from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.script.files import shipped_scripts
 from codescan_render.script.json_schema import script_schema
 from codescan_render.script.reading import Script

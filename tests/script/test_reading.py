@@ -12,8 +12,8 @@ from script.directing import project, script
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
-from codescan_render.film.events import Event
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.protocol.events import Event
 from codescan_render.script.beats import Beat
 from codescan_render.script.reading import Script, find_script
 from codescan_render.script.schedule import Schedule

@@ -9,8 +9,6 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import smooth
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
-from codescan_render.film.editing import Animation, Titler, Viewpoint
-from codescan_render.film.protocol import Film, Frame, SceneRenderer
 from codescan_render.films.banknotes import packs
 from codescan_render.films.banknotes.headline import Headlines
 from codescan_render.films.banknotes.look import Look, LookSettings
@@ -21,6 +19,8 @@ from codescan_render.films.banknotes.targets import Locator
 from codescan_render.films.banknotes.visit import Moment, Visit
 from codescan_render.overlay.items import Drawing, Rgba, Text, grouped
 from codescan_render.overlay.titles import Titles
+from codescan_render.protocol.editing import Animation, Titler, Viewpoint
+from codescan_render.protocol.film import Film, Frame, SceneRenderer
 
 
 class Banknotes:

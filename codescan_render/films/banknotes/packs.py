@@ -9,9 +9,9 @@ from codescan_render.assets.pictures import check_picture, picture_size
 from codescan_render.core.errors import BadInput, BadSetting
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import PackReport
-from codescan_render.film.stock import Content
 from codescan_render.films.banknotes.settings import Settings, built_in_notes
+from codescan_render.protocol.film import PackReport
+from codescan_render.protocol.stock import Content
 
 BUILT_IN = Path(__file__).parent / "pack"
 TABLE = "table"

@@ -12,10 +12,10 @@ from pydantic import Field, model_validator
 
 from codescan_render.core.derived import Derivation, Derived
 from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Span, Table, table
-from codescan_render.film.stock import Content
 from codescan_render.films.banknotes.look import LookSettings
 from codescan_render.overlay.fonts import SERIF
 from codescan_render.overlay.settings import Branding, FontFile, Fonts, SafeArea, font_setting
+from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
 Side = Annotated[float, Field(ge=1, le=10)]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 from codescan_render.core.units import Point
-from codescan_render.film.protocol import Target
 from codescan_render.films.banknotes.grid import Tile, turned
 from codescan_render.films.banknotes.visit import Visit
+from codescan_render.protocol.film import Target
 
 PLACES = {"any": (0.5, 0.5), "left": (0.3, 0.5), "right": (0.7, 0.5), "upper": (0.5, 0.3), "lower": (0.5, 0.7)}
 """Each word means the note nearest to this point of the viewport, leaving out the last few that were pointed at."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from codescan_render.core.units import Point
-from codescan_render.film.events import Event
 from codescan_render.films.banknotes.grid import Cell, Tile
 from codescan_render.films.banknotes.paper import NONE, Motion, NoteSprings, Shove, repelled
 from codescan_render.films.banknotes.stage import Stage
 from codescan_render.films.banknotes.view import Pan, View, base_zoom, flown
 from codescan_render.overlay.cursor import CursorMoment, CursorShape, DrawnCursor
 from codescan_render.overlay.items import Rect
+from codescan_render.protocol.events import Event
 from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.springs import Spring
 

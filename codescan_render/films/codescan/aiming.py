@@ -11,9 +11,9 @@ from codescan_render.films.codescan.glass import front_view
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.visit import Visit, parallax_goal
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.transforms import Array, box_around, transform
 from codescan_render.overlay.items import Drawing, Text
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.transforms import Array, box_around, transform
 
 SPOTS = ((0.5, 1.0), (0.5, 0.25), (0.25, 0.3), (0.75, 0.3), (0.2, 0.65), (0.8, 0.65))
 """The points to aim at, as shares of a glass, in the order they are tried."""

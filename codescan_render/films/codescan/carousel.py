@@ -10,8 +10,8 @@ from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.glass import outward
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.settings import Settings
-from codescan_render.scene.camera import Ray
-from codescan_render.scene.transforms import Array, Vector, compose, euler, turn
+from codescan_render.geometry.camera import Ray
+from codescan_render.geometry.transforms import Array, Vector, compose, euler, turn
 
 OVERSHOOT = 0.12
 """The extra rotation about each axis, in radians, part-way through a set's entrance."""

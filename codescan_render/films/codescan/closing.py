@@ -10,8 +10,8 @@ from codescan_render.films.codescan.figure import HEIGHT
 from codescan_render.films.codescan.glass import MirrorTest
 from codescan_render.films.codescan.room import Piece
 from codescan_render.films.codescan.settings import Settings
-from codescan_render.scene.camera import Camera, Ray
-from codescan_render.scene.transforms import Array, compose, moved_box, turn
+from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.geometry.transforms import Array, compose, moved_box, turn
 
 AIMING_ROUNDS = 8
 """The set is aimed at a camera that is placed by the set's glass, so each is found from the other in turn."""

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from codescan_render.film.editing import Confined
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.visit import Moment
+from codescan_render.protocol.editing import Confined
 
 if TYPE_CHECKING:
     from codescan_render.films.codescan.film import Codescan

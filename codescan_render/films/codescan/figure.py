@@ -13,7 +13,7 @@ from codescan_render.assets.scene_graph import grafted, with_roots
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.films.codescan.settings import Figure
-from codescan_render.scene.transforms import Array, box_around, turn
+from codescan_render.geometry.transforms import Array, box_around, turn
 
 FEET, HEIGHT = (0.0, 0.0, 3.685), 1.535
 """The point between the built-in figure's feet, and its height. They serve for a pack that has no figure."""

@@ -10,8 +10,6 @@ from codescan_render.core.errors import BadSetting
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
-from codescan_render.film.editing import Animation, Titler, Viewpoint
-from codescan_render.film.protocol import Film, Frame, SceneRenderer
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.confined import CONFINED
@@ -27,6 +25,8 @@ from codescan_render.films.codescan.survey import survey
 from codescan_render.films.codescan.targets import Locator, situation
 from codescan_render.films.codescan.titles import titles
 from codescan_render.films.codescan.visit import Moment, Visit
+from codescan_render.protocol.editing import Animation, Titler, Viewpoint
+from codescan_render.protocol.film import Film, Frame, SceneRenderer
 
 
 class Codescan:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.surfaces import Geometry
-from codescan_render.scene.transforms import Array, transform
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.surfaces import Geometry
+from codescan_render.geometry.transforms import Array, transform
 
 NORMAL_SAMPLES = 24
 """About this many of a screen's normals are summed to find which way it faces."""

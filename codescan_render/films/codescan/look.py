@@ -6,7 +6,7 @@ from pydantic import Field
 
 from codescan_render.core.schema import Amount, Colour, Positive, Share, Table, Vec3, table
 from codescan_render.films.codescan.light.settings import RoomLights
-from codescan_render.scene.look import Fog, KeyLight, Lamp
+from codescan_render.geometry.look import Fog, KeyLight, Lamp
 
 WIDEST_BLUR = 100
 MEAN_GRAIN = 0.595

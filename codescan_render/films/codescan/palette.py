@@ -20,7 +20,7 @@ from codescan_render.core.colours import (
 )
 from codescan_render.core.derived import Derivation, Palette
 from codescan_render.core.maths import clamp, mix, phase
-from codescan_render.scene.look import linear
+from codescan_render.geometry.look import linear
 
 if TYPE_CHECKING:
     from codescan_render.films.codescan.settings import Settings

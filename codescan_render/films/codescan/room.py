@@ -13,8 +13,8 @@ from codescan_render.core.inputs import Asset
 from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.figure import FigureDesign, with_figure
 from codescan_render.films.codescan.settings import WallSettings
-from codescan_render.scene.picking import Collider
-from codescan_render.scene.transforms import Array, box_around, moved_box
+from codescan_render.geometry.picking import Collider
+from codescan_render.geometry.transforms import Array, box_around, moved_box
 
 FLOOR = "Plane"
 PACKS_FIGURE = FigureDesign()

@@ -16,8 +16,8 @@ from codescan_render.films.codescan.screens import Feed
 from codescan_render.films.codescan.settings import Floor
 from codescan_render.films.codescan.signs import Showing, SignDesign, showing
 from codescan_render.films.codescan.stage import FIGURE_DRAWN, Drivers, Stage
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.transforms import Array
 
 DEFOCUS_ON = 0.001
 """The fade above which there is any defocus."""

@@ -9,11 +9,11 @@ from pydantic import Field, model_validator
 from codescan_render.assets.footage import Footage
 from codescan_render.core.derived import Derivation, Derived
 from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Span, Table, Vec3, table
-from codescan_render.film.stock import Content
 from codescan_render.films.codescan.acts import Scroll
 from codescan_render.films.codescan.look import LookSettings
 from codescan_render.films.codescan.page.settings import PageSettings
 from codescan_render.films.codescan.signs import Signs
+from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
 SCREEN_GLOW, CLOSING_GLOW = 1.44, 0.12

@@ -14,6 +14,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import clamp, half_up, phase, sine_hash, smooth
 from codescan_render.core.schema import Colour, Positive, Share, Span, Table, Vec3
 from codescan_render.core.units import Size
+from codescan_render.geometry.transforms import Array, compose
 from codescan_render.overlay.fonts import Face
 from codescan_render.overlay.glyphs import Bitmap, add_coverage, by_kind, colour_glyph, outlines
 from codescan_render.overlay.items import Rgba
@@ -21,7 +22,6 @@ from codescan_render.overlay.marks import around, overlap
 from codescan_render.overlay.settings import face_for
 from codescan_render.overlay.shaping import Cluster
 from codescan_render.overlay.unicode import cleaned
-from codescan_render.scene.transforms import Array, compose
 
 if TYPE_CHECKING:
     from codescan_render.films.codescan.settings import Settings

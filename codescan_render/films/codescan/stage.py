@@ -18,8 +18,8 @@ from codescan_render.films.codescan.screens import Playlist
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.signs import design_signs
 from codescan_render.films.codescan.wall import Wall
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.transforms import Array
 
 FIGURE_DRAWN = 0.01
 """The opacity above which the figure is drawn, and blocks the pointer."""

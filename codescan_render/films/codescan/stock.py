@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codescan_render.film.stock import Content
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import WORK_CLIPS, Member, Work
+from codescan_render.protocol.stock import Content
 
 if TYPE_CHECKING:
     from codescan_render.films.codescan.settings import Settings

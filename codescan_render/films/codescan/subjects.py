@@ -13,7 +13,6 @@ import numpy as np
 
 from codescan_render.core.maths import phase
 from codescan_render.core.schema import Vec3
-from codescan_render.film.editing import Subject
 from codescan_render.films.codescan.acts import Acts, acts_at
 from codescan_render.films.codescan.carousel import signed_slot
 from codescan_render.films.codescan.figure import FEET, HEIGHT
@@ -22,7 +21,8 @@ from codescan_render.films.codescan.room import Piece, Screen
 from codescan_render.films.codescan.scene import Scene, describe_scene
 from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.visit import Moment
-from codescan_render.scene.transforms import Array, box_around, transform
+from codescan_render.geometry.transforms import Array, box_around, transform
+from codescan_render.protocol.editing import Subject
 
 Follow = Callable[[Moment, Fraction], Subject]
 

@@ -14,10 +14,10 @@ from codescan_render.films.codescan.scene import SetDesign
 from codescan_render.films.codescan.screens import Feed
 from codescan_render.films.codescan.settings import CLOSING_GLOW, SCREEN_GLOW
 from codescan_render.films.codescan.signs import Sign, SignDesign
+from codescan_render.geometry.look import linear
+from codescan_render.geometry.surfaces import LINEAR, TRILINEAR, Geometry, Map, Material, Surface, TextureSource
+from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.device import Device
-from codescan_render.scene.look import linear
-from codescan_render.scene.surfaces import LINEAR, TRILINEAR, Geometry, Map, Material, Surface, TextureSource
-from codescan_render.scene.transforms import Array, box_around
 
 MIRROR = np.array([(-1.0, 0, 1), (0, 1, 0), (0, 0, 1)])
 

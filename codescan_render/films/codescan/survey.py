@@ -8,11 +8,11 @@ import numpy as np
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
-from codescan_render.film.protocol import PackReport
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.glass import front_view
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.protocol.film import PackReport
 
 NOTICEABLE_STRETCH = 0.08
 """The share by which a clip may be stretched on its screen before the report says so."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from codescan_render.core.maths import mix
 from codescan_render.core.units import RATE, Point
-from codescan_render.film.protocol import Target
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.aiming import Aim, Aimer, on_glass
 from codescan_render.films.codescan.carousel import Member, signed_slot
@@ -18,7 +17,8 @@ from codescan_render.films.codescan.page.team import front_slot
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.signs import SignLine, Signs
 from codescan_render.films.codescan.visit import Moment, Visit
-from codescan_render.scene.transforms import Array, transform
+from codescan_render.geometry.transforms import Array, transform
+from codescan_render.protocol.film import Target
 
 ON_BUTTON = 0.86, 0.72
 """Shares of a button from its top left: there the cursor leaves its label clear."""

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codescan_render.core.units import RATE, Point
-from codescan_render.film.events import Event
 from codescan_render.films.codescan.acts import Acts, acts_at
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
 from codescan_render.films.codescan.page.state import Hover, Page
 from codescan_render.films.codescan.stage import FIGURE_DRAWN, Drivers, Stage
-from codescan_render.scene.camera import Camera, Ray
+from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.protocol.events import Event
 from codescan_render.timeline.springs import Springs
 
 

@@ -8,9 +8,9 @@ import numpy as np
 from codescan_render.core.schema import Vec3
 from codescan_render.films.codescan.room import Room
 from codescan_render.films.codescan.settings import WallSettings
-from codescan_render.scene.camera import Ray
-from codescan_render.scene.picking import Boxes, SkinnedCollider
-from codescan_render.scene.transforms import Array, compose, euler, euler_angles, turn
+from codescan_render.geometry.camera import Ray
+from codescan_render.geometry.picking import Boxes, SkinnedCollider
+from codescan_render.geometry.transforms import Array, compose, euler, euler_angles, turn
 
 AT_REST = 0.0005
 """A set that has risen by less than this many steps of `wall.lift` is at rest."""

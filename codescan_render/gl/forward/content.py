@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.culling import Visibility
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.painter import Draw
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.tiles import Tiles
-from codescan_render.scene.culling import Visibility
-from codescan_render.scene.transforms import Array
 
 STANDING = 1e-3
 """A thing that sinks into the ground by less than this, in world units, is taken to stand on it."""

@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.proxies import Simplified
+from codescan_render.geometry.surfaces import Geometry, Surface
 from codescan_render.gl.device import Device
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.proxies import Simplified
-from codescan_render.scene.surfaces import Geometry, Surface
 
 DENSE = 100_000
 """A mesh with fewer triangles than this is always drawn as it is."""

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
+from codescan_render.geometry.surfaces import NEAREST
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import R32F, Texture
-from codescan_render.scene.surfaces import NEAREST
-from codescan_render.scene.transforms import Array
 
 LEVELS = 48
 TABLE_SIZE = 256

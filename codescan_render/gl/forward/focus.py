@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codescan_render.core.maths import clamp
-from codescan_render.scene.lens import Lens
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.lens import Lens
+from codescan_render.geometry.transforms import Array
 
 HIDING_RADIUS = 1.6
 """A blur of this radius, in pixels, shows none of the full-size picture, and so none of the steps in an edge."""

@@ -12,6 +12,8 @@ from enum import Enum, auto
 
 from codescan_render.core.maths import clamp
 from codescan_render.core.units import Size
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.content import Content
 from codescan_render.gl.forward.painter import ANY_DEPTH, Painter
@@ -21,8 +23,6 @@ from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, ScreenShader
 from codescan_render.gl.textures import DEPTH, RG32UI, RGBA32F, Region
 from codescan_render.gl.tiles import TILE, Tiles
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.transforms import box_around
 
 OVERLAP = 0.05
 """How far the sharp layer's solids reach into the layers beside it, in world units, so that no crack opens."""

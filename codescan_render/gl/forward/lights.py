@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.core.schema import Vec3
+from codescan_render.geometry.look import from_look, linear
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.setup import Setup
-from codescan_render.scene.look import from_look, linear
-from codescan_render.scene.transforms import Array
 
 SHORTEST_RANGE = 1e-6
 """A lamp's range is at least this, in world units, so that its fourth power is not zero in 32 bits."""

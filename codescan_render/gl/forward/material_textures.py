@@ -6,10 +6,10 @@ import numpy as np
 
 from codescan_render.assets.pictures import load_texture
 from codescan_render.core.units import Size
+from codescan_render.geometry.mipmaps import mipmaps
+from codescan_render.geometry.surfaces import Material, TextureSource
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import RGBA8, SRGB8, Texture
-from codescan_render.scene.mipmaps import mipmaps
-from codescan_render.scene.surfaces import Material, TextureSource
 
 
 class MapTexture:

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.geometry.shading_rate import lit_per_pixel, subset, with_normals
+from codescan_render.geometry.surfaces import Geometry, Map, Material, Surface
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.material_textures import material_textures
 from codescan_render.gl.pyrender_adapter import FIRST_FREE_LOCATION, VertexArray
 from codescan_render.gl.shader import Variant
-from codescan_render.scene.shading_rate import lit_per_pixel, subset, with_normals
-from codescan_render.scene.surfaces import Geometry, Map, Material, Surface
-from codescan_render.scene.transforms import Array
 
 LOCATIONS = {name: FIRST_FREE_LOCATION + index for index, name in enumerate(("JOINTS", "WEIGHTS", "MORE_JOINTS", "UV"))}
 

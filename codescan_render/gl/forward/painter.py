@@ -8,6 +8,11 @@ import numpy as np
 from OpenGL import GL
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.culling import Visibility
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import Surface, TextureSource
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.detail import Detail
 from codescan_render.gl.forward.environment import Environment
 from codescan_render.gl.forward.lights import Lighting
@@ -17,11 +22,6 @@ from codescan_render.gl.forward.view import View
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, Defines, Shader, paint_in_order
 from codescan_render.gl.textures import Region, Texture
-from codescan_render.scene.culling import Visibility
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.surfaces import Surface, TextureSource
-from codescan_render.scene.transforms import Array
 
 ANY_DEPTH = -1.0, 1e9
 """The depths between which a draw shows, unless its `uBetween` cuts it off sooner."""

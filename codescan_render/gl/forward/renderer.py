@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.culling import cull
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.placement import Placement, Sky
+from codescan_render.geometry.surfaces import Surface, TextureSource
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.content import Content
 from codescan_render.gl.forward.focus import Focus
@@ -19,14 +24,9 @@ from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.culling import cull
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.placement import Placement, Sky
-from codescan_render.scene.surfaces import Surface, TextureSource
 
 if TYPE_CHECKING:
-    from codescan_render.gl.cast.light import Cast
+    from codescan_render.gl.light.light import Cast
 
 BACKDROP_AREA, BACKDROP_SHARE = 320 * 180, 1 / 9
 """The sky and a plain floor are smooth, so they are shaded in this many pixels, or this share of a small picture's."""

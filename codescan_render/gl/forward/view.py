@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from codescan_render.core.units import Point, Size
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.lens import Lens
+from codescan_render.geometry.transforms import Array, compose
 from codescan_render.gl.pyrender_adapter import projection
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.lens import Lens
-from codescan_render.scene.transforms import Array, compose
 
 
 class View:

@@ -15,7 +15,7 @@ from codescan_render.core.limits import MIN_SIDE
 from codescan_render.core.outputs import written_whole
 from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
-from codescan_render.film.registry import film_named, film_names
+from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.composition import Composition
 from codescan_render.render.exposure import Shutter
 from codescan_render.render.stills import stills

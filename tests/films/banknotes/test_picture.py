@@ -7,7 +7,6 @@ from PIL import Image
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
-from codescan_render.film.protocol import Frame
 from codescan_render.films.banknotes.film import FILM
 from codescan_render.films.banknotes.look import Look
 from codescan_render.films.banknotes.paper import Bend, bend
@@ -15,6 +14,7 @@ from codescan_render.films.banknotes.scene import Pose, Scene, SetDesign
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.films.banknotes.stage import Stage
 from codescan_render.films.banknotes.view import View
+from codescan_render.protocol.film import Frame
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 

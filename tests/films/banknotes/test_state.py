@@ -6,11 +6,11 @@ import pytest
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import RATE, Size
-from codescan_render.film.events import Event
 from codescan_render.films.banknotes.film import Banknotes
 from codescan_render.films.banknotes.grid import Grid
 from codescan_render.films.banknotes.paper import Motion, repelled
 from codescan_render.films.banknotes.settings import Settings
+from codescan_render.protocol.events import Event
 from codescan_render.timeline.interpolation import between
 
 VIEWPORT = Size(1920, 1080)

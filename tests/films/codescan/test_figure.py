@@ -19,10 +19,10 @@ from codescan_render.films.codescan.film import FILM
 from codescan_render.films.codescan.room import open_room
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.wall import Wall
+from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.geometry.transforms import box_around
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
-from codescan_render.scene.camera import Camera, Ray
-from codescan_render.scene.transforms import box_around
 
 PROBES_HEIGHT = 1.51
 

@@ -9,7 +9,7 @@ from films.codescan.test_figure import opened, vertices
 from scipy.spatial.transform import Rotation
 
 from codescan_render.assets.root_motion import in_place
-from codescan_render.scene.transforms import turn
+from codescan_render.geometry.transforms import turn
 
 TIMES = np.linspace(0, 2, 41)
 SHARES = TIMES / 2

@@ -19,10 +19,10 @@ from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.aiming import on_glass
 from codescan_render.films.codescan.film import FILM
 from codescan_render.films.codescan.packs import BUILT_IN, FILES
+from codescan_render.geometry.transforms import transform
 from codescan_render.overlay.fonts import SANS
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
-from codescan_render.scene.transforms import transform
 
 QUARTERS = (0.3, 0.3), (0.7, 0.3), (0.3, 0.7)
 """On a glass that shows the chart upright and unmirrored, these are red, green and blue."""

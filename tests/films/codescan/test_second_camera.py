@@ -8,9 +8,9 @@ import pytest
 from paths import PROBE
 
 from codescan_render.core.errors import BadInput
+from codescan_render.geometry.transforms import box_around, transform
 from codescan_render.project import Project, Request
 from codescan_render.render.sources import SourceCache
-from codescan_render.scene.transforms import box_around, transform
 
 VISIT = f"""version = 1
 assets = '{PROBE}'

@@ -11,8 +11,8 @@ from codescan_render.core.errors import BadInput
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.page.team import STEP
 from codescan_render.films.codescan.signs import Sign
+from codescan_render.geometry.transforms import transform
 from codescan_render.overlay.items import Rect
-from codescan_render.scene.transforms import transform
 from codescan_render.timeline.playback import play
 
 CURTAIN = "hold = 2"

@@ -23,8 +23,8 @@ from systems import working_folder
 from codescan_render import BadInput, RenderFailed, open_film
 from codescan_render.cli import main
 from codescan_render.core.units import Size
-from codescan_render.film.registry import film_named
 from codescan_render.overlay.fonts import SANS
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.workers import cluster
 from codescan_render.render.workers.cluster_key import KEY_VARIABLE, create_key
 from codescan_render.render.workers.cluster_nodes import tls_address

@@ -10,13 +10,13 @@ from codescan_render.core.schema import Vec3
 from codescan_render.core.units import Point
 from codescan_render.films.banknotes.passes.prefiltered import Prefiltered
 from codescan_render.films.banknotes.scene import Pose, Scene, SetDesign
+from codescan_render.geometry.look import LookValues, from_look
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, Defines, Shader, paint_in_order
-from codescan_render.scene.look import LookValues, from_look
 
 COLUMNS, ROWS = 32, 16
 STRIDES = 1, 2, 4, 8, 16

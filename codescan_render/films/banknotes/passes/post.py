@@ -7,6 +7,8 @@ import numpy as np
 from codescan_render.assets.pictures import load_picture
 from codescan_render.core.inputs import Asset
 from codescan_render.films.banknotes.scene import Scene, SetDesign
+from codescan_render.geometry.look import FromLook, edges, from_look, rgb
+from codescan_render.geometry.surfaces import REPEAT, TRILINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import PixelRows, halved
@@ -14,8 +16,6 @@ from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader
 from codescan_render.gl.textures import RGBA8, Texture
-from codescan_render.scene.look import FromLook, edges, from_look, rgb
-from codescan_render.scene.surfaces import REPEAT, TRILINEAR
 
 
 def _span(ring: str) -> FromLook:

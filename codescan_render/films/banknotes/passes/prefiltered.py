@@ -14,9 +14,9 @@ from PIL import Image, ImageOps
 from codescan_render.assets.pictures import load_picture
 from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp, phase, smooth
+from codescan_render.geometry.surfaces import TRILINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import R32F, RGBA8, Texture
-from codescan_render.scene.surfaces import TRILINEAR
 
 LEVELS_AN_OCTAVE = 2
 FADE = 0.2, 0.8

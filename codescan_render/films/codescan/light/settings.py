@@ -1,7 +1,7 @@
 """The settings of the light that the screens cast, beside those of the page's own lights."""
 
 from codescan_render.core.schema import Amount, Share
-from codescan_render.scene.look import Lights
+from codescan_render.geometry.look import Lights
 
 
 class RoomLights(Lights):

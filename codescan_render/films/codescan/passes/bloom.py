@@ -12,12 +12,12 @@ import numpy as np
 from codescan_render.core.maths import mix
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.passes.defocus import defocused
+from codescan_render.geometry.look import LookValues, edges, from_look
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
-from codescan_render.scene.look import LookValues, edges, from_look
 
 KERNEL_RADII = (6, 10, 14, 18, 22)
 """The radius of the blur, in texels, at each of three.js's levels, from half size down. It is three sigmas."""

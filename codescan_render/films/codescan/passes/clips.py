@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from codescan_render.assets.clips import Clip, ClipReader
 from codescan_render.core.units import Pixels
+from codescan_render.geometry.surfaces import TextureSource
 from codescan_render.gl.device import Device
-from codescan_render.scene.surfaces import TextureSource
 
 REWINDS_APART = 4
 """Two rewinds within this many reads mean that the clip is being played at two places."""

@@ -2,11 +2,11 @@
 
 from codescan_render.core.maths import phase
 from codescan_render.films.codescan.scene import Scene
+from codescan_render.geometry.look import from_look, linear, rgb
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import PixelRows
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.scene.look import from_look, linear, rgb
 
 FINEST_PITCH, FADED_PITCH = 2.2, 2.0
 """Scanlines closer than the first, in pixels, turn to moiré, so by the second they have faded to their mean."""

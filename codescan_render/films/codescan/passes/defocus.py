@@ -6,6 +6,8 @@ from itertools import pairwise
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.look import WIDEST_BLUR
 from codescan_render.films.codescan.scene import Scene
+from codescan_render.geometry.lens import FEWEST_SAMPLES, Lens, aperture
+from codescan_render.geometry.surfaces import REPEAT
 from codescan_render.gl.forward.focus import Focus
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import SPARE, halved
@@ -13,8 +15,6 @@ from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import Region
-from codescan_render.scene.lens import FEWEST_SAMPLES, Lens, aperture
-from codescan_render.scene.surfaces import REPEAT
 
 DISC_RADIUS = 0.4
 """The radius of the disc of three.js's taps, for a blur of 1."""

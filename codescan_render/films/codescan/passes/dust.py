@@ -5,17 +5,17 @@ from functools import cached_property
 import numpy as np
 
 from codescan_render.films.codescan.scene import Scene
-from codescan_render.gl.cast.light import MOST_EMITTERS
+from codescan_render.geometry.look import from_look
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.view import View
+from codescan_render.gl.light.light import MOST_EMITTERS
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import CHANNELS, SPARE, halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, Shader, paint_in_order
-from codescan_render.scene.look import from_look
-from codescan_render.scene.transforms import Array
 
 DESIGN_HEIGHT = 1000
 """The picture height for which a mote's size is given."""

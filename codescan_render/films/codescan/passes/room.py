@@ -12,18 +12,18 @@ from codescan_render.films.codescan.passes.defocus import focus_of
 from codescan_render.films.codescan.room import Room, open_room
 from codescan_render.films.codescan.scene import Scene, SetDesign
 from codescan_render.films.codescan.surfaces import RoomSurfaces
-from codescan_render.gl.cast.light import Cast
+from codescan_render.geometry.culling import travel
+from codescan_render.geometry.look import linear
+from codescan_render.geometry.placement import Ground, Placement, Sky
+from codescan_render.geometry.proxies import face_vectors
+from codescan_render.geometry.shading_rate import USUAL_SHOT
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.view import View
+from codescan_render.gl.light.light import Cast
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.scene.culling import travel
-from codescan_render.scene.look import linear
-from codescan_render.scene.placement import Ground, Placement, Sky
-from codescan_render.scene.proxies import face_vectors
-from codescan_render.scene.shading_rate import USUAL_SHOT
-from codescan_render.scene.transforms import Array
 
 PAINTED_SHADE = "Shade"
 """The name of a prop on which shadows are painted. It is left out where they are cast."""

@@ -6,12 +6,12 @@ from functools import partial
 from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.passes.defocus import defocused
 from codescan_render.films.codescan.scene import Scene
+from codescan_render.geometry.look import from_look
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.blocks import Blocks, halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
-from codescan_render.scene.look import from_look
 
 
 class ToneMap:

@@ -15,10 +15,10 @@ from codescan_render.films.codescan.passes.crt import Crt
 from codescan_render.films.codescan.passes.defocus import Defocus
 from codescan_render.films.codescan.passes.dust import Dust, seeds
 from codescan_render.films.codescan.passes.tone_map import ToneMap
+from codescan_render.geometry.camera import Camera
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.textures import Texture
 from codescan_render.gl.tiles import Tiles
-from codescan_render.scene.camera import Camera
 
 
 def look_with(**changes):

@@ -4,7 +4,7 @@ import importlib
 
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.resources import PACKAGE
-from codescan_render.film.protocol import AnyFilm
+from codescan_render.protocol.film import AnyFilm
 
 DEFAULT_FILM = "codescan"
 

@@ -6,22 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from codescan_render.core.units import Size
-from codescan_render.gl.cast.mirror import Mirror
-from codescan_render.gl.cast.shadows import HEIGHTS, Shadows
-from codescan_render.gl.cast.sources import Source, emitters_among
+from codescan_render.geometry.emitters import Emitters
+from codescan_render.geometry.look import LookValues, from_look
+from codescan_render.geometry.placement import Ground, Placement
+from codescan_render.geometry.surfaces import Surface, TextureSource
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.painter import Draw, Painter
 from codescan_render.gl.forward.renderer import backdrop_size
 from codescan_render.gl.forward.view import View
+from codescan_render.gl.light.mirror import Mirror
+from codescan_render.gl.light.shadows import HEIGHTS, Shadows
+from codescan_render.gl.light.sources import Source, emitters_among
 from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader
-from codescan_render.scene.emitters import Emitters
-from codescan_render.scene.look import LookValues, from_look
-from codescan_render.scene.placement import Ground, Placement
-from codescan_render.scene.surfaces import Surface, TextureSource
-from codescan_render.scene.transforms import Array
 
 FLOOR_AREA = 480 * 270
 """The most pixels in which the floor and its reflection are shaded. The spill has half as many a side, and the haze a

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.culling import cull
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.placement import Ground, Placement
+from codescan_render.geometry.surfaces import TextureSource
+from codescan_render.geometry.transforms import Array, compose, transform
 from codescan_render.gl.forward.painter import Painter
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import DEPTH
-from codescan_render.scene.culling import cull
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.placement import Ground, Placement
-from codescan_render.scene.surfaces import TextureSource
-from codescan_render.scene.transforms import Array, compose, transform
 
 SPAN, MIDDLE = (1.15, 1.3), (0.0, 0.3)
 """The mirror's picture is larger than the frame, most of all below it, so that what lies just outside blurs in.

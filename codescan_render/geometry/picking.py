@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.scene.camera import Ray
-from codescan_render.scene.surfaces import Surface
-from codescan_render.scene.transforms import Array, box_around, transform
+from codescan_render.geometry.camera import Ray
+from codescan_render.geometry.surfaces import Surface
+from codescan_render.geometry.transforms import Array, box_around, transform
 
 CLUSTER = 48
 

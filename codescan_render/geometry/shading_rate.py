@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.scene.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
 
 THIN = 6
 """A triangle thinner than this, in pixels, hides any error, and any detail of a normal map."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from codescan_render.core.schema import Vec3
 from codescan_render.core.units import Point
-from codescan_render.scene.transforms import Array, compose, euler, turn
+from codescan_render.geometry.transforms import Array, compose, euler, turn
 
 
 class Ray(NamedTuple):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.lens import Lens, aperture
-from codescan_render.scene.transforms import transform
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.lens import Lens, aperture
+from codescan_render.geometry.transforms import transform
 
 
 @pytest.mark.parametrize("samples", [6, 8, 16, 32, 64])

@@ -8,10 +8,10 @@ from paths import PROBE
 
 from codescan_render.assets.model import load_model
 from codescan_render.core.inputs import Asset
-from codescan_render.scene.camera import Camera, Ray
-from codescan_render.scene.picking import Collider, SkinnedCollider
-from codescan_render.scene.surfaces import Geometry, Material, Surface
-from codescan_render.scene.transforms import transform
+from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.geometry.picking import Collider, SkinnedCollider
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.transforms import transform
 
 MODEL = PROBE / "hero/TV.glb"
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from codescan_render.core.units import Point
-from codescan_render.scene.camera import Camera
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.transforms import Array
 
 FEWEST_SAMPLES = 6
 """With fewer samples than this, a highlight shows as separate copies and not as a disc."""

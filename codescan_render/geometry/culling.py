@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.core.units import Size
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.surfaces import Geometry
-from codescan_render.scene.transforms import Array, box_around, corners, transform
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import Geometry
+from codescan_render.geometry.transforms import Array, box_around, corners, transform
 
 T = TypeVar("T")
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 import trimesh
 
-from codescan_render.scene.emitters import fit_panel
-from codescan_render.scene.proxies import Simplified, face_vectors
-from codescan_render.scene.surfaces import Geometry, Material, Surface
-from codescan_render.scene.transforms import box_around, euler
+from codescan_render.geometry.emitters import fit_panel
+from codescan_render.geometry.proxies import Simplified, face_vectors
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.transforms import box_around, euler
 
 
 def geometry_of(points, faces):

@@ -10,8 +10,8 @@ from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels, Point, Size
-from codescan_render.film.editing import Animation, Confined, OverlayItem, Subjects, Titler, Viewpoint
-from codescan_render.film.events import Event
+from codescan_render.protocol.editing import Animation, Confined, OverlayItem, Subjects, Titler, Viewpoint
+from codescan_render.protocol.events import Event
 
 Scene = tuple[object, ...]
 """A film's own description of one 3D picture, as a named tuple. Its `repr` must change whenever its pixels would."""

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from codescan_render.core.schema import Vec3
-from codescan_render.scene.surfaces import Geometry, Surface
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.surfaces import Geometry, Surface
+from codescan_render.geometry.transforms import Array
 
 
 class Placement(NamedTuple):

@@ -7,6 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from codescan_render.core.units import Size
+from codescan_render.geometry.culling import cull
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import TextureSource
+from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.painter import Painter
 from codescan_render.gl.forward.view import View
@@ -14,11 +19,6 @@ from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import Framebuffer
-from codescan_render.scene.culling import cull
-from codescan_render.scene.look import LookValues
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.surfaces import TextureSource
-from codescan_render.scene.transforms import box_around
 
 WIDTH, TEXELS = 16.0, 320
 """The map is a square of floor this many world units wide, and this many texels."""

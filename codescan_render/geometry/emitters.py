@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from codescan_render.core import srgb
 from codescan_render.core.units import Pixels
-from codescan_render.scene.proxies import face_vectors
-from codescan_render.scene.surfaces import REPEAT, Geometry, Map, Surface
-from codescan_render.scene.transforms import Array, corners
+from codescan_render.geometry.proxies import face_vectors
+from codescan_render.geometry.surfaces import REPEAT, Geometry, Map, Surface
+from codescan_render.geometry.transforms import Array, corners
 
 SIDE = 32
 """The width and the height of a thumbnail, in texels."""

@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from codescan_render.core.srgb import LIGHT_OF_LEVEL
-from codescan_render.scene.mipmaps import mipmaps
+from codescan_render.geometry.mipmaps import mipmaps
 
 
 @pytest.mark.parametrize("shape", [(64, 64), (37, 101), (1, 9), (6, 1)])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.core.schema import Vec3
-from codescan_render.scene.transforms import Array
+from codescan_render.geometry.transforms import Array
 
 # glTF spells its samplers with OpenGL's own numbers.
 NEAREST, LINEAR, TRILINEAR, REPEAT, CLAMP = 9728, 9729, 9987, 10497, 33071

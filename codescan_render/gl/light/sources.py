@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.assets.pictures import load_texture
+from codescan_render.geometry.emitters import Emitters, Panel, Thumbnail, fit_panel, picture_of
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.proxies import Simplified
+from codescan_render.geometry.surfaces import LINEAR, Geometry, Material, Surface, TextureSource
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.view import View
-from codescan_render.scene.emitters import Emitters, Panel, Thumbnail, fit_panel, picture_of
-from codescan_render.scene.placement import Placement
-from codescan_render.scene.proxies import Simplified
-from codescan_render.scene.surfaces import LINEAR, Geometry, Material, Surface, TextureSource
-from codescan_render.scene.transforms import Array
 
 TYPICAL_LIGHT = 0.3
 """The share of its base colour that a lit screen sends back, besides what it emits."""
