@@ -9,13 +9,13 @@ from typing import Any
 
 from PIL import Image
 
-from codescan_render.batch import Batch, Open
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.notation import parse_seconds
 from codescan_render.encode import gif
 from codescan_render.encode.codecs import CONTAINERS
-from codescan_render.project import Project, Request, default_file, script_for
+from codescan_render.project.batch import Batch, Open
+from codescan_render.project.project import Project, Request, default_file, script_for
 from codescan_render.render.delivery import OnProgress, OutputFile, Rendered, render_files
 from codescan_render.render.devices import find_driver
 from codescan_render.render.options import Options, default_ending, ending_of, output_spec, shutter_for

@@ -16,7 +16,7 @@ from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
     from codescan_render.assets.download import Progress
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
     from codescan_render.protocol.film import PackReport
 
 assets = typer.Typer(help="Get a pack, vet one, or list what is stock.", no_args_is_help=True, rich_markup_mode=None)
@@ -106,7 +106,7 @@ def check(
 @takes_request
 def stock(request: "Request", as_json: Json = False, quiet: Quiet = False) -> None:
     """List each word and picture that the script has yet to replace. Exits 1 if there is any."""
-    from codescan_render.project import Project
+    from codescan_render.project.project import Project
     from codescan_render.script.stock import still_stock
 
     project = Project(request)

@@ -12,7 +12,7 @@ from codescan_render.cli.options import Device, Json, Quiet, takes_request
 from codescan_render.cli.progress import say
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
     from codescan_render.review.bench import Timing
 
 MASTER_SHARE = 10
@@ -40,7 +40,7 @@ def bench(
     quiet: Quiet = False,
 ) -> None:
     """Time each shot and each stage, on one core."""
-    from codescan_render.project import Project
+    from codescan_render.project.project import Project
     from codescan_render.render.devices import find_driver
     from codescan_render.render.options import Options, default_ending, output_spec
     from codescan_render.render.workers.machine import usable_cores

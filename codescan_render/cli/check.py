@@ -14,7 +14,7 @@ from codescan_render.cli.progress import say
 from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
     from codescan_render.review.goldens.check import Update
 
 _FAILED = (
@@ -43,7 +43,7 @@ def check(
     if against and (update or goldens):
         raise BadInput("--against only reads another branch's goldens. Leave out --update and --goldens.")
     from codescan_render.core.inputs import Inputs
-    from codescan_render.project import Project
+    from codescan_render.project.project import Project
     from codescan_render.render.devices import find_driver, reference_driver
     from codescan_render.review.compare.scores import tolerance_named
     from codescan_render.review.goldens.check import Check, golden_size, goldens_for

@@ -9,7 +9,7 @@ from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering
 from codescan_render.cli.progress import announce, frame_progress, record
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
 OUT = "Ends in .mp4, .mov, .webm, .mkv, .gif, or / for PNG files. By default out/NAME.mp4."
 OUTPUT = "One of the script's [output.NAME] tables, or all of them. May be repeated."
@@ -32,7 +32,7 @@ def film(
     """Render the whole film, or a batch of them."""
     started = time.monotonic()
     from codescan_render.api import render_batch
-    from codescan_render.batch import ALL
+    from codescan_render.project.batch import ALL
     from codescan_render.render.options import Options
 
     with frame_progress(quiet) as progress:

@@ -13,7 +13,7 @@ from codescan_render.core.errors import BadInput
 if TYPE_CHECKING:
     from PIL import Image
 
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
 OUT = "A folder, by default out/frames, or for one still a .png, .jpg, .webp or .tif file."
 _JPEG = {"quality": 95, "subsampling": "4:4:4"}

@@ -37,7 +37,7 @@ def _request(
     no_overlay: Annotated[bool, typer.Option("--no-overlay", help="A clean plate: the 3D picture alone.")] = False,
     no_cursor: Annotated[bool, typer.Option("--no-cursor", help="Draw no pointer.")] = False,
 ) -> Any:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
     shape = size, viewport, fps, quality, duration, output
     return Request(script, take, assets, set or (), *shape, not no_grain, not no_overlay, not no_cursor)

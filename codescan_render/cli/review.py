@@ -11,7 +11,7 @@ from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering
 from codescan_render.cli.progress import announce, frame_progress, record
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
 OUT = "A folder, by default out/review, or the page's .html file."
 
@@ -30,7 +30,7 @@ def review(
 ) -> None:
     """Write a page for looking through the film or some shots, and a contact sheet."""
     started = time.monotonic()
-    from codescan_render.project import Project
+    from codescan_render.project.project import Project
     from codescan_render.render.options import Options
     from codescan_render.review.package import review
 

@@ -11,7 +11,7 @@ from codescan_render.cli.progress import announce, frame_progress, record, say
 from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from codescan_render.project import Project, Request
+    from codescan_render.project.project import Project, Request
 
 OUT = "A folder, by default out/shots; a file, for one shot; or a pattern such as 'out/{shot}.mov'."
 

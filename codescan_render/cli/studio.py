@@ -12,7 +12,7 @@ from codescan_render.cli.film import EACH, OUT
 from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering, takes_request, text
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
 Port = Annotated[int, typer.Option(metavar="N", min=0, max=65535, show_default=False, help="By default a free one.")]
 
@@ -33,7 +33,7 @@ def studio(
     quiet: Quiet = False,
 ) -> None:
     """See, edit, cut, perform and render the film in a browser."""
-    from codescan_render.batch import ALL
+    from codescan_render.project.batch import ALL
     from codescan_render.render.options import Options
     from codescan_render.studio.rendering import FilmCommand
     from codescan_render.studio.server import serve

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from codescan_render.cli.options import Json, Quiet, takes_request, text
 
 if TYPE_CHECKING:
-    from codescan_render.project import Request
+    from codescan_render.project.project import Request
 
 
 @takes_request
@@ -19,7 +19,7 @@ def take(
 ) -> None:
     """Compile the script to a take: the visitor's input, tick by tick."""
     from codescan_render.core.outputs import written_whole
-    from codescan_render.project import Project
+    from codescan_render.project.project import Project
 
     project = Project(request)
     visit, viewport = project.take, project.viewport

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
-from codescan_render.project import Project, without_misses
+from codescan_render.project.project import Project, without_misses
 from codescan_render.studio import editing, messages
 from codescan_render.studio.aiming import Aiming
 from codescan_render.studio.folder import new_file, scratch_beside

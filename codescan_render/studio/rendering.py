@@ -12,9 +12,9 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from codescan_render.batch import OUTPUT
 from codescan_render.core.errors import BadInput
-from codescan_render.project import Project, Request, default_file
+from codescan_render.project.batch import OUTPUT
+from codescan_render.project.project import Project, Request, default_file
 from codescan_render.render.options import Options
 from codescan_render.render.workers.child import start_child
 from codescan_render.script.reading import Script

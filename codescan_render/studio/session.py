@@ -11,7 +11,7 @@ from typing import Any
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.resources import SHIPPED_SCRIPTS
-from codescan_render.project import Request, script_for
+from codescan_render.project.project import Request, script_for
 from codescan_render.protocol.registry import DEFAULT_FILM
 from codescan_render.render.options import Options
 from codescan_render.script.files import OWN_SCRIPT

@@ -10,7 +10,7 @@ from typing import Any
 from codescan_render.core.notation import QUALITIES, scaled_to_fit
 from codescan_render.core.units import Size
 from codescan_render.geometry.look import flatten
-from codescan_render.project import Project, Request, script_for
+from codescan_render.project.project import Project, Request, script_for
 from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.exposure import Exposure, mapped
 from codescan_render.render.frame_renderer import Raster

@@ -16,7 +16,7 @@ from codescan_render.assets.model_files import side_files
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.films.codescan.room import open_room
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.render.workers.jobs import PackedJob, RenderJob
 
 SAMPLE = INPUTS / "model-gltf-separate"

@@ -25,7 +25,7 @@ from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 
 
 def test_a_masters_samples_smooth_edges_without_multisampling(monkeypatch):

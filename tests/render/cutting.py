@@ -6,7 +6,7 @@ from pathlib import Path
 from render.processes import DATA
 
 from codescan_render.core.units import Size
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.render.exposure import parts_of
 
 SIZE = Size(160, 90)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.render.burn_in import BurnIn
 from codescan_render.review.reports.contact_sheet import write_contact_sheet
 from codescan_render.review.reports.shot_list import ShotList, Thumbnail

@@ -26,7 +26,7 @@ from codescan_render.gl.post import accumulator
 from codescan_render.gl.program import GL, Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.textures import Framebuffer, Texture
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render import trial, verdicts
 from codescan_render.render.devices import reference_driver

@@ -10,7 +10,7 @@ import pytest
 from codescan_render.core.units import RATE
 from codescan_render.films.codescan.film import FILM
 from codescan_render.overlay.items import Text
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.protocol.events import Event
 from codescan_render.render.devices import reference_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster

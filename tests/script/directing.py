@@ -8,7 +8,7 @@ import pytest
 from paths import ROOT
 
 from codescan_render.cli import main
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 
 DOCS = ROOT / "docs"
 

@@ -9,7 +9,7 @@ from script.directing import project, script
 
 from codescan_render import BadInput, open_film
 from codescan_render.api import render_batch
-from codescan_render.project import Request, without_misses
+from codescan_render.project.project import Request, without_misses
 from codescan_render.render.options import Options
 from codescan_render.script.overrides import Changes, parse_changes
 from codescan_render.script.reading import Script

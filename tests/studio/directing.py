@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from codescan_render import open_film
-from codescan_render.project import Request
+from codescan_render.project.project import Request
 from codescan_render.render.options import Options
 from codescan_render.studio import editing
 from codescan_render.studio.messages import Edit

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from studio.directing import SCRIPT, SHORT
 
-from codescan_render.project import Request
+from codescan_render.project.project import Request
 from codescan_render.render.options import Options
 from codescan_render.script.reading import Script
 from codescan_render.studio.folder import relative

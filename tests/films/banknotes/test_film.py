@@ -7,7 +7,7 @@ from script.directing import moments_of
 
 from codescan_render.core.errors import BadInput
 from codescan_render.films.banknotes import packs
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 
 
 def project(*changes, **options):

@@ -8,7 +8,7 @@ from script.directing import project
 
 from codescan_render.films.banknotes.headline import Headlines
 from codescan_render.overlay.items import Picture, Rgba
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 
 
 def stage(pack, *changes, size="1920x1080"):

@@ -14,7 +14,7 @@ from codescan_render import open_film
 from codescan_render.films.codescan.page.settings import Words
 from codescan_render.geometry.transforms import transform
 from codescan_render.overlay.items import Group, Picture, Text
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.render.sources import SourceCache
 
 LENGTHS = {"trailer": 30, "vertical": 15, "bumper": 6, "loop": 10}

@@ -9,7 +9,7 @@ from paths import PROBE
 
 from codescan_render.core.errors import BadInput
 from codescan_render.geometry.transforms import box_around, transform
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.render.sources import SourceCache
 
 VISIT = f"""version = 1

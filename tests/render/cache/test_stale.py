@@ -17,7 +17,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
 from codescan_render.films.codescan import packs
 from codescan_render.overlay.fonts import DISPLAY, SANS
-from codescan_render.project import Project, Request
+from codescan_render.project.project import Project, Request
 from codescan_render.protocol.registry import film_named
 from codescan_render.render.cache.keys import segment_key
 from codescan_render.render.devices import find_driver

@@ -10,7 +10,7 @@ from pathlib import Path
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.outputs import is_portable_name, require_distinct
-from codescan_render.project import Project, Request, script_for
+from codescan_render.project.project import Project, Request, script_for
 from codescan_render.render.planning import OutputFile
 from codescan_render.render.sources import SourceCache
 from codescan_render.script.overrides import Changes, keys_of, parse_changes

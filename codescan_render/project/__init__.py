@@ -1,0 +1,1 @@
+"""Options, batches and a script, resolved to compositions."""
