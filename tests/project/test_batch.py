@@ -12,10 +12,11 @@ from render.card import decoded, names_in
 from render.cutting import SIZE, write
 from script.directing import run
 
-from codescan_render import BadInput, batch, open_film
+from codescan_render import BadInput, open_film
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_ROWS
 from codescan_render.films.codescan.film import Codescan
+from codescan_render.project import batch
 from codescan_render.project.project import Project, Request
 from codescan_render.render import delivery, planning, sources
 from codescan_render.render.options import Options, output_spec
