@@ -74,15 +74,6 @@ class Subjects(Protocol[MomentT_contra]):
         """
 
 
-class Confined(NamedTuple):
-    """Settings that change only some parts of the page's overlay, so that a batch's films can share the rest."""
-
-    keys: tuple[str, ...] = ()
-    difference: Callable[[Any, Any], Callable[[Any], bool] | None] = lambda *_: None
-    """Takes two productions that differ only in these settings, and returns a test of whether their overlays may
-    differ at a moment. It returns None if the difference may reach further than that."""
-
-
 Place = Literal["centre", "lower third", "top", "bottom", "top left", "top right", "bottom left", "bottom right"]
 Graphic = Callable[[float], tuple[OverlayItem, ...]]
 """A title or a card, which gives its items at a number of seconds from its start."""

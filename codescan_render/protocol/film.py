@@ -10,7 +10,7 @@ from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels, Point, Size
-from codescan_render.protocol.editing import Animation, Confined, OverlayItem, Subjects, Titler, Viewpoint
+from codescan_render.protocol.editing import Animation, OverlayItem, Subjects, Titler, Viewpoint
 from codescan_render.protocol.events import Event
 
 Scene = tuple[object, ...]
@@ -164,7 +164,6 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     """The tables of settings that a cut can animate."""
     cosmetic: Collection[str]
     """The tables of settings that change only how a moment is shown, and never the visit."""
-    confined: Confined = field(default_factory=Confined)
     origin: str | None = None
     """The address from which `assets fetch` downloads the original pack."""
     examples: Path | None = None

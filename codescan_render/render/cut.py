@@ -61,11 +61,6 @@ class Cut:
     """The camera, the animation and the ease as they were written. Cuts that agree in this move alike."""
 
     @property
-    def original(self) -> Source:
-        """The earliest source that has this cut's 3D pictures."""
-        return self.source.twin.source if self.source.twin else self.source
-
-    @property
     def checked_times(self) -> list[Fraction]:
         """The seconds into the cut at which `check` needs the page."""
         return [self.trim.length * step / CAMERA_CHECKS for step in range(CAMERA_CHECKS + 1)] if self.camera else []
@@ -74,10 +69,8 @@ class Cut:
         """Refuses a camera whose target is absent, or that passes through it. Call this before `describe`."""
         if self.camera:
             self.camera.begin(moments[0], self.trim.start)
-            if (path := (self.trim, self.moves)) not in (clear := self.original.clear_paths):
-                for elapsed, moment in zip(self.checked_times, moments, strict=True):
-                    self.camera.at(self.share(elapsed), moment, self.trim.at(elapsed))
-                clear.add(path)
+            for elapsed, moment in zip(self.checked_times, moments, strict=True):
+                self.camera.at(self.share(elapsed), moment, self.trim.at(elapsed))
 
     def graphics(self, elapsed: Fraction, titles: Sequence[OverlayItem], *, overlay: bool) -> tuple[OverlayItem, ...]:
         """Returns all that the cut lays over the page: its card, its title, the film's own `titles`, and its fade."""

@@ -2,7 +2,6 @@
 
 import itertools
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -12,17 +11,9 @@ from codescan_render.protocol.film import AnyFrame, Frame, Moment
 from codescan_render.render.assembly import Programme
 from codescan_render.render.cut import Cut
 from codescan_render.render.exposure import Dissolve, Exposure
-from codescan_render.render.sources import Playback, Source
 
 SAMPLES_AT_ONCE = 4000
 """A visit is played once for this many instants of the film, in whatever order the cuts show them."""
-
-
-class Page(NamedTuple):
-    """The page at one instant, with the earliest source that shows it so."""
-
-    source: Source
-    moment: Moment
 
 
 class Sample(NamedTuple):
@@ -30,22 +21,22 @@ class Sample(NamedTuple):
 
     cut: Cut
     elapsed: Fraction
-    page: Page | None
+    moment: Moment | None
     """None stands for a card."""
     graphics: tuple[OverlayItem, ...]
     overlay: bool
 
     def describe(self) -> AnyFrame:
-        if self.page is None:
+        if self.moment is None:
             return Frame(None, self.graphics)
-        scene, items = self.cut.describe(self.elapsed, self.page.moment, overlay=self.overlay)
+        scene, items = self.cut.describe(self.elapsed, self.moment, overlay=self.overlay)
         return Frame(scene, items + self.graphics)
 
     @property
     def identity(self) -> Hashable:
         """Samples that agree in this have the same description."""
         cut = self.cut
-        return self.page and (self.page.source, cut.trim, cut.moves, self.elapsed, self.overlay), self.graphics
+        return self.moment and (cut.source, cut.trim, cut.moves, self.elapsed, self.overlay), self.graphics
 
 
 class Recipe(NamedTuple):
@@ -83,45 +74,39 @@ class Sampler:
             asked += [
                 (cuts[layer.cut], layer.elapsed + offset) for layer in itertools.chain(*frames) for offset in offsets
             ]
-            pages = iter(self._pages(asked))
+            moments = iter(self._moments(asked))
             for cut in unchecked:
-                cut.check([page.moment for page in itertools.islice(pages, len(cut.checked_times)) if page])
+                cut.check([moment for moment in itertools.islice(moments, len(cut.checked_times)) if moment])
             self._checked = True
             for layers in frames:
                 yield Recipe(
                     [
-                        (self._samples(cuts[cut], elapsed, time, offsets, pages), opacity)
+                        (self._samples(cuts[cut], elapsed, time, offsets, moments), opacity)
                         for cut, elapsed, time, opacity in layers
                     ]
                 )
 
-    def _pages(self, asked: Sequence[tuple[Cut, Fraction]]) -> list[Page | None]:
-        """Returns the page at some seconds into each cut. Where a twin looks the same, its visit serves."""
-        shown = {index: (cut, cut.trim.at(elapsed)) for index, (cut, elapsed) in enumerate(asked) if not cut.card}
-        earliest = {index: (cut.original, time) for index, (cut, time) in shown.items()}
+    def _moments(self, asked: Sequence[tuple[Cut, Fraction]]) -> list[Moment | None]:
+        """Returns the page's state at some seconds into each cut, or None for a card. Each visit is played once."""
         # The visit of every cut is acted out, whether or not it shows now, so that a bad beat is not found late.
-        unplayed = [cut.original for cut in self._programme.cuts if not (self._checked or cut.card)]
-        pages = _played(earliest, unplayed)
-        pages |= _played(
-            {
-                index: (cut.source, time)
-                for index, (cut, time) in shown.items()
-                if self._overlay and cut.page and (twin := cut.source.twin) and twin.differs_at(pages[index].moment)
-            }
-        )
-        return [pages.get(index) for index in range(len(asked))]
+        wanted = {cut.source.playback: set[Fraction]() for cut in self._programme.cuts if not cut.card}
+        shown = [None if cut.card else (cut.source.playback, cut.trim.at(elapsed)) for cut, elapsed in asked]
+        for playback, time in filter(None, shown):
+            wanted[playback].add(time)
+        moments = {playback: playback.moments(times) for playback, times in wanted.items()}
+        return [moments[each[0]][each[1]] if each else None for each in shown]
 
     def _samples(
-        self, cut: Cut, elapsed: Fraction, time: Fraction, offsets: Sequence[Fraction], pages: Iterator[Page | None]
+        self, cut: Cut, elapsed: Fraction, time: Fraction, offsets: Sequence[Fraction], moments: Iterator[Moment | None]
     ) -> list[Sample]:
         samples: list[Sample] = []
-        for offset, page in zip(offsets, pages, strict=False):
-            if page and samples and (first := samples[0].page) and page.moment.cuts != first.moment.cuts:
+        for offset, moment in zip(offsets, moments, strict=False):
+            if moment and samples and (first := samples[0].moment) and moment.cuts != first.cuts:
                 # The last instant before the page jumps stands in for those after it, so edges get all their samples.
                 samples.append(samples[-1])
             else:
                 graphics = cut.graphics(elapsed + offset, self._titles(time, offset), overlay=self._overlay)
-                samples.append(Sample(cut, elapsed + offset, page, graphics, self._overlay))
+                samples.append(Sample(cut, elapsed + offset, moment, graphics, self._overlay))
         return samples
 
     def _titles(self, time: Fraction, offset: Fraction) -> list[OverlayItem]:
@@ -130,12 +115,3 @@ class Sampler:
         latest = bisect_right(captions, time, key=lambda caption: caption.start)
         items = [item for title in self._programme.titles for item in title.items(time + offset)]
         return [*items, *(captions[latest - 1].items(time) if latest else ())]
-
-
-def _played(asked: dict[int, tuple[Source, Fraction]], also: Iterable[Source] = ()) -> dict[int, Page]:
-    """Plays each visit once, for all the times that are asked of it."""
-    wanted = defaultdict[Playback, set[Fraction]](set, {source.playback: set() for source in also})
-    for source, time in asked.values():
-        wanted[source.playback].add(time)
-    moments = {playback: playback.moments(times) for playback, times in wanted.items()}
-    return {index: Page(source, moments[source.playback][time]) for index, (source, time) in asked.items()}

@@ -3,12 +3,10 @@
 import itertools
 import math
 from collections import OrderedDict, deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Table
@@ -22,7 +20,7 @@ from codescan_render.timeline.take import Take
 MOST_KEPT = 12_000
 """The most moments that one `SourceCache` holds in memory."""
 
-MOST_OPEN = 96
+MOST_OPEN = 64
 """The most sources that one `SourceCache` remembers, counting each once for every kind of work that it can share."""
 
 Kept = OrderedDict[tuple[object, Fraction], Moment]
@@ -81,13 +79,6 @@ class Playback:
         return found
 
 
-class Twin(NamedTuple):
-    """An earlier source, whose frames are the same but for some parts of the page's overlay."""
-
-    source: "Source"
-    differs_at: Callable[[Moment], bool]
-
-
 @dataclass(frozen=True, eq=False)
 class Source:
     settings: Table
@@ -96,9 +87,6 @@ class Source:
     playback: Playback
     inputs: Inputs
     """The files that the production reads."""
-    twin: Twin | None = None
-    clear_paths: set[Hashable] = field(default_factory=set)
-    """The camera moves that have been found to keep clear of their targets in this source, and so in its twins."""
 
 
 class SourceCache:
@@ -121,17 +109,14 @@ class SourceCache:
         visit = pack, viewport, take, repr(schedule.cues)
         if source := self._found(own := ("settings", settings, size, visit)):
             return source
-        inputs, confined = Inputs(), film.confined
+        inputs = Inputs()
         production = film.open(settings, pack, size, viewport, inputs, schedule.marks)
         # Sources that differ only in how they look have the same visit, and it is acted out once.
         acted = "visit", visit, tuple(value for name, value in settings if name not in film.cosmetic)
-        alike = "pictures", reduce(_without, (key.split(".") for key in confined.keys), settings), size, visit
-        actor, earlier = self._found(acted), self._found(alike)
+        actor = self._found(acted)
         playback = actor.playback if actor else Playback(production, schedule, take, self._kept)
-        differs_at = earlier and confined.difference(production, earlier.production)
-        twin = Twin(earlier, differs_at) if earlier and differs_at else None
-        source = Source(settings, schedule, production, playback, inputs, twin)
-        for key in own, acted, alike:
+        source = Source(settings, schedule, production, playback, inputs)
+        for key in own, acted:
             self._sources.setdefault(key, source)
         while len(self._sources) > MOST_OPEN:
             self._sources.popitem(last=False)
@@ -146,8 +131,3 @@ class SourceCache:
 
 def _ticks(duration: Fraction) -> Iterator[Fraction]:
     return (Fraction(tick, RATE) for tick in range(math.ceil(duration * RATE)))
-
-
-def _without(table: Any, way: Sequence[str]) -> Any:
-    """Returns the table with the value that `way` leads to blanked."""
-    return table.model_copy(update={way[0]: _without(getattr(table, way[0]), way[1:])}) if way else None

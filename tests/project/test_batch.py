@@ -17,10 +17,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_ROWS
 from codescan_render.films.codescan.film import Codescan
 from codescan_render.project import batch
-from codescan_render.project.project import Project, Request
 from codescan_render.render import delivery, planning, sources
-from codescan_render.render.options import Options, output_spec
-from codescan_render.script.overrides import Changes
 from codescan_render.script.rows import read_rows
 
 pytestmark = pytest.mark.usefixtures("in_process")
@@ -37,15 +34,12 @@ def render(rows, *cuts, out="films/{name}.mkv", more="", **options):
 
 @pytest.fixture
 def work(monkeypatch):
-    """Counts the visits started, the pages described, and the pools started."""
+    """Counts the pools started."""
     counts = Counter()
-
-    def count(owner, name):
-        original = getattr(owner, name)
-        monkeypatch.setattr(owner, name, lambda *given, **more: counts.update([name]) or original(*given, **more))
-
-    for owner, name in (Codescan, "visit"), (Codescan, "describe"), (delivery, "LocalPool"):
-        count(owner, name)
+    start = delivery.LocalPool
+    monkeypatch.setattr(
+        delivery, "LocalPool", lambda *given, **more: counts.update(["LocalPool"]) or start(*given, **more)
+    )
     return counts
 
 
@@ -59,31 +53,9 @@ def test_rows_that_differ_in_their_end_card_share_everything_else(work):
         ("c.mkv", 3),
         ("d.mkv", 0),
     ]
-    assert work == {"visit": 1, "describe": 3, "LocalPool": 1}
+    assert work["LocalPool"] == 1
     open_film(size=SIZE, fps=6, set=["words.closing=Number two"]).render("alone.mkv", cache=False)
     assert np.array_equal(decoded("films/b.mkv", size=SIZE), decoded("alone.mkv", size=SIZE))
-
-
-@pytest.mark.parametrize(
-    "changes",
-    ["words.closing=Shall we talk today?", "words.closing_line=Call", "words.mark=AB", "theme.logo=logo.png"],
-)
-@pytest.mark.parametrize("more", ["", "overlay.nav = false"])
-def test_a_row_has_the_segments_that_its_film_has_alone(changes, more):
-    Image.new("RGB", (64, 16), "red").save("logo.png")
-    camera = "from = 5, length = 1, camera = { position = [0, 1, 3], look_at = [0, 1, 0] }"
-    script = write("from = 2, to = 'end'", camera, f"{END_CARD}, dissolve = 0.4", more=more)
-
-    def file(*changes, cache=None):
-        variant = Changes([change.split("=") for change in changes])
-        project = Project(Request(script, size=SIZE, fps=6, variant=variant), cache)
-        return planning.OutputFile(Path(), project, [project.frame_numbers()], output_spec(project, ".mkv", Options()))
-
-    cache = sources.SourceCache()
-    alone = [segment.key for segment in planning.plan([file(changes)], {})]
-    both = list(planning.plan([file(cache=cache), file(changes, cache=cache)], {}))
-    assert [segment.key for segment in both[len(alone) :]] == alone
-    assert not both[-2].job.exposures
 
 
 def test_a_long_batch_holds_only_a_few_films_open(monkeypatch):

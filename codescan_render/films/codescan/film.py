@@ -12,7 +12,6 @@ from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.acts import acts_at
-from codescan_render.films.codescan.confined import CONFINED
 from codescan_render.films.codescan.look import Look, LookSettings
 from codescan_render.films.codescan.page.compose import compose, hides_scene
 from codescan_render.films.codescan.page.layout import Layout
@@ -115,7 +114,6 @@ FILM = Film[Settings, Moment, Scene](
     survey=survey,
     look=tuple(LookSettings.model_fields),
     cosmetic=(*LookSettings.model_fields, "overlay"),
-    confined=CONFINED,
     progress_name="scroll",
     origin=packs.ORIGIN,
     examples=Path(__file__).parent / "templates" / "examples.toml",
