@@ -113,8 +113,8 @@ class Composition:
         """Returns the page's progress, from 0 to 1, at each of `times`. It holds through a card."""
         found = [0.0]
         for recipe in self.recipes(times):
-            page = next(samples[0].page for samples, _ in reversed(recipe.layers) if samples[0].elapsed >= 0)
-            found.append(page.source.production.progress(page.moment) if page else found[-1])
+            top = next(samples[0] for samples, _ in reversed(recipe.layers) if samples[0].elapsed >= 0)
+            found.append(top.cut.source.production.progress(top.moment) if top.moment else found[-1])
         return found[1:]
 
     def time_at_scroll(self, progress: str) -> Fraction:
