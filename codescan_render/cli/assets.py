@@ -2,20 +2,17 @@
 
 import json
 import shlex
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from codescan_render.cli.options import Json, Quiet, takes_request, text
-from codescan_render.cli.progress import say
+from codescan_render.cli.progress import progress_bar, say
 from codescan_render.core.errors import BadInput
 
 if TYPE_CHECKING:
-    from codescan_render.assets.download import Progress
     from codescan_render.project.project import Request
     from codescan_render.protocol.film import PackReport
 
@@ -44,8 +41,16 @@ def fetch(
     address = film.origin if url is None else url
     if address is None:
         raise BadInput(f'The film "{name}" has no pack but its built-in one. Give --url.')
-    with _download_progress(len(film.files), quiet) as progress:
-        kept = download.fetch(address, film.files, folder, progress, inputs)
+    begun: set[str] = set()
+
+    def report(file: str, received: int, size: int | None) -> None:
+        if file not in begun:
+            begun.add(file)
+            say(f"{len(begun)}/{len(film.files)} {file}", quiet)
+        bar(received, size or received, f"{received / 1e6:.1f} MB")
+
+    with progress_bar(quiet) as bar:
+        kept = download.fetch(address, film.files, folder, report, inputs)
     for replaced, backup in kept.items():
         say(f"The earlier {replaced} was different. It is kept as {backup}.", quiet)
     command = shlex.join(
@@ -56,26 +61,6 @@ def fetch(
         print(json.dumps({"folder": str(folder), "files": list(film.files), "kept": backups, "command": command}))
     elif not quiet:
         print(f"{len(film.files)} files in {folder}. To render with them:\n\n  {command}")
-
-
-@contextmanager
-def _download_progress(count: int, quiet: bool) -> Iterator["Progress"]:
-    """Prints a line for each file, and on a terminal shows a bar as well."""
-    from rich.console import Console
-    from rich.progress import BarColumn, DownloadColumn, Progress
-
-    begun: set[str] = set()
-    hidden = quiet or not sys.stderr.isatty()
-    with Progress(BarColumn(), DownloadColumn(), console=Console(stderr=True), transient=True, disable=hidden) as bar:
-        task = bar.add_task("")
-
-        def report(name: str, received: int, size: int | None) -> None:
-            if name not in begun:
-                begun.add(name)
-                say(f"{len(begun)}/{count} {name}", quiet)
-            bar.update(task, completed=received, total=size or received)
-
-        yield report
 
 
 @assets.command()

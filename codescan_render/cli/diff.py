@@ -1,12 +1,12 @@
 """The `diff` command, and the options and the verdict that `check` shares with it."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from codescan_render.cli.options import Json, Quiet, text
+from codescan_render.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from codescan_render.review.compare.result import Comparison
@@ -27,9 +27,6 @@ def diff(
     quiet: Quiet = False,
 ) -> None:
     """Compare two videos, folders of frames or images, and write a report. Exits 1 if they differ."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from codescan_render.core.inputs import Inputs
     from codescan_render.review.compare.matching import Sides
     from codescan_render.review.compare.scores import tolerance_named
@@ -37,12 +34,8 @@ def diff(
 
     limits, inputs = tolerance_named(tolerance), Inputs()
     sides = Sides(before, after, inputs, report_files(out))
-    with (
-        diff_report(out, inputs) as report,
-        Progress(console=Console(stderr=True), transient=True, disable=quiet or not sys.stderr.isatty()) as bar,
-    ):
-        task = bar.add_task("Comparing", total=None)
-        comparison = sides.compare(limits, lambda done, of: bar.update(task, completed=done, total=of))
+    with diff_report(out, inputs) as report, progress_bar(quiet) as bar:
+        comparison = sides.compare(limits, lambda done, total: bar(done, total, f"Compared {done} frames"))
         page = report(comparison)
     print_verdict(comparison, page, as_json, quiet)
     raise typer.Exit(0 if comparison.passed else 1)

@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -33,24 +33,20 @@ def status(progress: "Progress", seconds: float) -> str:
 def frame_progress(quiet: bool) -> Iterator[Callable[["Progress"], None]]:
     """Yields the `progress` of a render. Nothing is shown until that has begun, so a refusal stands alone."""
     started = printed = 0.0
-    bar = None
 
     def show(progress: "Progress") -> None:
-        nonlocal started, printed, bar
+        nonlocal started, printed
         now = time.monotonic()
         if not started:
             started = printed = now
             say(f"{progress.total} frames of {progress.size} at {progress.fps:.5g} fps, on {progress.driver}", quiet)
-            if not quiet and sys.stderr.isatty():
-                bar = shown.enter_context(_bar(progress.total))
-        if bar:
-            bar(progress.drawn + progress.reused, status(progress, now - started))
-        elif now - printed >= LINE_EVERY:
+        bar(progress.drawn + progress.reused, progress.total, status(progress, now - started))
+        if now - printed >= LINE_EVERY and not sys.stderr.isatty():
             printed = now
             say(status(progress, now - started), quiet)
 
     try:
-        with ExitStack() as shown:
+        with progress_bar(quiet) as bar:
             yield show
     except KeyboardInterrupt:
         say("Stopped. The same command takes up whatever is in the cache.", quiet or not started)
@@ -58,14 +54,16 @@ def frame_progress(quiet: bool) -> Iterator[Callable[["Progress"], None]]:
 
 
 @contextmanager
-def _bar(total: int) -> Iterator[Callable[[int, str], None]]:
-    from rich import progress
+def progress_bar(quiet: bool) -> Iterator[Callable[[int, int | None, str], None]]:
+    """Yields a function that takes the work done, the total and a label. It draws a bar only on a terminal."""
     from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
 
-    columns = progress.BarColumn(complete_style="#dbfffe"), progress.TextColumn("{task.description}")
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4) as bar:
-        task = bar.add_task("", total=total)
-        yield lambda done, text: bar.update(task, completed=done, description=text)
+    columns = BarColumn(complete_style="#dbfffe"), TextColumn("{task.description}")
+    hidden = quiet or not sys.stderr.isatty()
+    with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4, disable=hidden) as bar:
+        task = bar.add_task("", visible=False)
+        yield lambda done, total, label: bar.update(task, completed=done, total=total, description=label, visible=True)
 
 
 def record(result: "Rendered", seconds: float) -> dict[str, object]:

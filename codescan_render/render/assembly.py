@@ -191,5 +191,5 @@ class Assembly:
         if table.title:
             title = titling.title(table.title, source, (*steps, "title"), {}, trim.length)
         fade = Fade(table.fade_colour, opening, closing, end - start - 1 / self._fps) if opening or closing else None
-        page, moves = not table.camera or table.camera.overlay, repr((table.camera, table.animate, table.ease))
-        return Cut(source, trim, card, camera, page, animation, SLOPES[table.ease], title, fade, moves)
+        page = not table.camera or table.camera.overlay
+        return Cut(source, trim, card, camera, page, animation, SLOPES[table.ease], title, fade)

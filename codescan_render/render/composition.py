@@ -14,7 +14,7 @@ from codescan_render.core.units import RATE, Size
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.assembly import Programme
 from codescan_render.render.exposure import Exposure, Shutter
-from codescan_render.render.sampling import Recipe, Sampler
+from codescan_render.render.sampling import Sampler
 from codescan_render.render.sources import Source
 from codescan_render.script.schedule import Shot
 from codescan_render.script.tables import Delivery
@@ -100,20 +100,17 @@ class Composition:
             raise BadInput(f"--at {at}: the film is only {float(self.duration):g} s long.")
         return time
 
-    def recipes(self, times: Iterable[Fraction], shutter: Shutter = NO_BLUR) -> Iterator[Recipe]:
-        """Yields what the frame at each of `times` is made of. A beat or a camera that cannot play is refused first."""
-        step = shutter.angle / 360 / self.fps / shutter.samples
-        return self._sampler.recipes(times, [sample * step for sample in range(shutter.samples)])
-
     def exposures(self, times: Iterable[Fraction], shutter: Shutter = NO_BLUR) -> Iterator[Exposure]:
         """Describes the frame at each of `times`. A beat or a camera that cannot be played is refused first."""
-        return (recipe.describe() for recipe in self.recipes(times, shutter))
+        step = shutter.angle / 360 / self.fps / shutter.samples
+        offsets = [sample * step for sample in range(shutter.samples)]
+        return map(self._sampler.describe, self._sampler.sample(times, offsets))
 
     def progress(self, times: Iterable[Fraction]) -> list[float]:
         """Returns the page's progress, from 0 to 1, at each of `times`. It holds through a card."""
         found = [0.0]
-        for recipe in self.recipes(times):
-            top = next(samples[0] for samples, _ in reversed(recipe.layers) if samples[0].elapsed >= 0)
+        for layers in self._sampler.sample(times, [Fraction(0)]):
+            top = next(samples[0] for samples, _ in reversed(layers) if samples[0].elapsed >= 0)
             found.append(top.cut.source.production.progress(top.moment) if top.moment else found[-1])
         return found[1:]
 

@@ -1,69 +1,45 @@
-"""Compositing that the painter cannot do in place.
+"""Compositing in floating point, for what the painter's 8-bit blending in place cannot do.
 
-That is a dissolve, and the overlay of a frame that has 16 bits, keeps its alpha, or moves during the exposure.
+That is a dissolve, and the overlay of a frame that has 16 bits, keeps its alpha, or has motion blur. All pixels here
+are (height, width, 4) arrays of display-encoded RGBA, in uint8 or uint16.
 """
 
-from collections import Counter
-from collections.abc import Hashable, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from codescan_render.core.units import AnyPixels
-from codescan_render.overlay.marks import Blur, Canvas, Mark
+from codescan_render.overlay.marks import Blur, Canvas
 from codescan_render.overlay.painter import Painter
 from codescan_render.protocol.editing import OverlayItem
 
 BAND = 32
-"""Rows composited at a time, which keeps the floats small."""
-
-Marks = Sequence[Mark | Blur]
+"""The number of rows that are composited at a time, which keeps the float arrays small."""
 
 
 def composite(
     pixels: AnyPixels, painter: Painter, overlays: Sequence[tuple[OverlayItem, ...]], *, straight: bool
 ) -> None:
-    """Composites the mean of `overlays` over `pixels`, or if `straight`, puts it there with straight alpha.
+    """Composites the mean of `overlays` over `pixels` in place or, if `straight`, writes it with straight alpha.
 
-    Overlays are averaged as display values, premultiplied, since that is how they blend with what is under them. Most
-    of an overlay stands still, so each band of rows is painted only once for all the overlays that agree in it.
+    The overlays are averaged with premultiplied alpha, as display values, since that is how each would be blended.
     """
-    painted = [(list(painter.marks(overlay)), count) for overlay, count in Counter(overlays).items()]
-    for mark in () if straight else painted[0][0]:
-        if isinstance(mark, Blur):
-            _blur(pixels, mark)
-    # A blur reads all of its rows, so no band may end among them.
-    blurred = {mark.bounds[1::2] for marks, _ in painted for mark in marks if isinstance(mark, Blur)}
-    edges = [row for row in range(BAND, len(pixels), BAND) if not any(top < row < end for top, end in blurred)]
-    for top, bottom in pairwise([0, *edges, len(pixels)]):
-        versions: dict[Hashable, tuple[Marks, int]] = {}
-        for marks, count in painted:
-            here = [mark for mark in marks if mark.bounds[1] < bottom and mark.bounds[3] > top]
-            key = tuple(map(_identity, here))
-            versions[key] = here, count + versions.get(key, (here, 0))[1]
-        if any(versions):
-            _lay(pixels[top:bottom], _summed(list(versions.values()), top, pixels[top:bottom]), len(overlays), straight)
+    total = np.zeros(pixels.shape, np.uint16)
+    for index, overlay in enumerate(overlays):
+        canvas = Canvas(np.zeros(pixels.shape, np.uint8))
+        for mark in painter.marks(overlay):
+            canvas.lay(mark)
+            if isinstance(mark, Blur) and index == 0 and not straight:
+                _blur(pixels, mark)
+        total += canvas.pixels
+    for top in range(0, len(pixels), BAND):
+        _blend(pixels[top : top + BAND].reshape(-1, 4), total[top : top + BAND].reshape(-1, 4), len(overlays), straight)
 
 
-def _identity(mark: Mark | Blur) -> Hashable:
-    return id(mark) if isinstance(mark, Blur) else (mark.bounds, mark.colour, id(mark.image))
-
-
-def _summed(versions: Sequence[tuple[Marks, int]], top: int, band: AnyPixels) -> AnyPixels:
-    """Returns the sum of a band's versions, each counted so many times, as premultiplied colour and coverage."""
-    total = np.zeros(band.shape, np.uint16)
-    for marks, count in versions:
-        canvas = Canvas(np.zeros(band.shape, np.uint8))
-        for mark in marks:
-            canvas.lay(mark.moved(0, -top))
-        total += canvas.pixels if count == 1 else canvas.pixels * np.uint16(count)
-    return total
-
-
-def _lay(band: AnyPixels, total: AnyPixels, count: int, straight: bool) -> None:
-    white, pixels, total = np.iinfo(band.dtype).max, band.reshape(-1, 4), total.reshape(-1, 4)
-    coverage = total[:, 3].copy()
+def _blend(pixels: AnyPixels, total: AnyPixels, count: int, straight: bool) -> None:
+    """Blends the sum of `count` premultiplied 8-bit overlays over `pixels` in place. Both are (n, 4)."""
+    white, coverage = np.iinfo(pixels.dtype).max, total[:, 3].copy()
     if coverage.min() == 255 * count:
         pixels[:] = total * np.float32(white / (255 * count)) + np.float32(0.5)
         return
@@ -72,14 +48,14 @@ def _lay(band: AnyPixels, total: AnyPixels, count: int, straight: bool) -> None:
     alpha = over[:, 3].repeat(4).reshape(-1, 4)
     if straight:
         over[:, :3] /= alpha[:, :3]
-    laid = np.minimum(over * white + pixels.take(covered, axis=0) * (1 - alpha) + 0.5, white).astype(band.dtype)
-    # Seen as one number each, pixels are put in place far sooner.
-    whole = f"u{4 * band.itemsize}"
-    pixels.view(whole).put(covered, laid.view(whole))
+    mixed = np.minimum(over * white + pixels.take(covered, axis=0) * (1 - alpha) + 0.5, white).astype(pixels.dtype)
+    # Scattering each pixel as one integer is far faster than scattering its four channels.
+    whole = f"u{4 * pixels.itemsize}"
+    pixels.view(whole).put(covered, mixed.view(whole))
 
 
 def _blur(pixels: AnyPixels, blur: Blur) -> None:
-    """The painter blurs at eight bits, so only the pixels that it changes are taken from it."""
+    """Applies a backdrop blur in place. It is computed in 8 bits, so the pixels that it leaves keep their own 16."""
     left, top, right, bottom = (max(edge, 0) for edge in blur.bounds)
     part, level = pixels[top:bottom, left:right], np.iinfo(pixels.dtype).max // 255
     if part.size:

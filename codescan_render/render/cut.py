@@ -57,8 +57,6 @@ class Cut:
     """The speeds at which the camera and the animation enter and leave the cut, where 1 is their mean."""
     title: Timed | None = None
     fade: Fade | None = None
-    moves: str = ""
-    """The camera, the animation and the ease as they were written. Cuts that agree in this move alike."""
 
     @property
     def checked_times(self) -> list[Fraction]:

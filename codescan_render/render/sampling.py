@@ -1,8 +1,8 @@
-"""Finds what each frame of a film is made of: which cuts show, and the page at each instant of the exposure."""
+"""Samples a film: finds which cuts show in each frame, and the page's state at each instant of its exposure."""
 
 import itertools
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -11,61 +11,36 @@ from codescan_render.protocol.film import AnyFrame, Frame, Moment
 from codescan_render.render.assembly import Programme
 from codescan_render.render.cut import Cut
 from codescan_render.render.exposure import Dissolve, Exposure
+from codescan_render.timeline.edit import Layer
 
 SAMPLES_AT_ONCE = 4000
-"""A visit is played once for this many instants of the film, in whatever order the cuts show them."""
+"""The number of instants that are collected in one pass through a visit, whatever order the cuts show them in."""
 
 
-class Sample(NamedTuple):
+class CutSample(NamedTuple):
     """One instant of one cut."""
 
     cut: Cut
     elapsed: Fraction
+    """The seconds since the cut's first frame."""
     moment: Moment | None
-    """None stands for a card."""
+    """The page's state, or None if the cut is a card."""
     graphics: tuple[OverlayItem, ...]
-    overlay: bool
-
-    def describe(self) -> AnyFrame:
-        if self.moment is None:
-            return Frame(None, self.graphics)
-        scene, items = self.cut.describe(self.elapsed, self.moment, overlay=self.overlay)
-        return Frame(scene, items + self.graphics)
-
-    @property
-    def identity(self) -> Hashable:
-        """Samples that agree in this have the same description."""
-        cut = self.cut
-        return self.moment and (cut.source, cut.trim, cut.moves, self.elapsed, self.overlay), self.graphics
+    """The card, titles, caption and fade that lie over the page."""
 
 
-class Recipe(NamedTuple):
-    """A frame before it is described, which is the costly part."""
-
-    layers: Sequence[tuple[Sequence[Sample], float]]
-    """The samples of each cut that shows, the lowest first, with how far it has come in over those before it."""
-
-    def describe(self) -> Exposure:
-        exposure: Exposure = ()
-        for samples, opacity in self.layers:
-            frames = tuple(sample.describe() for sample in samples)
-            exposure = Dissolve(exposure, frames, opacity) if exposure else frames
-        return exposure
-
-    @property
-    def identity(self) -> Hashable:
-        """Recipes that agree in this have the same description."""
-        return tuple((tuple(sample.identity for sample in samples), opacity) for samples, opacity in self.layers)
+SampledLayers = Sequence[tuple[Sequence[CutSample], float]]
+"""The motion blur samples and the opacity of each cut that shows in one frame, the lowest cut first."""
 
 
 class Sampler:
     def __init__(self, programme: Programme, *, overlay: bool) -> None:
         self._programme, self._overlay, self._checked = programme, overlay, False
 
-    def recipes(self, times: Iterable[Fraction], offsets: Sequence[Fraction]) -> Iterator[Recipe]:
-        """Yields the frame at each of `times`, sampled at each of `offsets` from then.
+    def sample(self, times: Iterable[Fraction], offsets: Sequence[Fraction]) -> Iterator[SampledLayers]:
+        """Yields the frame at each of `times`, sampled at each of `offsets`, which are seconds from that time.
 
-        A beat or a camera that cannot be played is refused first, wherever in the film it comes.
+        If a beat or a camera anywhere in the film cannot be played, this raises BadInput before the first frame.
         """
         cuts, times = self._programme.cuts, iter(times)
         while some := list(itertools.islice(times, SAMPLES_AT_ONCE // len(offsets))):
@@ -79,12 +54,21 @@ class Sampler:
                 cut.check([moment for moment in itertools.islice(moments, len(cut.checked_times)) if moment])
             self._checked = True
             for layers in frames:
-                yield Recipe(
-                    [
-                        (self._samples(cuts[cut], elapsed, time, offsets, moments), opacity)
-                        for cut, elapsed, time, opacity in layers
-                    ]
-                )
+                yield [(self._samples(layer, offsets, moments), layer.opacity) for layer in layers]
+
+    def describe(self, layers: SampledLayers) -> Exposure:
+        """Turns a frame that `sample` gave into the description that a renderer draws. This is the costly step."""
+        exposure: Exposure = ()
+        for samples, opacity in layers:
+            frames = tuple(map(self._frame, samples))
+            exposure = Dissolve(exposure, frames, opacity) if exposure else frames
+        return exposure
+
+    def _frame(self, sample: CutSample) -> AnyFrame:
+        if sample.moment is None:
+            return Frame(None, sample.graphics)
+        scene, items = sample.cut.describe(sample.elapsed, sample.moment, overlay=self._overlay)
+        return Frame(scene, items + sample.graphics)
 
     def _moments(self, asked: Sequence[tuple[Cut, Fraction]]) -> list[Moment | None]:
         """Returns the page's state at some seconds into each cut, or None for a card. Each visit is played once."""
@@ -96,17 +80,16 @@ class Sampler:
         moments = {playback: playback.moments(times) for playback, times in wanted.items()}
         return [moments[each[0]][each[1]] if each else None for each in shown]
 
-    def _samples(
-        self, cut: Cut, elapsed: Fraction, time: Fraction, offsets: Sequence[Fraction], moments: Iterator[Moment | None]
-    ) -> list[Sample]:
-        samples: list[Sample] = []
+    def _samples(self, layer: Layer, offsets: Sequence[Fraction], moments: Iterator[Moment | None]) -> list[CutSample]:
+        """Returns a layer's sample at each offset, taking one of `moments` for each."""
+        cut, samples = self._programme.cuts[layer.cut], list[CutSample]()
         for offset, moment in zip(offsets, moments, strict=False):
             if moment and samples and (first := samples[0].moment) and moment.cuts != first.cuts:
-                # The last instant before the page jumps stands in for those after it, so edges get all their samples.
+                # Motion blur never crosses a jump of the page. Repeating a sample keeps their number for antialiasing.
                 samples.append(samples[-1])
             else:
-                graphics = cut.graphics(elapsed + offset, self._titles(time, offset), overlay=self._overlay)
-                samples.append(Sample(cut, elapsed + offset, moment, graphics, self._overlay))
+                graphics = cut.graphics(layer.elapsed + offset, self._titles(layer.time, offset), overlay=self._overlay)
+                samples.append(CutSample(cut, layer.elapsed + offset, moment, graphics))
         return samples
 
     def _titles(self, time: Fraction, offset: Fraction) -> list[OverlayItem]:

@@ -46,5 +46,6 @@ def frames_at(project, *times):
 
 def visit_times(project, *times):
     """Returns the time of the visit that each cut shows at each time of the film, the lowest first."""
-    recipes = project.recipes(Fraction(str(time)) for time in times)
-    return [[float(first.cut.trim.at(first.elapsed)) for (first, *_), _ in recipe.layers] for recipe in recipes]
+    cuts, edit = project.programme.cuts, project.programme.edit
+    frames = [edit.layers(Fraction(str(time))) for time in times]
+    return [[float(cuts[layer.cut].trim.at(layer.elapsed)) for layer in layers] for layers in frames]

@@ -1,11 +1,10 @@
 """The work of drawing one segment, and the form in which it travels to another process or machine."""
 
-import copyreg
 import io
 import pickle
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
@@ -38,13 +37,15 @@ class RenderJob(NamedTuple):
                 drew()
 
     def packed(self) -> "PackedJob":
-        places: dict[Asset, int] = {}
-        pickler = pickle.Pickler(file := io.BytesIO())
-        pickler.dispatch_table = copyreg.dispatch_table | {
-            Asset: lambda asset: (_asset_at, (places.setdefault(asset, len(places)),))
-        }
-        pickler.dump(self)
-        return PackedJob(file.getvalue(), tuple(places))
+        """Pickles the job, with an index in place of each asset."""
+        indices: dict[Asset, int] = {}
+
+        class Pickler(pickle.Pickler):
+            def persistent_id(self, value: object) -> int | None:
+                return indices.setdefault(value, len(indices)) if isinstance(value, Asset) else None
+
+        Pickler(file := io.BytesIO()).dump(self)
+        return PackedJob(file.getvalue(), tuple(indices))
 
 
 class PackedJob(NamedTuple):
@@ -57,14 +58,8 @@ class PackedJob(NamedTuple):
         assets = self.assets
 
         class Unpickler(pickle.Unpickler):
-            def find_class(self, module: str, name: str) -> Any:
-                found = super().find_class(module, name)
-                return assets.__getitem__ if found is _asset_at else found
+            def persistent_load(self, index: int) -> Asset:
+                return assets[index]
 
         job: RenderJob = Unpickler(io.BytesIO(self.data)).load()
         return job
-
-
-def _asset_at(place: int) -> Asset:
-    """Stands for an asset in a pickle. `PackedJob.unpacked` looks the place up in its stead."""
-    raise LookupError(place)
