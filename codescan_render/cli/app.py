@@ -18,7 +18,7 @@ from codescan_render.cli import (
     studio,
     take,
 )
-from codescan_render.cli.repeats import Commands
+from codescan_render.cli.repeated_options import Commands
 
 app = typer.Typer(
     cls=Commands,

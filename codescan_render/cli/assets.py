@@ -92,7 +92,7 @@ def check(
 def stock(request: "Request", as_json: Json = False, quiet: Quiet = False) -> None:
     """List each word and picture that the script has yet to replace. Exits 1 if there is any."""
     from codescan_render.project.project import Project
-    from codescan_render.script.stock import still_stock
+    from codescan_render.script.stock_content import still_stock
 
     project = Project(request)
     written = project.direction.own_layers(project.viewport.aspect, request.output)

@@ -1,4 +1,4 @@
-"""The `diff` command, and the options and the verdict that `check` shares with it."""
+"""The `diff` command, and the options and the printed result that `check` shares with it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

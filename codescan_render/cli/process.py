@@ -1,4 +1,4 @@
-"""How a command meets the system: its standard streams, and the signals that stop it."""
+"""Handles a command's standard streams, and the signals that stop it."""
 
 import errno
 import io
@@ -14,11 +14,11 @@ READER_GONE = errno.EPIPE, errno.EINVAL, errno.EIO
 STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
-class _Outlet(io.BufferedIOBase):
+class _TolerantWriter(io.BufferedIOBase):
     """Passes bytes on to a standard stream, and discards them once that stream has failed."""
 
     def __init__(self, stream: BinaryIO, essential: bool) -> None:
-        """If the stream is `essential`, it is an error to lose what somebody was still waiting to read."""
+        """If the stream is `essential`, a failed write raises, unless the reader has simply gone."""
         self._stream, self._essential = stream, essential
 
     def write(self, data: Any) -> int:
@@ -46,7 +46,7 @@ class _Outlet(io.BufferedIOBase):
 def _tolerant(stream: TextIO | None, *, essential: bool) -> TextIO:
     if stream is None:
         return io.StringIO()
-    outlet: Any = _Outlet(stream.buffer, essential)
+    outlet: Any = _TolerantWriter(stream.buffer, essential)
     return io.TextIOWrapper(outlet, stream.encoding, "backslashreplace", write_through=True)
 
 
@@ -62,7 +62,7 @@ def tolerant_streams() -> Iterator[None]:
 
 @contextmanager
 def stopping_on_signals() -> Iterator[None]:
-    """Makes a request to terminate unwind the block as Ctrl-C does, and then exits with 128 plus its number."""
+    """Makes a termination signal unwind the block as Ctrl-C does, and then exits with 128 plus its number."""
     received: list[int] = []
 
     def interrupt(number: int, _: object) -> None:

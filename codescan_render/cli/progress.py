@@ -31,7 +31,7 @@ def status(progress: "Progress", seconds: float) -> str:
 
 @contextmanager
 def frame_progress(quiet: bool) -> Iterator[Callable[["Progress"], None]]:
-    """Yields the `progress` of a render. Nothing is shown until that has begun, so a refusal stands alone."""
+    """Yields a render's `progress` callback. Nothing is printed before its first call, so an error stands alone."""
     started = printed = 0.0
 
     def show(progress: "Progress") -> None:

@@ -13,16 +13,16 @@ from codescan_render.core.outputs import is_portable_name, require_distinct
 from codescan_render.project.project import Project, Request, script_for
 from codescan_render.render.planning import OutputFile
 from codescan_render.render.sources import SourceCache
+from codescan_render.script.csv_rows import Row, read_rows
 from codescan_render.script.overrides import Changes, keys_of, parse_changes
 from codescan_render.script.reach import Misses, require_reached
 from codescan_render.script.reading import Script
-from codescan_render.script.rows import Row, read_rows
 
 ALL = "all"
 """The `--output` that stands for every output of the script."""
 OUTPUT = "output"
 """The placeholder for an output's name."""
-MOST_KEPT = 32
+MAX_OPEN_FILMS = 32
 """The most films of a batch that stay open between being checked and being drawn."""
 _PLACEHOLDER = re.compile(r"\{([^{}/\\]+)\}")
 
@@ -31,7 +31,7 @@ MakeFile = Callable[[Open, Request, str | None], OutputFile]
 
 
 class Batch:
-    """The files of a batch. Each pass opens all but the first few afresh, so that memory stays bounded."""
+    """An iterable of a batch's files. To bound memory, each iteration opens all but the first few films again."""
 
     def __init__(
         self,
@@ -42,9 +42,9 @@ class Batch:
         make_file: MakeFile,
         options: Collection[str],
     ) -> None:
-        """`make_file` takes a way to open a request, a film's request, and the name that `out` gives to its file.
+        """`make_file` is called with a function that opens a project, a film's request, and its name from `out`.
 
-        `options` names the keys of an output that the command's own options override.
+        `options` names the keys of an output that the command's options override.
         """
         self.inputs = Inputs()
         """The script and the table of rows, which are read once."""
@@ -52,7 +52,7 @@ class Batch:
         self._make_file, self._options = make_file, options
         self._variants = list(_variants(request, self._script, outputs, each, out, self.inputs))
         self._misses: dict[int, Misses] = {}
-        """The changes that miss each film. A later pass finds the same again."""
+        """The changes that have no effect on each film, by the film's index."""
         self._kept: dict[int, OutputFile] = {}
         if each:
             self._require_distinct()
@@ -66,7 +66,7 @@ class Batch:
                     # A lone film is checked as its first frames are described, which is before any is drawn.
                     if row or len(self._variants) > 1:
                         file.check()
-                if index < MOST_KEPT:
+                if index < MAX_OPEN_FILMS:
                     self._kept[index] = file
             if index + 1 == len(self._variants):
                 require_reached(self._misses.values())
@@ -123,7 +123,7 @@ def _variants(
     keys: dict[str, str] = {}
 
     def column(heading: str, where: str) -> str:
-        """A heading in any case names a setting, or a part of the file's name, or both."""
+        """Returns a column's name. Its heading, in any case, must be a setting's key or a placeholder in `out`."""
         name = heading.casefold()
         spelling = heading if script.refusal_of_key(heading) is None else name
         # A name such as {team} or {title} is a whole table of the script, which no cell is meant to replace.
@@ -151,7 +151,7 @@ def _for_output(pattern: str, name: str | None) -> str:
 
 
 def _filled(pattern: str, row: Row, more: Mapping[str, str]) -> str:
-    """Returns the pattern with a row's cells in it. No cell can lead out of the folder that the pattern names."""
+    """Fills the placeholders of `--out` from a row. Refuses a cell that would lead out of the folder."""
 
     def cell(found: re.Match[str]) -> str:
         text = {**row.cells, **more}.get(found[1].casefold())

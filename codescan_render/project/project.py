@@ -1,4 +1,4 @@
-"""What a user asked for, resolved: which film, with what settings and assets, and what the visitor does."""
+"""Resolves a command's options and its script to a composition: the film, its settings, its format and its cuts."""
 
 import math
 from collections.abc import Callable, Collection, Sequence
@@ -28,14 +28,14 @@ from codescan_render.render.options import Options, default_ending
 from codescan_render.render.sources import Source, SourceCache
 from codescan_render.script.alignment import Alignment, Timetable
 from codescan_render.script.files import OWN_SCRIPT, find_script
-from codescan_render.script.overrides import Changes, Overrides, blamed, parse_changes
+from codescan_render.script.overrides import Changes, Overrides, locating_errors, parse_changes
 from codescan_render.script.reach import Misses, label, misses, require_reached
 from codescan_render.script.reading import Script
 from codescan_render.script.schedule import Schedule
 from codescan_render.timeline.take import Take, read_take
 
 MAX_STRETCH = 0.02
-"""How far the viewport's shape may be from the picture's."""
+"""The largest relative difference between the aspect ratios of the viewport and the picture."""
 NO_SCRIPT = "none"
 """The `--script` that plays a take on the page as it is, even beside a film.toml."""
 
@@ -60,11 +60,11 @@ class Request:
     overlay: bool = True
     cursor: bool = True
     default_fps: int | Fraction | None = None
-    """The file format's own rate, used in place of the quality's when nothing names one."""
+    """A file format's default frame rate, which replaces the quality's if no option or script gives one."""
     variant: Changes | None = None
     """Changes that are laid over those of `set`, such as one row of a batch."""
     sound: bool = False
-    """Whether the command gives a soundtrack, to whose time the captions then keep."""
+    """Whether the command gives a soundtrack, in which case fitting a duration does not move the captions."""
 
 
 class Project(Composition):
@@ -77,11 +77,11 @@ class Project(Composition):
         inputs: Inputs | None = None,
         script: Script | None = None,
     ) -> None:
-        """Projects that are given one cache of `sources` share the work of opening the film and playing its visit.
+        """Projects that share a cache of `sources` open the film and simulate its visit only once.
 
-        The script, and the files that it names apart from the film's settings, are read through `inputs`. A caller
-        that makes several films of one request reads the `script` itself, without the request's changes, and decides
-        what to do about those that miss this film. Otherwise they are refused.
+        `inputs` records the script and the files that it names outside the film's settings. A caller that makes several
+        films from one request passes the `script`, read without the request's changes, and must itself refuse changes
+        that affect no film. Otherwise a change that does not affect this film raises BadInput.
         """
         self.request, sources, inputs, alone = request, sources or SourceCache(), inputs or Inputs(), script is None
         script = script or Script(script_for(request), inputs=inputs)
@@ -89,7 +89,7 @@ class Project(Composition):
             script = script.varied(changes, request.output)
         self.script, self.direction = script.path, script
         """The script's file, and what it says with the request's changes."""
-        output, given = script.output(request.output), _Given(request, script)
+        output, given = script.output(request.output), _OutputKeys(request, script)
         quality, size, viewport, fps = given.format()
 
         film, settings = film_named(script.film), script.settings(viewport.aspect, request.output)
@@ -105,7 +105,7 @@ class Project(Composition):
             changed = own.laid_over(settings) if own else settings
             for wanted, changes in (request.grain, film.without_grain), (request.cursor, film.without_cursor):
                 changed = changed if wanted else changed.changed(changes, "the command line")
-            with blamed([*script.layers(viewport.aspect, request.output), *([own] if own else [])]):
+            with locating_errors([*script.layers(viewport.aspect, request.output), *([own] if own else [])]):
                 return sources.open(film, changed, self.pack, size, viewport, schedule_for(changed), take)
 
         def schedule(changed: Table) -> Schedule:
@@ -125,7 +125,7 @@ class Project(Composition):
 
         assembly = Assembly(script, request.output, film, open_source, fps, inputs)
         delivery = script.delivery(request.output)
-        programme = assembly.programme(duration, heard=request.sound or bool(delivery.audio))
+        programme = assembly.programme(duration, has_audio=request.sound or bool(delivery.audio))
         if delivery.audio:
             inputs.protect(delivery.audio)
         super().__init__(
@@ -144,13 +144,13 @@ class Project(Composition):
             require_reached([self.misses()])
 
     def misses(self, options: Collection[str] = ()) -> Misses:
-        """Says which of the request's changes reach this film. `options` names the others that the command has."""
+        """Says which `--set` changes have no effect on this film. `options` names the command's other options."""
         given = [*options, *(key for key in ("take", "assets") if getattr(self.request, key))]
         return misses(self.direction, self.viewport.aspect, self.request.output, given)
 
 
-class _Given:
-    """The keys of an output, each of which an option of the same name overrides."""
+class _OutputKeys:
+    """Reads an output's keys, each of which the command line's option of the same name overrides."""
 
     def __init__(self, request: Request, script: Script) -> None:
         self._request, self._script, self._output = request, script, script.output(request.output)
@@ -190,7 +190,7 @@ class _Given:
 
 
 def default_file(project: Project, options: Options, folder: Path = Path()) -> str:
-    """Returns the output's own file, or else one in the folder's `out` that is named for the script and the output."""
+    """Returns the output's `file`, or else a name in `folder`/out that is made from the script's and the output's."""
     parts = project.name, project.request.output, "overlay" if options.overlay_only else None
     own = None if options.overlay_only else project.delivery.file
     # A `Path` would drop the slash that ends a PNG sequence's name.
@@ -198,7 +198,7 @@ def default_file(project: Project, options: Options, folder: Path = Path()) -> s
 
 
 def without_misses(request: Request) -> Request:
-    """Returns the request without those of its `set` that are for other films, as some of a studio's may be."""
+    """Returns the request without the `--set` changes that have no effect on its film."""
     project = Project(request, script=Script(script_for(request)))
     missed, changes = project.misses(), zip(request.set, project.direction.changed, strict=True)
     return replace(request, set=tuple(word for word, (source, keys, _) in changes if not missed[label(source, keys)]))
@@ -213,7 +213,7 @@ def script_for(request: Request) -> Path | None:
 
 
 def _viewport_for(size: Size, viewport: Size) -> Size:
-    """Returns an output's viewport in the shape of another size. Its shorter side is kept, and so the type's size."""
+    """Reshapes a viewport to the aspect ratio of `size`. The shorter side is kept, so that text keeps its size."""
     if abs(viewport.aspect / size.aspect - 1) <= MAX_STRETCH and size.width <= MAX_SCALE * viewport.width:
         return viewport
     scale = max(min(viewport) / min(size), 1 / MAX_SCALE)

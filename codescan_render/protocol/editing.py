@@ -1,4 +1,4 @@
-"""What a film offers to cuts: things for a second camera to look at, and type for titles and cards."""
+"""The interfaces that cuts need from a film: targets for a second camera, and typesetting for titles and cards."""
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
@@ -63,14 +63,14 @@ class Subjects(Protocol[MomentT_contra]):
     def follow(
         self, name: str, moment: MomentT_contra, time: Fraction
     ) -> Callable[[MomentT_contra, Fraction], Subject]:
-        """Decides what a name means at this moment, and returns a function that finds that thing at any other."""
+        """Resolves a name at this moment, and returns a function that locates that same thing at any other."""
 
     def keep(
         self, names: Collection[str], moment: MomentT_contra, time: Fraction
     ) -> Callable[[Any, MomentT_contra, Fraction], Any]:
-        """Returns a function that puts these things into the scene of any moment, where `follow` finds them.
+        """Returns a function that adds these things to the scene of any moment, where `follow` locates them.
 
-        A page hides, fades and moves things for the sake of its own camera. This undoes that for another.
+        A page hides, fades and moves things for the sake of its own camera. This undoes that for the second camera.
         """
 
 
@@ -92,13 +92,13 @@ class Copy(NamedTuple):
 
 
 class Titler(Protocol):
-    """Sets type in a film's fonts and colours. Lengths are seconds."""
+    """Typesets text in a film's fonts and colours. Lengths are seconds."""
 
     def title(self, copy: Copy, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
         """Returns a title that lies over the picture. If it `leaves`, it fades out at its end."""
 
     def card(self, copy: Copy, background: str | None, length: float) -> Graphic:
-        """Returns a card. Its first item is the ground, which fills the frame and is all that a clean plate keeps."""
+        """Returns a card. Its first item is the background, which fills the frame. A clean plate keeps only that."""
 
     def caption(self, text: str, where: str, *, at_top: bool = False) -> tuple[OverlayItem, ...]:
         """Returns a subtitle, at the foot of the frame or at its top."""

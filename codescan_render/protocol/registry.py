@@ -1,4 +1,4 @@
-"""Finds a film by the name of its folder. This is the only road from the engine to a film."""
+"""Finds a film by the name of its folder. No other module of the engine imports a film."""
 
 import importlib
 

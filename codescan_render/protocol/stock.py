@@ -11,14 +11,14 @@ class Content(NamedTuple):
     key: str
     """The setting that replaces it."""
     kind: Literal["copy", "label", "picture"]
-    """Copy speaks for the studio, and a label names a part of the page."""
+    """"copy" is text about the studio, and "label" is the name of a part of the page."""
     shown: str | Path
     """The text, a file of the pack, or a few words for a picture that the film draws itself."""
 
 
 @runtime_checkable
 class HasContent(Protocol):
-    """A film's settings."""
+    """The settings of a film that can list its replaceable content."""
 
     def content(self, pack: Path) -> Iterator[Content]:
         """Yields every text that is shown, and every picture that is shown and that no setting names."""

@@ -1,4 +1,4 @@
-"""Assembles a script's cuts into a film's programme, and refuses those that cannot be played."""
+"""Builds a film's timeline of cuts, titles and captions from its script, and refuses a cut that cannot be played."""
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
@@ -11,8 +11,8 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_CUTS, MAX_SECONDS
 from codescan_render.core.notation import parse_seconds
 from codescan_render.protocol.film import AnyFilm
-from codescan_render.render.cut import Cut, Fade, Timed
-from codescan_render.render.showings import Placed, beats_of, marks_of, shots_of
+from codescan_render.render.cut import Cut, Fade, TimedGraphic
+from codescan_render.render.cut_placement import PlacedCut, beats_of, marks_of, shots_of
 from codescan_render.render.sources import Source
 from codescan_render.render.titling import Retiming, Titling
 from codescan_render.script.animation import LookAnimation
@@ -24,22 +24,22 @@ from codescan_render.script.repeating import item_counts, repeated
 from codescan_render.script.schedule import PlayedBeat, Schedule, Shot
 from codescan_render.script.second_camera import SecondCamera
 from codescan_render.script.trimming import Trim, first_of, trimmed, written_length
-from codescan_render.timeline.edit import Edit, boundaries
+from codescan_render.timeline.edit_list import EditList, boundaries
 
 
 class Programme(NamedTuple):
-    """What a film shows, in the film's own time."""
+    """A film's timeline: its cuts, titles, captions, shots and marks, in seconds of the finished film."""
 
-    edit: Edit
+    edit: EditList
     cuts: Sequence[Cut]
-    titles: Sequence[Timed]
-    captions: Sequence[Timed]
+    titles: Sequence[TimedGraphic]
+    captions: Sequence[TimedGraphic]
     """The captions are in order, and do not overlap."""
     shots: dict[str, Shot]
     marks: dict[str, Fraction]
     beats: Sequence[PlayedBeat]
     texts: dict[str, str]
-    """The text of the cards, titles and captions, by its key, so that `check` can hold it."""
+    """The text of each card, title and caption by its key in the script, for `check` to compare."""
     scale: Fraction = Fraction(1)
     """The factor on the lengths that the script gives, which fits the cuts to a duration."""
 
@@ -54,15 +54,15 @@ class Assembly:
         fps: Fraction,
         inputs: Inputs,
     ) -> None:
-        """`open_source` opens the film with a cut's own settings, or with none."""
+        """`open_source` opens the film with a cut's `set` table or, given None, with the script's settings alone."""
         self._script, self._name, self._output = script, output, script.output(output)
         self._film, self._open_source, self._fps, self._inputs = film, open_source, fps, inputs
         self._base = open_source(None)
 
-    def programme(self, duration: Fraction | None, *, heard: bool) -> Programme:
-        """With a `duration`, every cut's length changes in proportion, and the titles and captions move with them.
+    def programme(self, duration: Fraction | None, *, has_audio: bool) -> Programme:
+        """Builds the timeline. A `duration`, in seconds, scales every cut, and moves the titles and captions too.
 
-        The captions of a film that is `heard` do not move, since they spell its soundtrack, which is never stretched.
+        If the film `has_audio`, its captions do not move, since the soundtrack is never stretched.
         """
         base, output = self._base, self._output
         placed, scale = self._placed(duration) if output.cut else ([], Fraction(1))
@@ -83,9 +83,9 @@ class Assembly:
         loop = scale * output.length(output.loop, self._place("loop"))
         if loop > bounds[-1] / 2:
             raise BadInput(f"{self._place('loop')}: it may take at most half of the film's {float(bounds[-1]):.2f} s.")
-        moved = None if placed else self._retiming("title", duration, scale)
+        retime = None if placed else self._retiming("title", duration, scale)
         titles = [
-            titling.title(table, base, ("title", index), names, bounds[-1], moved)
+            titling.title(table, base, ("title", index), names, bounds[-1], retime)
             for index, table in enumerate(output.title)
         ]
         showing = [(title.start, title.end, table.place) for title, table in zip(titles, output.title, strict=True)]
@@ -94,15 +94,16 @@ class Assembly:
             for at, cut in zip(placed, cuts, strict=False)
             if cut.title and at.table.title
         ]
-        moved = None if heard else self._retiming("captions", duration, scale)
-        captions = titling.captions(base, bounds[-1], moved, showing)
-        edit = Edit(bounds, dissolves, loop)
+        retime = None if has_audio else self._retiming("captions", duration, scale)
+        captions = titling.captions(base, bounds[-1], retime, showing)
+        edit = EditList(bounds, dissolves, loop)
         return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, scale)
 
     def _retiming(self, key: str, duration: Fraction | None, scale: Fraction) -> Retiming | None:
-        """Returns the film's time for each time of its titles or its captions, if its `duration` moves them.
+        """Returns the function that moves the titles' or captions' times to fit `duration`, or None if they stay.
 
-        Those in an output's own table were timed to that output, at its own duration, and others to the main film.
+        `key` is "title" or "captions". Times in an output's own table were written for that output at its own duration,
+        and other times for the main film.
         """
         output, schedule = self._output, self._base.schedule
         if duration is None or not getattr(output, key):
@@ -124,7 +125,7 @@ class Assembly:
         origin = self._script.origin(steps, self._name)
         return Overrides(data, origin.source, origin.folder, origin.within + steps)
 
-    def _placed(self, duration: Fraction | None) -> tuple[list[Placed], Fraction]:
+    def _placed(self, duration: Fraction | None) -> tuple[list[PlacedCut], Fraction]:
         """Returns the cuts in their places, and the factor on their lengths that gives the film its `duration`."""
         cuts, scale = list(self._trimmed()), Fraction(1)
         if duration is not None:
@@ -140,8 +141,8 @@ class Assembly:
         spans = zip(cuts, pairwise(bounds), strict=True)
         return [cut._replace(start=start, end=end) for cut, (start, end) in spans], scale
 
-    def _trimmed(self) -> Iterator[Placed]:
-        """Yields the cuts as they were written, with each `each` written out."""
+    def _trimmed(self) -> Iterator[PlacedCut]:
+        """Yields the cuts at their written lengths. A cut with `each` is yielded once for each item."""
         counts, after, total = item_counts(self._film, self._base.settings), Fraction(0), 0
         for index, written in enumerate(self._output.cut):
             where = self._place("cut", index)
@@ -154,20 +155,20 @@ class Assembly:
                 length = written_length(table, len(tables), self._output, where, opens=not total)
                 trim = self._trim(table, source, length, after, where)
                 after, total = trim.end, total + 1
-                yield Placed(table, ("cut", index), source, trim)
+                yield PlacedCut(table, ("cut", index), source, trim)
 
     def _trim(self, table: CutTable, source: Source, length: Fraction | None, after: Fraction, where: str) -> Trim:
         return trimmed(table, length, after, source.schedule, source.playback.duration, self._output, where)
 
-    def _transition(self, cut: Placed, key: str, scale: Fraction) -> Fraction:
-        """Returns the length of a cut's dissolve or fade."""
+    def _transition(self, cut: PlacedCut, key: str, scale: Fraction) -> Fraction:
+        """Returns the seconds of a cut's "dissolve", "fade_in" or "fade_out", whichever `key` names."""
         where = f"{self._place(*cut.steps)}.{key}"
         seconds = scale * self._output.length(getattr(cut.table, key), where)
         if seconds > cut.trim.length:
             raise BadInput(f"{where}: this is longer than its cut, which lasts {float(cut.trim.length):.2f} s.")
         return seconds
 
-    def _cut(self, cut: Placed, scale: Fraction, titling: Titling) -> Cut:
+    def _cut(self, cut: PlacedCut, scale: Fraction, titling: Titling) -> Cut:
         table, steps, source, trim, start, end = cut
         where, visit = self._place(*steps), source.playback.duration
         this = "this cut" if scale == 1 else "fitted to the film's duration, this cut"

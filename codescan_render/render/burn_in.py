@@ -1,4 +1,4 @@
-"""The stamp that `--burn-in` puts on each frame, so that a note can say which one it is about."""
+"""The shot name, time code and frame number that `--burn-in` draws on each frame."""
 
 from codescan_render.core.notation import time_code
 from codescan_render.overlay.fonts import SANS_BOLD
@@ -7,7 +7,7 @@ from codescan_render.overlay.settings import label_face
 from codescan_render.render.composition import Composition
 
 CELL = 0.62
-"""The width of a figure's cell, in ems. Each has one to itself, so that the line holds still as it counts."""
+"""The width that each digit is given, in ems. It is fixed, so that the line does not shift as it counts."""
 LONGEST_NAME = 16
 
 
@@ -23,16 +23,16 @@ class BurnIn:
         fps, face, em, white = self._composition.fps, self._face, self._em, Rgba(255, 255, 255)
         shots = self._composition.shots.values()
         name = next((self._names[shot.name] for shot in shots if shot.start <= number / fps < shot.end), "")
-        figures = f"{time_code(number, fps)}  {number:05}"
+        digits = f"{time_code(number, fps)}  {number:05}"
         indent = face.advance(name, em) + em if name else 0
-        width = indent + len(figures) * CELL * em
+        width = indent + len(digits) * CELL * em
         left, baseline = (self._viewport.width - width) / 2, self._viewport.height - 1.5 * em
-        ground = Rect.sized(left - em / 2, baseline - 1.1 * em, width + em, 1.5 * em)
-        items: list[Item] = [Box(ground, Rgba(0, 0, 0))]
+        background = Rect.sized(left - em / 2, baseline - 1.1 * em, width + em, 1.5 * em)
+        items: list[Item] = [Box(background, Rgba(0, 0, 0))]
         if name:
             items.append(Text((left, baseline), name, face, em, white))
-        for place, figure in enumerate(figures):
-            if figure != " ":
-                x = left + indent + (place + 0.5) * CELL * em - face.advance(figure, em) / 2
-                items.append(Text((x, baseline), figure, face, em, white))
+        for place, digit in enumerate(digits):
+            if digit != " ":
+                x = left + indent + (place + 0.5) * CELL * em - face.advance(digit, em) / 2
+                items.append(Text((x, baseline), digit, face, em, white))
         return tuple(items)

@@ -21,13 +21,13 @@ from codescan_render.script.tables import Delivery
 from codescan_render.timeline.take import Take
 
 PROGRESS_REACHED = 1e-4
-"""How near a progress counts as reaching it. A filtered scroll only ever nears its goal."""
+"""The tolerance of `--scroll`. A smoothed scroll approaches its goal without ever equalling it."""
 NO_BLUR = Shutter()
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Composition:
-    """Its timing is known at once. The script is acted out, and its targets found, when a frame is first needed."""
+    """A film at a size and a frame rate. Its visit is not simulated until a frame is first needed."""
 
     name: str
     film: AnyFilm
@@ -51,7 +51,7 @@ class Composition:
 
     @property
     def take(self) -> Take:
-        """The visit, whatever the cuts show of it."""
+        """The visitor's input over the whole visit, including the parts that no cut shows."""
         return self.source.playback.take
 
     @property
@@ -107,7 +107,7 @@ class Composition:
         return map(self._sampler.describe, self._sampler.sample(times, offsets))
 
     def progress(self, times: Iterable[Fraction]) -> list[float]:
-        """Returns the page's progress, from 0 to 1, at each of `times`. It holds through a card."""
+        """Returns the page's progress, from 0 to 1, at each of `times`. During a card it keeps its last value."""
         found = [0.0]
         for layers in self._sampler.sample(times, [Fraction(0)]):
             top = next(samples[0] for samples, _ in reversed(layers) if samples[0].elapsed >= 0)
@@ -115,7 +115,7 @@ class Composition:
         return found[1:]
 
     def time_at_scroll(self, progress: str) -> Fraction:
-        """Returns the first tick at which the page has come as far as `progress`."""
+        """Returns the time, in seconds, of the first tick at which the page has scrolled as far as `progress`."""
         if not re.fullmatch(r"\s*(0?\.[0-9]+|0|1(\.0*)?)\s*", progress):
             raise BadInput(f'--scroll "{progress}": give a progress from 0 to 1, such as 0.3.')
         reached = self.progress(Fraction(tick, RATE) for tick in range(math.floor(self.duration * RATE) + 1))

@@ -16,10 +16,10 @@ from codescan_render.script.second_camera import SecondCamera
 from codescan_render.script.trimming import Trim
 
 CAMERA_CHECKS = 48
-"""A camera's path is tried in this many steps before any frame is drawn."""
+"""The number of steps in which a camera's path is checked before any frame is drawn."""
 
 
-class Timed(NamedTuple):
+class TimedGraphic(NamedTuple):
     """A title or a caption, with the seconds between which it shows."""
 
     start: Fraction
@@ -37,7 +37,7 @@ class Fade(NamedTuple):
     opening: Fraction
     closing: Fraction
     last: Fraction
-    """The time of the cut's last frame, which the closing fade covers wholly."""
+    """The time of the cut's last frame, at which the closing fade is opaque."""
 
     def opacity(self, elapsed: Fraction) -> float:
         ramps = (elapsed, self.opening), (self.last - elapsed, self.closing)
@@ -54,17 +54,20 @@ class Cut:
     """Whether the page's own overlay is drawn."""
     animation: LookAnimation | None = None
     slopes: tuple[float, float] = (0, 0)
-    """The speeds at which the camera and the animation enter and leave the cut, where 1 is their mean."""
-    title: Timed | None = None
+    """The slopes of the easing curve of the camera and the animation at the cut's two ends. Linear is (1, 1)."""
+    title: TimedGraphic | None = None
     fade: Fade | None = None
 
     @property
     def checked_times(self) -> list[Fraction]:
-        """The seconds into the cut at which `check` needs the page."""
+        """The seconds into the cut at which `check` needs the page's state."""
         return [self.trim.length * step / CAMERA_CHECKS for step in range(CAMERA_CHECKS + 1)] if self.camera else []
 
     def check(self, moments: Sequence[Moment]) -> None:
-        """Refuses a camera whose target is absent, or that passes through it. Call this before `describe`."""
+        """Refuses a camera whose target is absent, or that passes through it. Call this before `describe`.
+
+        `moments` are the page's states at the `checked_times`.
+        """
         if self.camera:
             self.camera.begin(moments[0], self.trim.start)
             for elapsed, moment in zip(self.checked_times, moments, strict=True):
@@ -95,7 +98,10 @@ class Cut:
         return frame
 
     def share(self, elapsed: Fraction) -> float:
-        """Returns how far through its keys the cut is. Under a dissolve or a loop, it keeps the speed of that end."""
+        """Returns the eased position along the cut's keyframes, from 0 at its start to 1 at its end.
+
+        Under a dissolve or a loop a cut runs past its ends, and the position is then extrapolated linearly.
+        """
         share = float(elapsed / self.trim.length)
         inside = clamp(share)
         return eased(inside, *self.slopes) + (share - inside) * self.slopes[share > 0]

@@ -28,7 +28,7 @@ __all__ = ["OnProgress", "OutputFile", "Progress", "Rendered", "inputs_of", "pla
 
 
 class Progress(NamedTuple):
-    """How many frames are done, and what they are being drawn as."""
+    """The counts of frames so far, with the size and rate of the first file and the driver that draws."""
 
     total: int
     drawn: int
@@ -49,8 +49,8 @@ class Rendered(NamedTuple):
 OnProgress = Callable[[Progress], object]
 
 
-class _Outline(NamedTuple):
-    """All that is needed to write a file from its segments. It is small, so hundreds can be held at once."""
+class _FileLayout(NamedTuple):
+    """What is needed to join a file's segments. It holds no composition, so a batch can keep hundreds."""
 
     path: Path
     spec: OutputSpec
@@ -70,15 +70,16 @@ class _Outline(NamedTuple):
 def render_files(
     outputs: Iterable[OutputFile], progress: OnProgress | None = None, also_read: Inputs | None = None
 ) -> list[Rendered]:
-    """Renders files with one pool of workers, as the first one's options say. None is touched until all are drawn.
+    """Renders files with one pool of workers, which the first file's options configure.
 
-    `outputs` is gone through more than once, and may make its files afresh each time.
+    No file is written until all frames are drawn. `outputs` is iterated more than once, so it cannot be an iterator. No
+    output may replace a file that a film reads, or one in `also_read`.
     """
-    files, inputs = list[_Outline](), Inputs(also_read or Inputs())
+    files, inputs = list[_FileLayout](), Inputs(also_read or Inputs())
     for output in outputs:
         film = output.composition
         shots = {name: film.frames_of(shot) for name, shot in film.shots.items()}
-        files.append(_Outline(output.path, output.spec, output.segments, film.frame_numbers(), shots))
+        files.append(_FileLayout(output.path, output.spec, output.segments, film.frame_numbers(), shots))
         inputs = Inputs(inputs, inputs_of([output]))
     if not files:
         return []
@@ -132,8 +133,8 @@ def inputs_of(files: Sequence[OutputFile]) -> Inputs:
     return inputs
 
 
-def _require_writable(file: _Outline, inputs: Inputs) -> Path:
-    """Returns the folder that the file's bytes go to."""
+def _require_writable(file: _FileLayout, inputs: Inputs) -> Path:
+    """Refuses a file that cannot be written, and otherwise returns the folder that it will be written in."""
     if file.spec.container is SEQUENCE:
         return file.sequence.require_writable(inputs)
     return require_writable(file.path, inputs)
@@ -142,11 +143,11 @@ def _require_writable(file: _Outline, inputs: Inputs) -> Path:
 def _require_room(
     store: SegmentCache,
     lease: Lease,
-    files: Sequence[_Outline],
+    files: Sequence[_FileLayout],
     folders: Sequence[Path],
     segments: Callable[[], Iterator[Segment]],
 ) -> None:
-    """`folders` are those that the files are written in."""
+    """Raises RenderFailed if a disk lacks room for the segments, or for the `files` in their `folders`."""
     sizes = [file.spec.encoding.least_bytes(len(file.numbers)) for file in files]
     needs = zip(files, folders, sizes, strict=True)
     outputs = [(folder, size) for file, folder, size in needs if file.spec.container is not GIF]
@@ -166,7 +167,7 @@ def _writing(place: Path) -> Iterator[None]:
         raise RenderFailed(f"{place}: {error.strerror}. Once that is put right, run the command again.") from None
 
 
-def _deliver(file: _Outline, segments: Sequence[Path], inputs: Inputs) -> None:
+def _deliver(file: _FileLayout, segments: Sequence[Path], inputs: Inputs) -> None:
     spec, numbers = file.spec, file.numbers
     if spec.container is SEQUENCE:
         file.sequence.write(segments, inputs)

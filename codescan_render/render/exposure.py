@@ -1,4 +1,4 @@
-"""What one frame of the finished film is made of: the instants of its exposure, and the cuts of a dissolve."""
+"""The description of one video frame: its motion blur samples and, in a dissolve, those of a second cut."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -27,11 +27,11 @@ class Dissolve:
 
 
 Exposure: TypeAlias = Sequence[AnyFrame] | Dissolve
-"""One frame, or the samples of its motion blur, of which the first is at the frame's own time; or a mix of such."""
+"""The motion blur samples of one video frame, the first being at the frame's own time, or a dissolve of two such."""
 
 
 def parts_of(exposure: Exposure, weight: float = 1.0) -> Iterator[tuple[Sequence[AnyFrame], float]]:
-    """Yields the samples of each cut in an exposure, with its share of the picture."""
+    """Yields the samples of each cut in an exposure, with that cut's weight. The weights add up to `weight`."""
     if isinstance(exposure, Dissolve):
         yield from parts_of(exposure.under, weight * (1 - exposure.share))
         yield from parts_of(exposure.over, weight * exposure.share)

@@ -11,7 +11,7 @@ from codescan_render.protocol.film import AnyFrame, Frame, Moment
 from codescan_render.render.assembly import Programme
 from codescan_render.render.cut import Cut
 from codescan_render.render.exposure import Dissolve, Exposure
-from codescan_render.timeline.edit import Layer
+from codescan_render.timeline.edit_list import Layer
 
 SAMPLES_AT_ONCE = 4000
 """The number of instants that are collected in one pass through a visit, whatever order the cuts show them in."""

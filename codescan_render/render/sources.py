@@ -1,4 +1,4 @@
-"""What cuts are made from: the film under some settings, with its visit, which can be sampled in any order."""
+"""The sources of cuts. A source is a film opened with some settings, and its visit, which can be sampled freely."""
 
 import itertools
 import math
@@ -18,23 +18,23 @@ from codescan_render.timeline.playback import play, sample
 from codescan_render.timeline.take import Take
 
 MOST_KEPT = 12_000
-"""The most moments that one `SourceCache` holds in memory."""
+"""The most moments that one `SourceCache` holds, so that checking a batch and drawing it need not both play a visit."""
 
-MOST_OPEN = 64
-"""The most sources that one `SourceCache` remembers, counting each once for every kind of work that it can share."""
+MAX_CACHED_SOURCES = 64
+"""The most entries in one `SourceCache`. A source has two: one for its settings and one for its visit."""
 
 Kept = OrderedDict[tuple[object, Fraction], Moment]
 
 
 class Playback:
-    """One visit. A script's beats are acted out, and its targets found, when the visit is first needed."""
+    """Simulates one visit. A script's beats are acted out, and compiled to a take, when it is first sampled."""
 
     def __init__(self, production: AnyProduction, schedule: Timetable, take: Take | None, kept: Kept) -> None:
         """A `take` is played in place of the schedule's beats."""
         self.duration = take.exact_duration if take else schedule.beats[-1].end
         self._production, self._cues, self._take, self._kept = production, schedule.cues, take, kept
         self._key = object()
-        """Stands for this visit in `kept`, which should not keep it alive."""
+        """This visit's key in `kept`. Using `self` would keep the whole production alive."""
         self._asked = deque[Fraction]()
         self._playing: Iterator[Moment] | None = None
         self._reached = Fraction(0)
@@ -47,7 +47,7 @@ class Playback:
         return self._take
 
     def traces(self, take: Take) -> tuple[Trace, Trace]:
-        """Returns the trace of the script's beats, and that of `take` on the same page."""
+        """Returns the tick-by-tick traces of the script's visit and of `take` on the same page, for aligning them."""
         if take not in self._traces:
             production, performance = self._production, Performance(self._cues, self._production)
             acted = sample(performance.visit, performance.ticks, _ticks(self.duration))
@@ -56,7 +56,7 @@ class Playback:
         return self._traces[take]
 
     def moments(self, times: Collection[Fraction]) -> dict[Fraction, Moment]:
-        """Returns the page at each of `times`. A beat that cannot be played is refused, wherever it comes."""
+        """Returns the page's state at each of `times`, in seconds. Raises BadInput if any beat cannot be played."""
         found = {time: moment for time in times if (moment := self._kept.get((self._key, time))) is not None}
         missing = sorted(set(times) - found.keys())
         if self._take is None:
@@ -65,7 +65,7 @@ class Playback:
             found |= zip(missing, sample(performance.visit, performance.ticks, missing), strict=True)
             self._take = performance.take(self.duration)
         elif missing:
-            # The running visit is put back only once it has answered, so that an interrupted one is never resumed.
+            # The running visit is stored again only after it succeeds, so that an interrupted one is never resumed.
             playing, self._playing = self._playing, None
             if playing is None or missing[0] < self._reached:
                 self._asked = deque()
@@ -118,7 +118,7 @@ class SourceCache:
         source = Source(settings, schedule, production, playback, inputs)
         for key in own, acted:
             self._sources.setdefault(key, source)
-        while len(self._sources) > MOST_OPEN:
+        while len(self._sources) > MAX_CACHED_SOURCES:
             self._sources.popitem(last=False)
         return source
 

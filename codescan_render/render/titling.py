@@ -1,4 +1,4 @@
-"""Sets a script's cards, titles and captions in the film's type, and gives each its time."""
+"""Typesets a script's cards, titles and captions in the film's fonts, and works out when each shows."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
@@ -9,13 +9,13 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Steps
 from codescan_render.protocol.editing import Copy, Graphic, OverlayItem, Place
-from codescan_render.render.cut import Timed
+from codescan_render.render.cut import TimedGraphic
 from codescan_render.render.sources import Source
 from codescan_render.script.captions import read_captions
-from codescan_render.script.copy import copy_of
 from codescan_render.script.cuts import CardTable, CopyTable, Named, TitleTable
-from codescan_render.script.music import Timing
+from codescan_render.script.music import WrittenTime
 from codescan_render.script.tables import Output
+from codescan_render.script.title_content import title_content
 from codescan_render.script.trimming import resolved
 
 FOREVER = Fraction(2 * MAX_SECONDS)
@@ -27,11 +27,11 @@ TitleSpan = tuple[Fraction, Fraction, Place]
 
 class Titling:
     def __init__(self, output: Output, place: Callable[..., str], inputs: Inputs, scale: Fraction) -> None:
-        """`place` says where some keys were written. `scale` is the factor on titles' times that fits a duration."""
+        """`place` turns a key path into a location for messages. `scale` multiplies the times of titles."""
         self._output, self._place, self._inputs, self._scale = output, place, inputs, scale
         self._titler = cache(lambda source: source.production.titler())
         self.texts: dict[str, str] = {}
-        """The text of all that has been set, by its key."""
+        """The text of everything typeset so far, by its key in the script."""
 
     def card(self, table: CardTable, source: Source, steps: Steps, length: Fraction) -> Graphic:
         card: Graphic = self._titler(source).card(self._copy(table, source, steps), table.background, float(length))
@@ -43,51 +43,54 @@ class Titling:
         source: Source,
         steps: Steps,
         names: Mapping[str, Fraction],
-        room: Fraction,
-        moved: Retiming | None = None,
-    ) -> Timed:
-        """Returns a title of the film or of a cut, which lasts `room` seconds. One with no length stays to the end.
+        available: Fraction,
+        retime: Retiming | None = None,
+    ) -> TimedGraphic:
+        """Returns a title within a film or a cut that lasts `available` seconds. With no length it stays to the end.
 
-        A start in seconds is `moved` with the beats. One in bars keeps to the music, as a pinned beat does.
+        `names` are the marks and shots that it may start from. `retime` applies to a start that is given in seconds.
+        One in bars stays with the music, as a pinned beat does.
         """
         output, where, in_cut = self._output, self._place(*steps), steps[0] == "cut"
         if isinstance(table.start, Named):
             start = resolved(table.start, names, output, f"{where}.from")
         else:
-            start = self._scale * (output.length if in_cut else output.moment)(table.start, f"{where}.from")
+            start = self._scale * (output.length if in_cut else output.position)(table.start, f"{where}.from")
         end = start + self._scale * output.length(table.length, f"{where}.length") if table.length else None
-        if moved and isinstance(table.start, Timing) and table.start.amount is not None:
-            start, end = moved(start), end and moved(end)
-        if not 0 <= start < room:
-            whole = f"its {'cut' if in_cut else 'film'} lasts {float(room):.2f} s"
+        if retime and isinstance(table.start, WrittenTime) and table.start.seconds is not None:
+            start, end = retime(start), end and retime(end)
+        if not 0 <= start < available:
+            whole = f"its {'cut' if in_cut else 'film'} lasts {float(available):.2f} s"
             raise BadInput(f"{where}.from: the title would start at {float(start):.2f} s, and {whole}.")
-        length = (end or room) - start
+        length = (end or available) - start
         copy, leaves = self._copy(table, source, steps), table.length is not None
         graphic = self._titler(source).title(copy, table.place, table.scrim, float(length), leaves=leaves)
-        return Timed(start, start + length if leaves else FOREVER, graphic)
+        return TimedGraphic(start, start + length if leaves else FOREVER, graphic)
 
     def captions(
-        self, source: Source, room: Fraction, moved: Retiming | None, titles: Sequence[TitleSpan]
-    ) -> list[Timed]:
-        """Returns the captions that start within the film's `room` seconds. One that would cover a title moves up."""
+        self, source: Source, available: Fraction, retime: Retiming | None, titles: Sequence[TitleSpan]
+    ) -> list[TimedGraphic]:
+        """Returns the captions that start within `available` seconds. One that would cover a title goes to the top."""
         if self._output.captions is None:
             return []
         captions, titler = read_captions(self._output.captions, self._inputs), self._titler(source)
         self.texts |= {f"captions.{place}": caption.text for place, caption in enumerate(captions, 1)}
-        if moved:
-            captions = [caption._replace(start=moved(caption.start), end=moved(caption.end)) for caption in captions]
-        if captions[0].start >= room:
-            cause = f"this is the first, and the film has ended by then, at {float(room):.2f} s, so none would show."
+        if retime:
+            captions = [caption._replace(start=retime(caption.start), end=retime(caption.end)) for caption in captions]
+        if captions[0].start >= available:
+            cause = (
+                f"this is the first, and the film has ended by then, at {float(available):.2f} s, so none would show."
+            )
             raise BadInput(f"{captions[0].where}: {cause} Time them from the film's start.")
         shown = []
-        for start, end, text, where in (caption for caption in captions if caption.start < room):
+        for start, end, text, where in (caption for caption in captions if caption.start < available):
             sides = {place.split()[0] for since, until, place in titles if since < end and start < until}
             at_top = bool(sides & {"bottom", "lower"}) and "top" not in sides
-            shown.append(Timed(start, end, _still(titler.caption(text, where, at_top=at_top))))
+            shown.append(TimedGraphic(start, end, _still(titler.caption(text, where, at_top=at_top))))
         return shown
 
     def _copy(self, table: CopyTable, source: Source, steps: Steps) -> Copy:
-        copy = copy_of(table, source.settings, self._inputs, self._place(*steps))
+        copy = title_content(table, source.settings, self._inputs, self._place(*steps))
         key = ".".join(str(step + 1) if isinstance(step, int) else step for step in (*steps, "text"))
         # The repeats of an `each` share one key.
         self.texts[key] = "\n".join(filter(None, (self.texts.get(key), *copy.lines)))

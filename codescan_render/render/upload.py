@@ -18,41 +18,41 @@ WIDEST = 1920
 """The most columns of pixels that Instagram takes."""
 MOST_BYTES = 300_000_000
 LONGEST = 900
-"""The most seconds that Instagram takes."""
+"""The longest video that Instagram takes, in seconds."""
 SOUND_AND_INDEX = 160_000
-"""The bits a second that are kept for them. A silent film keeps them too, so that adding sound draws nothing again."""
+"""The bits a second reserved for audio and the MP4 index, even in a silent film, so that adding sound redraws nothing."""
 
 # Instagram takes 25 Mb/s at most. One second touches three segments, so it can hold the rate, one whole buffer and two
 # starts: 16 + 3 + 2 × 2.7 = 24.4 Mb.
-RATE, BUFFER, START = 16_000_000, 3_000_000, 2_700_000
-"""The bits a second, the size of the buffer, and the bits that are in it as a segment starts."""
-QUICK_RATE = 19_000_000
-"""The bits a second of a cut that is shorter than a segment, start included. A second may touch any number of those."""
-STEP = 0.85
-"""The ratio between the lengths at which the rate changes. Between them, a film keeps its segments as it is edited."""
+RATE, BUFFER, INITIAL_BITS = 16_000_000, 3_000_000, 2_700_000
+"""The VBV parameters: the rate in bits a second, the buffer's size in bits, and its initial occupancy in bits."""
+SHORT_CUT_RATE = 19_000_000
+"""The bits a second, initial occupancy included, for cuts shorter than a segment, of which one second may hold many."""
+LENGTH_STEP = 0.85
+"""A film's length is rounded up to a power of this ratio, so that a small edit keeps the rate and the cached segments."""
 
 
 def capped_h264(frames: int, fps: Fraction, cuts: Sequence[int]) -> Codec:
-    """Returns the codec for a film, and for every shot and range of it. `cuts` are its `Composition.cut_starts`.
+    """Returns H.264 with the VBV limits for a film and any part of it. `cuts` are its `Composition.cut_starts`.
 
-    A film that is too long to upload is held as the longest is, so that any part of it which can be uploaded fits.
+    A film that is too long to upload gets the limits of the longest that is not, so that any uploadable part fits.
     """
     usual = _usual_frames(fps)
-    # A quick cut may cost as much as a whole segment.
+    # A short cut may cost as much as a whole segment.
     extra = sum(max(usual - (end - start), 0) for start, end in pairwise(cuts))
     seconds = min(float(frames / fps), LONGEST) + extra / fps
-    rounded_up = LONGEST * STEP ** math.floor(math.log(seconds / LONGEST, STEP))
+    rounded_up = LONGEST * LENGTH_STEP ** math.floor(math.log(seconds / LONGEST, LENGTH_STEP))
     allowed, starts = 8 * MOST_BYTES / rounded_up - SOUND_AND_INDEX, fps / usual
-    share = allowed / (RATE + START * starts)
+    share = allowed / (RATE + INITIAL_BITS * starts)
     if share >= 1:
-        return _capped(RATE, START)
-    # The start pays for the key frame. It shrinks less than the rate does, or type would blur twice a second.
-    start = START * share ** (2 / 3)
+        return _capped(RATE, INITIAL_BITS)
+    # The initial bits pay for the keyframe. They shrink less than the rate, or text would blur twice a second.
+    start = INITIAL_BITS * share ** (2 / 3)
     return _capped(allowed - start * starts, start)
 
 
 def for_segment(encoding: Encoding, numbers: range, cuts: Sequence[int]) -> Encoding:
-    """Returns the encoding of one segment of a film, which differs from the film's only in a quick cut."""
+    """Returns the encoding of the segment of frames `numbers`. A cut shorter than a segment gets tighter limits."""
     options, fps, following = encoding.codec.options, encoding.fps, bisect_right(cuts, numbers.start)
     if (
         "maxrate" not in options
@@ -61,15 +61,15 @@ def for_segment(encoding: Encoding, numbers: range, cuts: Sequence[int]) -> Enco
     ):
         return encoding
     rate = int(options["maxrate"])
-    start = float((QUICK_RATE * len(numbers) - rate * (len(numbers) - 1)) / fps)
+    start = float((SHORT_CUT_RATE * len(numbers) - rate * (len(numbers) - 1)) / fps)
     return encoding._replace(codec=_capped(rate, min(start, int(options["rc_init_occupancy"]))))
 
 
 def _capped(rate: float, start: float) -> Codec:
-    limits = {"maxrate": rate, "bufsize": start * BUFFER / START, "rc_init_occupancy": start}
+    limits = {"maxrate": rate, "bufsize": start * BUFFER / INITIAL_BITS, "rc_init_occupancy": start}
     return H264._replace(options={**H264.options, **{name: str(round(bits)) for name, bits in limits.items()}})
 
 
 def _usual_frames(fps: Fraction) -> int:
-    """Returns the length of a segment that no cut, and no end of a range, has changed."""
+    """Returns the number of frames in a full segment."""
     return len(segments_of(range(MAX_FPS), fps)[0])

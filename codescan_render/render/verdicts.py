@@ -1,4 +1,4 @@
-"""Whether a device draws the known frames rightly. A trial finds that out, and the user's cache remembers it."""
+"""Runs a trial of whether a device draws the known frames correctly, and caches the result for the user."""
 
 import hashlib
 import json
@@ -27,12 +27,12 @@ class Verdict(NamedTuple):
     fault: str | None
     """A clause that says how the device failed, or None if it passed."""
     fps: float | None = None
-    """How many of the known frames that have no motion blur a device that passed draws in a second."""
+    """The speed of a device that passed, in frames a second, over the known frames that have no motion blur."""
 
 
 def verdict_on(driver: "Driver") -> Verdict:
-    """Returns the verdict that is remembered, or else that of a new trial."""
-    verdict, conditions = _remembered(driver)
+    """Returns the cached result for a driver if it is still valid, and otherwise runs a trial."""
+    verdict, conditions = _cached(driver)
     # llvmpipe drew the known frames, so it is trusted until it has failed. A machine with no GPU thus starts no trial.
     if driver.renderer.startswith("llvmpipe") and not verdict.fault:
         return verdict
@@ -40,7 +40,7 @@ def verdict_on(driver: "Driver") -> Verdict:
 
 
 def try_out(driver: "Driver") -> Verdict:
-    """Runs a trial, and remembers its verdict."""
+    """Runs a trial, and caches its result."""
     conditions, verdict = _conditions(driver), _run_trial(driver.device)
     # With a cache that is full or read-only, the next command runs the trial again.
     with suppress(BadInput, OSError), written_whole(_record_of(driver), Inputs()) as draft:
@@ -64,13 +64,13 @@ def _run_trial(device: int) -> Verdict:
     if done.returncode < 0:
         return Verdict(f"it crashed ({str(signal.strsignal(-done.returncode)).lower()})")
     if done.returncode:
-        last_words = done.stderr.strip().rpartition("\n")[2] or f"exit {done.returncode:#x}"
-        return Verdict(f"it crashed ({last_words:.200})")
+        last_line = done.stderr.strip().rpartition("\n")[2] or f"exit {done.returncode:#x}"
+        return Verdict(f"it crashed ({last_line:.200})")
     return Verdict(*json.loads(done.stdout.splitlines()[-1]))
 
 
-def _remembered(driver: "Driver") -> tuple[Verdict, str | None]:
-    """Returns the last verdict on a driver with the conditions of its trial, which are None if it has had none."""
+def _cached(driver: "Driver") -> tuple[Verdict, str | None]:
+    """Returns a driver's cached result and the `_conditions` of its trial, or a pass and None if it has had none."""
     try:
         record = json.loads(_record_of(driver).read_bytes())
         return Verdict(record["fault"], record["fps"]), record["conditions"]
@@ -79,7 +79,7 @@ def _remembered(driver: "Driver") -> tuple[Verdict, str | None]:
 
 
 def _conditions(driver: "Driver") -> str:
-    """Returns a digest of all that a verdict rests on: the driver, our code, the libraries and the known frames."""
+    """Returns a digest of all that a result depends on: the driver, our code, the libraries and the known frames."""
     from codescan_render.render.cache.keys import renderer_identity
 
     return _digest(renderer_identity(driver), [Asset.at(path) for path in sorted(PACKAGE.glob("films/*/known/[!.]*"))])

@@ -1,7 +1,7 @@
-"""Finds where a recorded take reaches the marks and the shots of a script, which it may do at any pace or not at all.
+"""Aligns a recorded take with a script: finds when the take reaches the script's marks and shots, if it does.
 
-Both visits are traced tick by tick. A *stay* is a run of ticks at one progress and in one situation. A mark lies some
-share of the way through the script's first, second or later stay there, and it lies as far through the take's.
+Both visits are traced tick by tick. A *stay* is a run of ticks with the same progress and situation. If a mark is
+half-way through the script's second stay in some state, it is put half-way through the take's second stay in it.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,7 +22,7 @@ from codescan_render.script.schedule import PlayedBeat, Schedule, Shot
 NEAR = 0.001
 """Two progresses that differ by no more than this are the same place on the page."""
 GLANCE = 12
-"""A stay of fewer ticks is only a pointer passing by, if the script stays longer and the take does so too."""
+"""Stays of fewer ticks than this are ignored as a pointer passing by, if the script and the take both have a longer."""
 
 
 class Trace(NamedTuple):
@@ -39,7 +39,10 @@ class Trace(NamedTuple):
         return cls(np.array(progress), np.array(situation, dtype=object), np.array(jumps))
 
     def stays(self, progress: float, situation: str | None) -> list[range]:
-        """A scroll that passes `progress` between two ticks stays for the second. Any situation suits None."""
+        """Returns the runs of ticks at a progress and in a situation, or in any situation if that is None.
+
+        A scroll that crosses `progress` between two ticks counts as being there at the second.
+        """
         gap = self.progress - progress
         there = np.abs(gap) <= NEAR
         there[1:] |= (gap[1:] * gap[:-1] < 0) & (np.diff(self.jumps) == 0) & ~there[:-1]
@@ -49,7 +52,7 @@ class Trace(NamedTuple):
         return list(map(range, edges[::2], edges[1::2]))
 
 
-class Reached(Mapping[str, Fraction]):
+class _TakeTimes(Mapping[str, Fraction]):
     """Names with their times in a take, found on demand. Asking for one that the take misses raises BadInput."""
 
     def __init__(self, names: Iterable[str], find: Callable[[str], Fraction]) -> None:
@@ -76,8 +79,8 @@ class Alignment:
     def __init__(self, schedule: Schedule, traces: Callable[[], tuple[Trace, Trace]], take: str, end: Fraction) -> None:
         """`traces` gives the script's visit and the take's. `take` is the name of its file, and `end` its length."""
         self.cues, self._schedule, self._traces, self._take, self._end = schedule.cues, schedule, traces, take, end
-        self.marks = Reached(schedule.marks, lambda name: self._time(schedule.marks[name], f'the mark "{name}"'))
-        self.starts = Reached(schedule.shots, self._start)
+        self.marks = _TakeTimes(schedule.marks, lambda name: self._time(schedule.marks[name], f'the mark "{name}"'))
+        self.starts = _TakeTimes(schedule.shots, self._start)
 
     def shot(self, name: str) -> Shot:
         """Returns a shot, which lasts until the take reaches another."""
@@ -90,7 +93,7 @@ class Alignment:
         return self._schedule.beats if all(map(np.array_equal, *self._traces())) else ()
 
     def _start(self, name: str) -> Fraction:
-        """A shot that starts with a scroll, or after one, starts at that place whatever the pointer is doing."""
+        """Returns a shot's start in the take. Where a scroll adjoins it, only the progress has to match."""
         start = self._schedule.starts[name]
         scrolls = any(cue.beat.scroll is not None for cue in self.cues if start * RATE in (cue.start, cue.end))
         return start and self._time(start, f'the shot "{name}"', any_situation=scrolls)

@@ -8,7 +8,7 @@ from codescan_render.core.limits import MAX_KEYS
 from codescan_render.core.schema import Steps, Table, place_in
 from codescan_render.protocol.editing import Animation
 from codescan_render.script.overrides import Overrides
-from codescan_render.timeline.keyframes import Curve, ramp
+from codescan_render.timeline.keyframes import Curve, monotone_curve
 
 
 class LookAnimation:
@@ -16,38 +16,39 @@ class LookAnimation:
         """`look` names the tables of `settings` that may be animated."""
         self._settings = settings
         self._curves: dict[tuple[str, ...], Curve] = {}
-        for way, keys in _leaves(table.data, ()):
-            where = place_in(table.source, table.within + way)
-            if way[0] not in look:
+        for key_path, keys in _leaves(table.data, ()):
+            where = place_in(table.source, table.within + key_path)
+            if key_path[0] not in look:
                 raise BadInput(f'{where}: only the look can be animated: {", ".join(look)}. For this, use "set".')
-            setting_at(settings, way, where)
+            setting_at(settings, key_path, where)
             if not isinstance(keys, list) or not 2 <= len(keys) <= MAX_KEYS:
                 raise BadInput(
                     f"{where}: should be a list of 2 to {MAX_KEYS} values to pass through, not {keys!r:.60}."
                 )
             checked = [
-                setting_at(table._replace(data=_nested(way, key)).laid_over(settings), way, where) for key in keys
+                setting_at(table._replace(data=_nested(key_path, key)).laid_over(settings), key_path, where)
+                for key in keys
             ]
-            self._curves[way] = ramp([_numbers(key, where) for key in checked])
-            self._settings = table._replace(data=_nested(way, keys[0])).laid_over(self._settings)
-        self._keys = tuple(sorted(".".join(way) for way in self._curves))
+            self._curves[key_path] = monotone_curve([_numbers(key, where) for key in checked])
+            self._settings = table._replace(data=_nested(key_path, keys[0])).laid_over(self._settings)
+        self._keys = tuple(sorted(".".join(key_path) for key_path in self._curves))
 
     def at(self, share: float) -> Animation:
-        """Returns the look at a share of the way through the keys."""
+        """Returns the look at a position along the keyframes, from 0 to 1."""
         settings = self._settings
-        for way, curve in self._curves.items():
-            settings = _replaced(settings, way, curve(share).tolist())
+        for key_path, curve in self._curves.items():
+            settings = _replaced(settings, key_path, curve(share).tolist())
         return Animation(settings, self._keys)
 
 
-def setting_at(settings: Table, way: Sequence[str], where: str) -> Any:
-    """Returns the setting that some keys lead to. The items of a list are counted from 1."""
+def setting_at(settings: Table, key_path: Sequence[str], where: str) -> Any:
+    """Returns the setting at a key path, such as ("works", "2", "name"). List items are counted from 1."""
     value: Any = settings
-    for key in way:
+    for key in key_path:
         parts = _parts(value)
         if key not in parts:
             fix = suggest(key, parts) if parts else "The key goes on past a single value."
-            raise BadInput(f'{where}: there is no setting "{".".join(way)}". {fix}')
+            raise BadInput(f'{where}: there is no setting "{".".join(key_path)}". {fix}')
         value = parts[key]
     return value
 
@@ -59,7 +60,7 @@ def _parts(value: object) -> dict[str, Any]:
 
 
 def _numbers(key: Any, where: str) -> Any:
-    """Returns a key as the numbers that are blended."""
+    """Returns a keyframe's value as the numbers to interpolate. A colour gives its bytes."""
     if isinstance(key, str) and key.startswith("#"):
         return list(bytes.fromhex(key[1:]))
     if not all(isinstance(part, float) for part in (key if isinstance(key, tuple) and key else [key])):
@@ -67,24 +68,24 @@ def _numbers(key: Any, where: str) -> Any:
     return key
 
 
-def _replaced(old: Any, way: Sequence[str], numbers: Any) -> Any:
-    """Returns `old` with the value at `way` made from `numbers`. Between checked keys, it needs no check."""
-    if not way:
+def _replaced(old: Any, key_path: Sequence[str], numbers: Any) -> Any:
+    """Returns `old` with the value at `key_path` rebuilt from `numbers`. Values between valid keyframes are valid."""
+    if not key_path:
         if isinstance(old, str):
             return f"#{bytes(map(round, numbers)).hex()}"
         return tuple(numbers) if isinstance(old, tuple) else numbers
     parts = _parts(old)
-    parts[way[0]] = _replaced(parts[way[0]], way[1:], numbers)
+    parts[key_path[0]] = _replaced(parts[key_path[0]], key_path[1:], numbers)
     if isinstance(old, Table):
-        return old.model_copy(update={old.spelled()[way[0]]: parts[way[0]]})
+        return old.model_copy(update={old.spelled()[key_path[0]]: parts[key_path[0]]})
     return tuple(parts.values())
 
 
-def _leaves(table: dict[str, Any], way: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def _leaves(table: dict[str, Any], key_path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
     for key, value in table.items():
-        further = (*way, *key.split("."))
-        yield from _leaves(value, further) if isinstance(value, dict) else [(further, value)]
+        longer = (*key_path, *key.split("."))
+        yield from _leaves(value, longer) if isinstance(value, dict) else [(longer, value)]
 
 
-def _nested(way: Steps, value: Any) -> Any:
-    return {way[0]: _nested(way[1:], value)} if way else value
+def _nested(key_path: Steps, value: Any) -> Any:
+    return {key_path[0]: _nested(key_path[1:], value)} if key_path else value

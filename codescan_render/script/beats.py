@@ -1,4 +1,4 @@
-"""The words of a beat."""
+"""The tables of a script that direct the visitor: shots, and the beats in them."""
 
 import re
 from typing import Annotated, Any, Literal, Self
@@ -19,7 +19,7 @@ Choices = tuple[str | Point, ...]
 POINTER_VERBS = ("move", "hover", "click", "drag")
 DEFAULT_SECONDS = 1.0
 PRESS_TICKS = 4
-"""The fewest ticks in which a hand can arrive, press, pull and let go."""
+"""The fewest ticks in which the pointer can arrive, press, drag and release."""
 LONGEST_DRAG = 8
 """The furthest that a drag may go, in widths or heights of the frame, or in a target's steps."""
 
@@ -69,9 +69,9 @@ def _mark(name: str) -> str:
     return name
 
 
-Mark = Annotated[str, AfterValidator(_mark)]
+MarkName = Annotated[str, AfterValidator(_mark)]
 """A name, in which `{n}` may stand for the number of a repeat."""
-Place = Annotated[Choices, PlainValidator(_choices)]
+PointerGoal = Annotated[Choices, PlainValidator(_choices)]
 
 
 class Beat(Table):
@@ -79,13 +79,13 @@ class Beat(Table):
 
     scroll: Annotated[float | str, PlainValidator(_progress)] | None = None
     """The landmark, or the progress from 0 to 1, to which the page scrolls."""
-    move: Place | None = None
+    move: PointerGoal | None = None
     """The target, or the point in shares of the frame, to which the pointer moves. Of a list, the first in view."""
-    hover: Place | None = None
+    hover: PointerGoal | None = None
     """The target or point to which the pointer moves. It is an error if the page does not answer."""
-    click: Place | None = None
+    click: PointerGoal | None = None
     """The target or point at which the pointer presses and lets go."""
-    drag: Place | None = None
+    drag: PointerGoal | None = None
     """The target or point that the pointer takes hold of, and pulls as far as `by` says."""
     by: Annotated[float | Point, PlainValidator(_distance)] | None = None
     """The drag's distance: `[x, y]` in shares of the frame, or a number of the target's own steps to the right."""
@@ -112,11 +112,11 @@ class Beat(Table):
     """The kind of item, such as a work, for each of which the beat is played."""
     fixed: StrictBool = False
     """Whether the beat keeps its length when others are stretched or squeezed."""
-    mark: Mark | None = None
+    mark: MarkName | None = None
     """The name of a moment in the beat, for `--at` and for cuts."""
     mark_at: Progress = 1.0
     """The share of the beat, hold included, at which its `mark` is."""
-    marks: dict[Mark, Progress] = Field(default_factory=dict)
+    marks: dict[MarkName, Progress] = Field(default_factory=dict)
     """Further marks, each with its share of the beat."""
 
     @model_validator(mode="after")
@@ -157,7 +157,7 @@ class Beat(Table):
 
     @property
     def ticks(self) -> tuple[int, int]:
-        """The lengths of the action and of the hold. The ticks that too short an action needs come out of the hold."""
+        """The ticks of the action and of the hold. An action that is too short takes the ticks it needs from the hold."""
         seconds = DEFAULT_SECONDS * self._moves if self.seconds is None else self.seconds
         acting, holding = half_up(seconds * RATE), half_up((self.hold or 0) * RATE)
         lacking = max(self.fewest_ticks - acting, 0) if self._moves or not holding else 0

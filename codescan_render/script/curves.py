@@ -1,4 +1,4 @@
-"""The shapes of a visitor's movements. Only arithmetic, which every CPU rounds alike."""
+"""Easing curves for scrolls, zooms and the pointer. They use only arithmetic, which every CPU rounds alike."""
 
 from collections.abc import Mapping
 
@@ -18,29 +18,31 @@ SLOPES: Mapping[Ease, tuple[float, float]] = {
 }
 """Each ease is `eased` with these slopes. A smooth scroll takes its own from the scrolls on either side."""
 STEEPEST = 3
-"""Up to this slope at each end, the cubic never turns back."""
+"""The steepest slope at either end for which the cubic is still monotonic."""
 
 
 def eased(share: float, entry: float, exit: float) -> float:
-    """Evaluates a cubic from 0 to 1 with these slopes at its ends."""
+    """Evaluates, at `share`, the cubic Hermite curve from (0, 0) to (1, 1) that has these slopes at its ends."""
     return smooth(share) + share * (1 - share) * (entry * (1 - share) - exit * share)
 
 
 def passing_speed(before: float, after: float) -> float:
-    """Returns the speed at which one scroll hands over to the next: their harmonic mean, after Fritsch and Butland."""
+    """Returns the speed where two scrolls join: the harmonic mean of their speeds, after Fritsch and Butland."""
     return 2 * before * after / (before + after) if before * after > 0 else 0.0
 
 
-def reaching(share: float) -> float:
-    """Returns how far a hand has come, by the minimum-jerk profile of Flash and Hogan. It is fastest half-way."""
+def minimum_jerk(share: float) -> float:
+    """Evaluates Flash and Hogan's minimum-jerk profile of a hand's reach, from (0, 0) to (1, 1)."""
     return share * share * share * (10 + share * (6 * share - 15))
 
 
 def hand_path(start: Point, end: Point, share: float, aspect: float, bow: float = BOW) -> Point:
-    """Returns a point in shares of a frame of this `aspect`. The path arches upwards, as a hand does at its wrist."""
-    along = reaching(share)
+    """Returns the pointer's position at `share` of a move's time. The path arches upwards, as a hand's does.
+
+    Points are in shares of a frame whose width over height is `aspect`.
+    """
+    along = minimum_jerk(share)
     across, down = end[0] - start[0], end[1] - start[1]
     arch = 4 * along * (1 - along) * bow
-    return mix(start[0], end[0], along) + arch * down / aspect, mix(start[1], end[1], along) - arch * abs(
-        across
-    ) * aspect
+    x, y = mix(start[0], end[0], along), mix(start[1], end[1], along)
+    return x + arch * down / aspect, y - arch * abs(across) * aspect

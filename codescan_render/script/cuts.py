@@ -9,8 +9,8 @@ from pydantic import BeforeValidator, Field, PlainValidator, StrictBool, model_v
 from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
 from codescan_render.core.schema import Colour, File, Share, Table
 from codescan_render.protocol.editing import Place
-from codescan_render.script.beats import Ease, Mark
-from codescan_render.script.music import Time, Timing, parse_timing
+from codescan_render.script.beats import Ease, MarkName
+from codescan_render.script.music import Time, WrittenTime, parse_time
 
 MAX_SPEED = 100
 MAX_LINES = 6
@@ -24,22 +24,22 @@ class Named(NamedTuple):
     """The seconds that are added to it."""
 
 
-def _when(given: Any) -> Timing | Named:
+def _when(given: Any) -> WrittenTime | Named:
     if not isinstance(given, str) or not given.strip()[:1].isidentifier():
-        return given if isinstance(given, Named) else parse_timing(given)
+        return given if isinstance(given, Named) else parse_time(given)
     found = re.fullmatch(r"(\S+)(?:\s+([+-])\s*([0-9]{1,4}(?:\.[0-9]{1,9})?))?", given.strip())
     if not found:
         raise ValueError(f'should be a name, alone or with seconds added as in "work + 0.5", not {given!r:.60}.')
     return Named(found[1], Fraction(found[2] + found[3]) if found[2] else Fraction(0))
 
 
-def _length(given: Any) -> Timing:
+def _length(given: Any) -> WrittenTime:
     if type(given) in (int, float) and given <= 0:
         raise ValueError(f"should be longer than nothing, not {given}.")
-    timing = parse_timing(given)
-    if not (timing.amount or timing.bars or timing.beats):
+    time = parse_time(given)
+    if not (time.seconds or time.bars or time.beats):
         raise ValueError(f"should be longer than nothing, not {given!r}.")
-    return timing
+    return time
 
 
 def _listed(given: Any) -> Any:
@@ -54,8 +54,8 @@ def _spelled(given: Any) -> Any:
     return str(given) if type(given) is int else given
 
 
-When = Annotated[Timing | Named, PlainValidator(_when)]
-Length = Annotated[Timing, PlainValidator(_length)]
+When = Annotated[WrittenTime | Named, PlainValidator(_when)]
+Length = Annotated[WrittenTime, PlainValidator(_length)]
 _Keys = Field(min_length=1, max_length=MAX_KEYS)
 Coordinate = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
 Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
@@ -116,7 +116,7 @@ class CopyTable(Table):
     @model_validator(mode="before")
     @classmethod
     def _one_line(cls, given: Any) -> Any:
-        """A table for `text` is one line's `setting`, unless it names places in the list."""
+        """Wraps `text = { setting = … }` in a list. Any other table for `text` changes lines by their numbers."""
         lone = isinstance(given, dict) and isinstance(given.get("text"), dict) and "setting" in given["text"]
         return given | {"text": [given["text"]]} if lone else given
 
@@ -127,7 +127,7 @@ class CardTable(CopyTable):
 
 
 class TitleTable(CopyTable):
-    start: When = Field(Timing(Fraction(0)), alias="from")
+    start: When = Field(WrittenTime(Fraction(0)), alias="from")
     """The time at which the title appears: seconds, bars and beats, or a mark's or a shot's name."""
     length: Length | None = None
     """The time for which the title shows, in seconds, bars or beats."""
@@ -144,7 +144,7 @@ class TitleTable(CopyTable):
 
 
 class CutTable(Table):
-    name: Mark | None = None
+    name: MarkName | None = None
     """The cut's name, by which the film's shots and chapters call it."""
     each: str | None = None
     """The kind of item, such as a work, for each of which the cut is repeated."""
@@ -160,11 +160,11 @@ class CutTable(Table):
     """The length of all the repeats of an `each` together, which they share equally."""
     speed: Annotated[float, Field(strict=True, ge=0, le=MAX_SPEED)] = 1.0
     """The seconds of the visit that pass in one second of the film. 0 is a freeze frame."""
-    dissolve: Time = Timing(Fraction(0))
+    dissolve: Time = WrittenTime(Fraction(0))
     """The time over which the cut fades in over the one before it, in seconds, bars or beats."""
-    fade_in: Time = Timing(Fraction(0))
+    fade_in: Time = WrittenTime(Fraction(0))
     """The time over which the cut fades in from `fade_colour`, in seconds, bars or beats."""
-    fade_out: Time = Timing(Fraction(0))
+    fade_out: Time = WrittenTime(Fraction(0))
     """The time over which the cut fades out to `fade_colour`, in seconds, bars or beats."""
     fade_colour: Colour = "#000000"
     """The colour that the cut fades from and to."""
@@ -179,7 +179,7 @@ class CutTable(Table):
     """A card of text and a picture, which the cut shows in place of the visit."""
     title: TitleTable | None = None
     """A title that shows over this cut."""
-    mark: Mark | None = None
+    mark: MarkName | None = None
     """The name of a moment in the cut, for `--at`."""
     mark_at: Share = 0.5
     """The share of the cut at which its `mark` is."""
@@ -216,5 +216,5 @@ class Editing(Table):
     """The titles that show over the film."""
     captions: File | None = None
     """An SRT or WebVTT file of captions."""
-    loop: Time = Timing(Fraction(0))
+    loop: Time = WrittenTime(Fraction(0))
     """The time over which the film's end dissolves into what precedes its start, in seconds, bars or beats."""

@@ -42,7 +42,7 @@ def source_name(path: Path) -> str:
 
 
 def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
-    """Returns the film's name, and the tables of each script from the furthest that `path` extends to its own."""
+    """Reads a script and all that it extends. Returns the film's name and each script's tables, base first."""
     # A shipped script's outputs belong beside the user's script, and never inside the installed package.
     home = Path() if path.parent == SHIPPED_SCRIPTS else path.parent
     files = {path: _read(path, inputs)}
@@ -60,7 +60,7 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
 
     film, lineage = files[path][0].film or DEFAULT_FILM, []
     if path != (shipped := find_script(film)):
-        # The furthest script stands on its film's own: all of it, or with shots of its own, the framing alone.
+        # The base script inherits its film's shipped script or, if it has shots, only the tables for other shapes.
         data = _read(shipped, inputs)[1]
         framing = {shape: data[shape] for shape in SHAPES if shape in data}
         lineage.append(Overrides(framing if "shot" in files[path][1] else data, shipped.name, home))
@@ -73,7 +73,7 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
 
 
 def _read(path: Path, inputs: Inputs) -> tuple[Heading, dict[str, Any]]:
-    """Returns a script's heading, and all the rest of it."""
+    """Returns a script's header, and its other keys unvalidated."""
     text = inputs.text(path, MAX_SCRIPT_BYTES)
     try:
         data = tomllib.loads(text)

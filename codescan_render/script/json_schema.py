@@ -21,7 +21,7 @@ from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
 from codescan_render.protocol.registry import film_named
 from codescan_render.script.cuts import CutTable, Named
-from codescan_render.script.music import Timing
+from codescan_render.script.music import WrittenTime
 from codescan_render.script.tables import SHAPES, Direction, Heading, Notation, Output
 
 Schema = dict[str, Any]
@@ -38,7 +38,7 @@ _VALUES: dict[Any, Schema] = {
     float: {"type": "number"},
     str: {"type": "string"},
     Path: {"type": "string", "format": "file"},
-    Timing: {"type": ["number", "string"], "minimum": 0, "pattern": r"[0-9] *([Bb][Aa][Rr]|[Bb][Ee][Aa][Tt])"},
+    WrittenTime: {"type": ["number", "string"], "minimum": 0, "pattern": r"[0-9] *([Bb][Aa][Rr]|[Bb][Ee][Aa][Tt])"},
     Named: {"type": "string"},
     Any: {},
 }
@@ -79,7 +79,7 @@ class _Builder:
         return _link(name)
 
     def _table(self, kind: type[Table], defaults: Table | None = None) -> Schema:
-        """No key is required, since a table may be laid over one that has it."""
+        """Returns a table's schema. No key is required, since the script may inherit any."""
         keys = {}
         for key, name in kind.spelled().items():
             field = kind.model_fields[name]
@@ -124,7 +124,7 @@ class _Builder:
         return _scalar(str if kind is Notation else kind, rules)
 
     def _list(self, kinds: Sequence[Any], rules: Sequence[Any]) -> Schema:
-        """A list may also be a table of its items by place, and some may be one item alone."""
+        """Returns a list's schema. It also accepts a table of items by number and, for some lists, a lone item."""
         items = [self._value(kind) for kind in kinds if kind is not ...]
         schema: Schema = {"type": ["array", "object"], "additionalProperties": False}
         if kinds[-1] is not ...:
@@ -173,7 +173,7 @@ def _limits(rules: Sequence[Any], keywords: dict[str, str]) -> Schema:
 
 
 def _converted(rules: Sequence[Any], sample: Any) -> Any:
-    """Returns what a type's validators make of a sample, which shows the other forms that they accept."""
+    """Runs a sample value through a type's validators, to find out which other forms the type accepts."""
     for rule in rules:
         if isinstance(rule, BeforeValidator | PlainValidator):
             with suppress(ValueError):
@@ -183,8 +183,8 @@ def _converted(rules: Sequence[Any], sample: Any) -> Any:
 
 def _as_json(default: Any) -> Any:
     """Returns a default as a script would write it, or None if it is a table or a file of this installation."""
-    if isinstance(default, Timing):
-        return None if default.amount is None else float(default.amount)
+    if isinstance(default, WrittenTime):
+        return None if default.seconds is None else float(default.seconds)
     if isinstance(default, tuple):
         items = [_as_json(item) for item in default]
         return None if None in items else items

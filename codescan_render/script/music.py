@@ -17,32 +17,32 @@ _MUSICAL = re.compile(rf"(?:({_COUNT})\s*bars?)?\s*(?:({_COUNT})\s*beats?)?", re
 
 
 @dataclass(frozen=True)
-class Timing:
+class WrittenTime:
     """A time or a length as it was written. A `Tempo` turns it into seconds."""
 
-    amount: Fraction | None = None
+    seconds: Fraction | None = None
     """The seconds, or None if it was written in the music's time."""
     bars: Fraction = Fraction(0)
     beats: Fraction = Fraction(0)
 
 
-def parse_timing(given: Any) -> Timing:
+def parse_time(given: Any) -> WrittenTime:
     """Reads a number of seconds, or text such as "2 bars", "1/2 beat" or "1 bar 2 beats". Raises ValueError."""
-    if isinstance(given, Timing):
+    if isinstance(given, WrittenTime):
         return given
     if type(given) in (int, float) and 0 <= given <= MAX_SECONDS:
-        return Timing(Fraction(str(given)))
+        return WrittenTime(Fraction(str(given)))
     if isinstance(given, str) and (found := _MUSICAL.fullmatch(given.strip())) and any(found.groups()):
-        return Timing(None, *(Fraction(count or 0) for count in found.groups()))
+        return WrittenTime(None, *(Fraction(count or 0) for count in found.groups()))
     raise ValueError(f'should be seconds from 0 to {MAX_SECONDS}, or such as "2 bars" or "3 beats", not {given!r:.60}.')
 
 
-Time = Annotated[Timing, PlainValidator(parse_timing)]
+Time = Annotated[WrittenTime, PlainValidator(parse_time)]
 """The type of a key that takes seconds, bars or beats."""
 
 
 class Tempo(Table):
-    """The music's grid. In each method, `where` is the timing's place in the script, for an error."""
+    """The music's tempo. In each method, `where` is the time's location in the script, for an error."""
 
     bpm: Annotated[float, Field(strict=True, ge=1, le=1000)] | None = None
     """The number of beats in a minute."""
@@ -51,14 +51,14 @@ class Tempo(Table):
     beats_per_bar: Annotated[StrictInt, Field(ge=1, le=64)] = 4
     """The number of beats in a bar."""
 
-    def length(self, timing: Timing, where: str) -> Fraction:
-        """Returns how many seconds `timing` lasts."""
-        if timing.amount is not None:
-            return timing.amount
+    def length(self, time: WrittenTime, where: str) -> Fraction:
+        """Returns how many seconds `time` lasts."""
+        if time.seconds is not None:
+            return time.seconds
         if self.bpm is None:
             raise BadInput(f"{where}: bars and beats need a tempo. Add a line such as bpm = 120 above every table.")
-        return (timing.bars * self.beats_per_bar + timing.beats) * 60 / Fraction(str(self.bpm))
+        return (time.bars * self.beats_per_bar + time.beats) * 60 / Fraction(str(self.bpm))
 
-    def moment(self, timing: Timing, where: str) -> Fraction:
-        """Returns the time in the film that `timing` names. Bars and beats are counted from `first_beat`."""
-        return self.length(timing, where) + (Fraction(str(self.first_beat)) if timing.amount is None else 0)
+    def position(self, time: WrittenTime, where: str) -> Fraction:
+        """Returns the time in the film that `time` names. Bars and beats are counted from `first_beat`."""
+        return self.length(time, where) + (Fraction(str(self.first_beat)) if time.seconds is None else 0)

@@ -1,4 +1,4 @@
-"""Values to lay over a script's, each with the place where it was written: a file's tables, `--set`, or a row."""
+"""Overrides of a script's values, from a file, `--set` or a batch's row, each with the place where it was written."""
 
 import datetime
 import re
@@ -11,12 +11,12 @@ from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_ori
 
 from codescan_render.core.errors import BadInput, BadSetting
 from codescan_render.core.schema import Steps, Table, place_in
-from codescan_render.script.music import Timing
+from codescan_render.script.music import WrittenTime
 from codescan_render.script.tables import Notation
 
 T = TypeVar("T", bound=Table)
 _DECIMAL_COMMA = re.compile(r"(?<![0-9,.])(0(?=,)|[0-9]+(?=,(?![0-9]{3}\b))),(?=[0-9]+(?![0-9,.]))")
-"""A comma with three digits after it could part thousands, so it is left to be refused, unless it follows a lone 0."""
+"""Matches a decimal comma. One before three digits may separate thousands, so it matches only after a lone 0."""
 
 
 class Overrides(NamedTuple):
@@ -34,7 +34,7 @@ class Overrides(NamedTuple):
         return table.changed(*self)
 
     def gives(self, steps: Steps) -> bool:
-        """Whether the value at `steps` is written here, itself or as a part of a list."""
+        """Whether these overrides give the value at the key path `steps`, itself or within a whole list."""
         value: Any = self.data
         for step in steps:
             if not isinstance(value, dict):
@@ -62,7 +62,7 @@ class Changes(NamedTuple):
     """Whether quotation marks are part of a text, as in a spreadsheet's cell."""
 
     def overrides(self, root: Callable[[Sequence[str]], tuple[type[Table], Sequence[str]]]) -> list[Overrides]:
-        """Nests the changes. `root` returns the table that some keys belong to, and their way into it."""
+        """Parses the changes into nested tables. `root` maps a key path to its table's type and the path within it."""
         tables: list[dict[str, Any]] = []
         for dotted, text in self.pairs:
             keys = keys_of(dotted)
@@ -89,8 +89,8 @@ def parse_changes(changes: Sequence[str]) -> Changes:
 
 
 @contextmanager
-def blamed(layers: Sequence[Overrides]) -> Iterator[None]:
-    """Adds to a film's refusal of a setting, or of a file that one names, the last of `layers` that gave it."""
+def locating_errors(layers: Sequence[Overrides]) -> Iterator[None]:
+    """Adds a location to an error about a setting or a file: that of the last of `layers` which gave it."""
     try:
         yield
     except BadSetting as error:
@@ -100,9 +100,9 @@ def blamed(layers: Sequence[Overrides]) -> Iterator[None]:
         raise
     except BadInput as error:
         for layer in reversed(layers):
-            for way, text in _texts(layer.data, layer.within):
+            for steps, text in _texts(layer.data, layer.within):
                 if text and str(error).startswith(f"{(layer.folder / text).absolute()}:"):
-                    raise BadInput(f"{error} It is named by {place_in(layer.source, way)}.") from None
+                    raise BadInput(f"{error} It is named by {place_in(layer.source, steps)}.") from None
         raise
 
 
@@ -115,7 +115,7 @@ def _texts(value: Any, steps: Steps) -> Iterator[tuple[Steps, str]]:
 
 
 def _put(table: dict[str, Any], keys: Sequence[str], value: Any) -> bool:
-    """Adds a value to nested tables, unless another is in its way."""
+    """Adds a value to nested tables at a key path. Returns False if another value is already on that path."""
     for key in keys[:-1]:
         if not isinstance(table := table.setdefault(key, {}), dict):
             return False
@@ -126,7 +126,7 @@ def _value(text: str, key: str, kinds: Sequence[Any], literal: bool) -> Any:
     """Returns `text` read as TOML, unless it is not TOML or the setting, whose types are `kinds`, takes only text."""
     scalars = {kind for kind in _items(kinds) if not (isinstance(kind, type) and issubclass(kind, Table))}
     textual = bool(scalars) and scalars <= {str, Path, Notation}
-    if scalars & {float, Timing, Notation} and not re.search(r"[][{}]", text):
+    if scalars & {float, WrittenTime, Notation} and not re.search(r"[][{}]", text):
         text = _DECIMAL_COMMA.sub(r"\1.", text)
     try:
         # The comma fails a value that a `#` would cut short.

@@ -1,4 +1,4 @@
-"""Acts a script out on a live visit, a tick at a time, and writes down what was done as a take."""
+"""Plays a script's beats on a running visit, a tick at a time, and records the input as a take."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from codescan_render.core.units import RATE
 from codescan_render.protocol.events import Event
 from codescan_render.protocol.film import AnyProduction
 from codescan_render.script.curves import SLOPES, STEEPEST, eased, passing_speed
-from codescan_render.script.hand import Hand
+from codescan_render.script.pointer import ScriptedPointer
 from codescan_render.script.schedule import Cue
 from codescan_render.timeline.take import Take
 
@@ -21,19 +21,19 @@ class Performance:
         """Refuses a landmark or a target that the film does not know, before any tick is run."""
         self.visit, self._locator = production.scripted_visit()
         self._cues = cues
-        self._hand = Hand(self._locator, production.viewport.aspect)
+        self._pointer = ScriptedPointer(self._locator, production.viewport.aspect)
         self._stops = [0.0]
         """The raw scroll before each beat, and after the last."""
         for cue in cues:
             self._stops.append(self._stops[-1] if cue.beat.scroll is None else self._progress(cue, cue.beat.scroll))
-            self._hand.check(cue)
+            self._pointer.check(cue)
         self._events: list[Event] = []
         self._tick = -1
         self.ticks = self._run()
         """Runs the visit's next tick each time it is advanced. Past the script's end, the visitor keeps still."""
 
     def take(self, duration: Fraction) -> Take:
-        """Acts out whatever is left."""
+        """Plays any remaining beats, and returns the take of the whole visit."""
         while self._tick < self._cues[-1].end:
             next(self.ticks)
         return Take(version=1, duration=float(duration), events=tuple(self._events))
@@ -63,7 +63,7 @@ class Performance:
         for gesture in filter(None, (beat.key, "zoom" if beat.zoom else None)):
             if refusal := self._locator.refusal(gesture):
                 raise cue.error(refusal)
-        for tick, fields in enumerate(self._hand.play(cue)):
+        for tick, fields in enumerate(self._pointer.play(cue)):
             if tick == 0 and beat.key:
                 fields["key"] = beat.key
             if tick < acting and beat.scroll is not None:
@@ -88,7 +88,7 @@ class Performance:
         return entry, exit
 
     def _speed(self, index: int) -> float:
-        """Returns a beat's mean scroll in a tick."""
+        """Returns a beat's mean scrolling speed, in progress a tick."""
         cue = self._cues[index]
         return (self._stops[index + 1] - self._stops[index]) / max(cue.acted - cue.start, 1)
 

@@ -1,4 +1,4 @@
-"""Whether each change of `--set`, or of a batch's row, reaches a film that is being rendered."""
+"""Finds the changes, from `--set` or a batch's row, that would have no effect on the films being rendered."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
@@ -8,11 +8,11 @@ from codescan_render.script.reading import LISTS, Script
 from codescan_render.script.tables import SHAPES
 
 Misses = Mapping[str, str | None]
-"""Each changed key, with the message that says why it misses a film, or with None if it reaches it."""
+"""Each changed key, with a message that says why it has no effect on a film, or with None if it has one."""
 
 
 def misses(script: Script, aspect: float, output: str | None, options: Collection[str]) -> Misses:
-    """`options` names those that the command was given, such as `audio`, since each overrides the key of its name."""
+    """Checks each of a script's changes against one film. `options` names the command's options, such as "audio"."""
     cuts = script.output(output).cut
 
     def cause(keys: Sequence[str]) -> str | None:
@@ -42,12 +42,15 @@ def misses(script: Script, aspect: float, output: str | None, options: Collectio
 
 
 def label(source: str, keys: Sequence[str]) -> str:
-    """Returns a change's key in `Misses`. A column need reach only one row's film, but each row's cut is its own."""
+    """Returns the name under which a change is reported.
+
+    A CSV column need affect only one row's film, so its cells share a name, unless it is for a cut or a title.
+    """
     return ".".join([source, *keys] if keys[0] in LISTS else keys)
 
 
 def require_reached(films: Iterable[Misses]) -> None:
-    """Refuses a key that misses every film for which it is given."""
+    """Raises BadInput for a key that has no effect on any film for which it is given."""
     missed: dict[str, str | None] = {}
     for film in films:
         missed |= {key: why and missed.get(key, why) for key, why in film.items()}

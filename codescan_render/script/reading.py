@@ -1,4 +1,4 @@
-"""A script as a whole: the scripts that it extends, its own tables, and `--set`, each laid over the one before."""
+"""Merges a script: the scripts that it extends, then its own tables, then `--set`, each overriding the one before."""
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,7 +13,7 @@ from codescan_render.core.schema import Steps, Table, place_in, unknown_field
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
-from codescan_render.script.music import Timing
+from codescan_render.script.music import WrittenTime
 from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at, parse_changes
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import Schedule
@@ -36,7 +36,7 @@ class Change(NamedTuple):
 
 
 class Script:
-    """The direction and the settings of a film. With no `path`, they are the page's own and what `changes` say."""
+    """A film's shots, cuts, outputs and settings. With no `path`, it has only the page's defaults and `changes`."""
 
     def __init__(self, path: Path | None, changes: Sequence[str] = (), inputs: Inputs | None = None) -> None:
         self.path = path
@@ -45,15 +45,15 @@ class Script:
         self.film, lineage = read_lineage(path, inputs or Inputs()) if path else (DEFAULT_FILM, [])
         self.direction = Direction()
         self._directions: tuple[Overrides, ...] = ()
-        """What each source gave of the direction, in order."""
+        """The keys other than settings that each file or change gave, in order."""
         self._settings: tuple[list[Overrides], ...] = ()
         """The tables of settings of each source, in order."""
         self._files = len(lineage)
-        """The count of sources, from the first, that are scripts' files."""
+        """How many of the first items of `_settings` come from files."""
         self.changed: tuple[Change, ...] = ()
         """The changes that are not in a script's file."""
         for file in lineage:
-            self._take_in([file])
+            self._apply([file])
         self._change(parse_changes(changes), None)
 
     def varied(self, changes: Changes, output: str | None = None) -> Self:
@@ -67,19 +67,19 @@ class Script:
         return any(change.keys in ([key], ["output", output, key]) for change in self.changed)
 
     def _change(self, changes: Changes, output: str | None) -> None:
-        """Lays the changes over the script, but for those to an item that this film lacks and that they cannot add."""
+        """Applies changes, except those to a cut or a title that this film lacks and that they cannot add."""
         beyond = [pair for pair in changes.pairs if self._lacks(keys_of(pair[0]), output)]
         refusal = None
         if beyond:
             try:
-                copy.copy(self)._take_in_for(output, changes)
+                copy.copy(self)._apply_for_output(output, changes)
             except BadInput as error:
                 refusal = str(error)
         self.changed += tuple(
             Change(changes.source, keys_of(pair[0]), refusal if pair in beyond else None) for pair in changes.pairs
         )
         kept = [pair for pair in changes.pairs if not (refusal and pair in beyond)]
-        self._take_in_for(output, changes._replace(pairs=kept))
+        self._apply_for_output(output, changes._replace(pairs=kept))
 
     def _lacks(self, keys: Sequence[str], output: str | None) -> bool:
         """Whether the keys lead into a cut or a title past the last that an output has."""
@@ -87,15 +87,15 @@ class Script:
             return False
         return float(keys[1]) > len(getattr(self.output(output), keys[0]))
 
-    def _take_in_for(self, output: str | None, changes: Changes) -> None:
-        """A change that an output could hold goes into its own table, before any that names the output, which wins."""
+    def _apply_for_output(self, output: str | None, changes: Changes) -> None:
+        """Applies changes to the `output`'s table where it has such keys. One that names the output explicitly wins."""
         for_output, others = [], []
         for dotted, text in changes.pairs:
             if output in self.direction.output and self._belongs_to(output, keys_of(dotted)[0]):
                 for_output.append((f"output.{output}.{dotted}", text))
             else:
                 others.append((dotted, text))
-        self._take_in(changes._replace(pairs=[*for_output, *others]).overrides(self._root))
+        self._apply(changes._replace(pairs=[*for_output, *others]).overrides(self._root))
 
     def _belongs_to(self, output: str, key: str) -> bool:
         """Whether a top-level key is changed in an output's table. A list that it inherits is changed where it is."""
@@ -121,10 +121,10 @@ class Script:
     def takes_a_value(self, dotted: str) -> bool:
         """Whether a key is that of one value, and not of a table or a list."""
         kinds = kinds_at(*self._root(dotted.split(".")))
-        return any(kind in (str, int, float, bool, Path, Timing, Notation) for kind in kinds)
+        return any(kind in (str, int, float, bool, Path, WrittenTime, Notation) for kind in kinds)
 
     def _root(self, keys: Sequence[str]) -> tuple[type[Table], Sequence[str]]:
-        """Returns the table that a key belongs to, and its way into that."""
+        """Returns the type of the table that a key path belongs to, and the rest of the path within that table."""
         own, keys = (Output, keys[2:]) if keys[0] == "output" and keys[2:] else (Direction, keys)
         if keys[0] == "cut" and keys[3:] and keys[2] == "set":
             return film_named(self.film).settings, keys[3:]
@@ -132,11 +132,11 @@ class Script:
             return own, keys
         return film_named(self.film).settings, keys[keys[0] in SHAPES :]
 
-    def _take_in(self, source: Sequence[Overrides]) -> None:
-        self._settings += ([table for part in source for table in self._keep_direction(part)],)
+    def _apply(self, source: Sequence[Overrides]) -> None:
+        self._settings += ([table for part in source for table in self._merge_direction(part)],)
 
-    def _keep_direction(self, layer: Overrides) -> list[Overrides]:
-        """Keeps the direction that `layer` gives, and returns its tables of settings."""
+    def _merge_direction(self, layer: Overrides) -> list[Overrides]:
+        """Merges the keys of `layer` that are not settings into `direction`, and returns its tables of settings."""
         settings = film_named(self.film).settings.spelled()
         if heading := [key for key in layer.data if key in Heading.spelled()]:
             raise BadInput(f'{layer.source}: "{heading[0]}" can be given only in a script\'s file.')
@@ -195,7 +195,7 @@ class Script:
         return (Output() if name is None else outputs[name]).model_copy(update=shared)
 
     def _last_to_give(self, *steps: Any) -> int:
-        """Returns the index of the last script that gives a whole value, or -1."""
+        """Returns the index of the last script that gives the whole value at a key path, or -1 if none does."""
         found = (index for index, layer in enumerate(self._directions) if gives_whole(layer.data, steps))
         return max(found, default=-1)
 
@@ -205,11 +205,13 @@ class Script:
 
     def layers(self, aspect: float, output: str | None = None) -> list[Overrides]:
         """Returns the tables of settings that hold for a frame of this shape and this output. A later one wins."""
-        return [layer for source in self._settings for layer in _holding(source, aspect, output)]
+        return [layer for source in self._settings for layer in _applicable(source, aspect, output)]
 
     def own_layers(self, aspect: float, output: str | None = None) -> list[Overrides]:
         """Returns the `layers` that the user wrote, which are all but those of the film's shipped script."""
-        return [layer for source in self._settings[bool(self._files) :] for layer in _holding(source, aspect, output)]
+        return [
+            layer for source in self._settings[bool(self._files) :] for layer in _applicable(source, aspect, output)
+        ]
 
     def settings(self, aspect: float, output: str | None = None) -> Table:
         """Returns the film's own settings with the `layers` laid over them."""
@@ -219,12 +221,12 @@ class Script:
             # A file inherits from the one before it, and whatever follows the shipped script inherits from that.
             if self.path and place < max(self._files, 2) and isinstance(settings, Derived):
                 settings = settings.inherited()
-            holding = _holding(source, aspect, output)
-            for layer in holding:
+            applicable = _applicable(source, aspect, output)
+            for layer in applicable:
                 settings = layer.laid_over(settings)
-            # A slip in a table that this render does not use should not wait for one that does.
+            # Tables that this render does not use are validated too, so that a mistake is found early.
             for layer in source:
-                if layer not in holding:
+                if layer not in applicable:
                     layer.laid_over(settings)
         return settings
 
@@ -236,8 +238,8 @@ class Script:
         return Schedule(self.direction.shot, self.source, duration, self.output(output), counts, self.place)
 
 
-def _holding(source: Sequence[Overrides], aspect: float, output: str | None) -> list[Overrides]:
-    """Returns one source's tables that hold, in order: its top level, those for the shape, and the output's."""
+def _applicable(source: Sequence[Overrides], aspect: float, output: str | None) -> list[Overrides]:
+    """Returns the tables of one file that apply, in order: its top level, those for the shape, and the output's."""
     chosen: list[Steps] = [(), *((shape,) for shape, fits in SHAPES.items() if fits(aspect))]
     chosen += [("output", output)] if output else []
     return [layer for within in chosen for layer in source if layer.within == within]
@@ -246,7 +248,7 @@ def _holding(source: Sequence[Overrides], aspect: float, output: str | None) -> 
 def _split(
     data: Mapping[str, Any], own: Iterable[str], settings: Iterable[str], place: str
 ) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Parts a table into its `own` keys and those that are the film's `settings`."""
+    """Splits a table into its `own` keys and the film's `settings`, and refuses any other key."""
     first, second = ({key: value for key, value in data.items() if key in keys} for keys in (own, settings))
     if unknown := [key for key in data if key not in first | second]:
         raise BadInput(f"{place}: {unknown_field(unknown[0], [*own, *settings])}")

@@ -1,4 +1,4 @@
-"""`each`: a table that stands for one copy of itself for every item of one of the film's lists."""
+"""Expands `each`, which repeats a beat, a shot or a cut for every item of one of the film's lists."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,7 +20,7 @@ def item_counts(film: AnyFilm, settings: Table) -> dict[str, int]:
 
 
 def repeated(table: T, each: str | None, counts: Mapping[str, int], where: str) -> list[T]:
-    """Returns a copy of `table` for each item, with the item's number in all its text. With no `each`, it is alone."""
+    """Returns a copy of `table` for each item, with its number in place of `{n}`, or with no `each`, just `table`."""
     if each is None:
         return [table]
     if each not in counts:

@@ -33,7 +33,7 @@ class PlayedBeat(NamedTuple):
 
 
 class Cue(NamedTuple):
-    """A beat on the tick clock: it acts from `start`, and holds from `acted` until `end`."""
+    """A scheduled beat. Its action runs from the tick `start` to `acted`, and its hold from there to `end`."""
 
     beat: Beat
     shot: str
@@ -91,14 +91,14 @@ class Schedule:
         return self.shots[name]
 
     def retimed(self, time: Fraction, fitted: "Schedule") -> Fraction:
-        """Returns the time at which the same beats, `fitted` to another length, have come as far as these at `time`."""
+        """Maps a time of this schedule to the same point of the same beat in `fitted`, which has another length."""
         index = max(bisect_right(self.beats, time, key=lambda beat: beat.start) - 1, 0)
         before, after = self.beats[index], fitted.beats[index]
         return after.start + (time - before.start) * (after.end - after.start) / (before.end - before.start)
 
 
 def _cues(name: str, shot: ShotTable, counts: Mapping[str, int], place: Callable[[Steps], str]) -> Iterator[Cue]:
-    """Yields a shot's beats with every `each` written out. A repeated beat's pin holds only for its first playing."""
+    """Yields a shot's beats with every `each` expanded. A repeated beat's `at` or `lands_at` applies only once."""
     where = place(("shot", name, "each")).removesuffix(".each")
     for outer, playing in enumerate(repeated(shot, shot.each, counts, where)):
         for index, written in enumerate(playing.beats):
@@ -111,7 +111,7 @@ def _cues(name: str, shot: ShotTable, counts: Mapping[str, int], place: Callable
 
 
 def _timed(cues: Sequence[Cue], duration: Fraction | None, tempo: Tempo) -> list[Cue]:
-    """Pins part the beats into runs, and each run is fitted to the room it has."""
+    """Gives each beat its ticks. The beats between two pins (`at` or `lands_at`) are scaled to fill that time."""
     timed: list[Cue] = []
     for index in range(len(cues) + 1):
         run, start = cues[len(timed) : index], timed[-1].end if timed else 0
@@ -119,7 +119,7 @@ def _timed(cues: Sequence[Cue], duration: Fraction | None, tempo: Tempo) -> list
             end = start + sum(sum(cue.beat.ticks) for cue in run) if duration is None else half_up(duration * RATE)
             asked = f"A duration of {end / RATE:g} s cannot be met"
         elif pin := (beat := cues[index].beat).at or beat.lands_at:
-            time = tempo.moment(pin, where := cues[index].where)
+            time = tempo.position(pin, where := cues[index].where)
             # An action lands in its last tick, and a key alone in its first.
             end = half_up(time * RATE) - (max(beat.ticks[0] - 1, 0) if beat.lands_at else 0)
             asked = f"{where}: cannot {'land' if beat.lands_at else 'start'} at {float(time):g} s"
@@ -132,7 +132,7 @@ def _timed(cues: Sequence[Cue], duration: Fraction | None, tempo: Tempo) -> list
 
 
 def _least_ticks(beat: Beat) -> int:
-    """Returns how short a beat can be squeezed. An action that is pinned where it lands keeps its length."""
+    """Returns the fewest ticks that a beat can be squeezed to. An action with `lands_at` keeps its length."""
     return sum(beat.ticks) if beat.fixed else max(beat.fewest_ticks, beat.ticks[0] if beat.lands_at else 0)
 
 

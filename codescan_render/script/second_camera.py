@@ -13,7 +13,7 @@ from codescan_render.geometry.transforms import Array
 from codescan_render.protocol.editing import Subject, Subjects, Viewpoint
 from codescan_render.protocol.film import Moment
 from codescan_render.script.cuts import CameraTable
-from codescan_render.timeline.keyframes import path, ramp
+from codescan_render.timeline.keyframes import cubic_spline, monotone_curve
 
 NEAREST = 0.05
 """The least distance, in world units, from the camera to the point that it looks at or focuses on."""
@@ -30,14 +30,14 @@ class SecondCamera:
         for name in self._names:
             if name not in subjects.names:
                 raise BadInput(f'{self._key(name)}: there is nothing named "{name}". {suggest(name, subjects.names)}')
-        self._place, self._offset = path(table.position or table.orbit or ()), path(table.offset)
-        self._fov, self._roll = ramp(table.fov or [subjects.fov]), ramp(table.roll)
+        self._place, self._offset = cubic_spline(table.position or table.orbit or ()), cubic_spline(table.offset)
+        self._fov, self._roll = monotone_curve(table.fov or [subjects.fov]), monotone_curve(table.roll)
         # Targets move, so each instant blends their places of that instant, with weights that are known now.
-        self._look_weights = ramp(np.eye(len(table.look_at)).tolist())
-        self._focus_weights = ramp(np.eye(len(table.focus or [0])).tolist())
+        self._look_weights = monotone_curve(np.eye(len(table.look_at)).tolist())
+        self._focus_weights = monotone_curve(np.eye(len(table.focus or [0])).tolist())
 
     def begin(self, moment: Moment, time: Fraction) -> None:
-        """Decides, at the cut's first moment, which thing each name means. Refuses one that cannot be shown."""
+        """Resolves each target's name at the cut's first moment. Refuses a target that cannot be shown."""
         self._follow = {name: self._subjects.follow(name, moment, time) for name in self._names}
         for name, follow in self._follow.items():
             if cause := follow(moment, time).absence:
@@ -49,7 +49,7 @@ class SecondCamera:
         return self._keep(scene, moment, time)
 
     def at(self, share: float, moment: Moment, time: Fraction) -> Viewpoint:
-        """Returns the camera at a share of the way through its keys. Refuses one that is inside its target."""
+        """Returns the camera at a position along its keyframes, from 0 to 1. Refuses one that is inside its target."""
         table, found = self.table, {name: follow(moment, time) for name, follow in self._follow.items()}
         targets = [found[key] if isinstance(key, str) else _point(key) for key in table.look_at]
         weights = self._look_weights(share)
@@ -72,7 +72,7 @@ class SecondCamera:
         return f"{self._where}.{'look_at' if name in self.table.look_at else 'focus'}"
 
     def _orbit(self, share: float, target: Subject) -> Array:
-        """Returns the way from the target to the camera. The first `fov` sets the distance, so a zoom still zooms."""
+        """Returns the vector from the target to the camera. Only the first `fov` sets its length, so a zoom shows."""
         around, above, distance = self._place(share).tolist()
         width, height = target.size
         fit = max(height, width / self._aspect) / (2 * math.tan(math.radians(float(self._fov(0))) / 2))

@@ -64,7 +64,7 @@ class Output(Delivery, Tempo, Editing):
 
 
 class Heading(Table):
-    """What must be known before the rest of a script can be read."""
+    """The keys that must be known before the rest of a script can be read."""
 
     version: Literal[1]
     """The version of the script's format."""
@@ -75,7 +75,7 @@ class Heading(Table):
 
 
 class Direction(Soundtrack, Tempo, Editing):
-    """All that a script says below its heading, apart from the film's settings."""
+    """All of a script but its header and the film's settings."""
 
     assets: File | None = None
     """The folder of a pack to use in place of the built-in one."""

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.script.alignment import Timetable
 from codescan_render.script.cuts import MAX_SPEED, CutTable, Named
-from codescan_render.script.music import Tempo, Timing
+from codescan_render.script.music import Tempo, WrittenTime
 
 END = "end"
 """The name of the visit's end, unless a mark or a shot has it."""
@@ -31,14 +31,14 @@ class Trim(NamedTuple):
 
 
 def first_of(*names: Mapping[str, Fraction]) -> Mapping[str, Fraction]:
-    """Returns the names of several mappings, of which an earlier one wins. No time is looked up until it is needed."""
+    """Chains mappings from names to times, of which an earlier one wins. No time is looked up until it is needed."""
     return ChainMap(*cast(list[dict[str, Fraction]], names))
 
 
-def resolved(when: Timing | Named, names: Mapping[str, Fraction], tempo: Tempo, where: str) -> Fraction:
+def resolved(when: WrittenTime | Named, names: Mapping[str, Fraction], tempo: Tempo, where: str) -> Fraction:
     """Returns the seconds that a `from` or a `to` stands for."""
-    if isinstance(when, Timing):
-        return tempo.moment(when, where)
+    if isinstance(when, WrittenTime):
+        return tempo.position(when, where)
     if when.name not in names:
         fix = suggest(when.name, names) if names else "Give a time in seconds."
         raise BadInput(f'{where}: there is no mark or shot "{when.name}". {fix}')
@@ -46,12 +46,12 @@ def resolved(when: Timing | Named, names: Mapping[str, Fraction], tempo: Tempo, 
 
 
 def written_length(cut: CutTable, repeats: int, tempo: Tempo, where: str, *, opens: bool) -> Fraction | None:
-    """Returns a cut's length, if it gives one. One that `opens` the film on bars or beats also takes `first_beat`."""
-    key, timing = ("total", cut.total) if cut.total else ("length", cut.length)
-    if timing is None:
+    """Returns a cut's seconds, if it gives a length. If it `opens` the film in bars or beats, `first_beat` is added."""
+    key, time = ("total", cut.total) if cut.total else ("length", cut.length)
+    if time is None:
         return None
-    length = tempo.length(timing, where := f"{where}.{key}")
-    return length / (repeats if cut.total else 1) + (tempo.moment(timing, where) - length if opens else 0)
+    length = tempo.length(time, where := f"{where}.{key}")
+    return length / (repeats if cut.total else 1) + (tempo.position(time, where) - length if opens else 0)
 
 
 def trimmed(
@@ -63,9 +63,9 @@ def trimmed(
     tempo: Tempo,
     where: str,
 ) -> Trim:
-    """Resolves a cut in a visit of this `duration`. One that names no start takes up at the time `after`.
+    """Returns the part of a visit of `duration` seconds that a cut shows. With no `from`, it starts at `after`.
 
-    A cut with two ends plays at whatever speed gives it the `length`, and any other is trimmed to it.
+    A cut that names both of its ends plays at the speed that gives it the `length`. Any other is trimmed to that.
     """
     if cut.card:
         assert length

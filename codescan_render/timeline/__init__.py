@@ -1,1 +1,1 @@
-"""Time: takes, scripts, springs, and sampling a visit at any frame rate. Pure: no GL."""
+"""Time: takes, springs, keyframes, the edit list, and sampling a visit at any frame rate. Nothing here uses GL."""

@@ -1,4 +1,4 @@
-"""The page between two ticks."""
+"""Interpolates the page's state between two ticks."""
 
 from typing import Any, TypeVar
 

@@ -10,7 +10,7 @@ Curve = Callable[[float], Array]
 """Gives a value at a share of the way from the first key to the last. The keys are spread evenly."""
 
 
-def path(keys: Sequence[Sequence[float]]) -> Curve:
+def cubic_spline(keys: Sequence[Sequence[float]]) -> Curve:
     """Returns a natural cubic spline through points. Beyond either end it runs straight on at the speed it had."""
     points = np.array(keys, float)
     if len(points) <= 2:
@@ -26,7 +26,7 @@ def path(keys: Sequence[Sequence[float]]) -> Curve:
     return at
 
 
-def ramp(keys: Sequence[float] | Sequence[Sequence[float]]) -> Curve:
+def monotone_curve(keys: Sequence[float] | Sequence[Sequence[float]]) -> Curve:
     """Returns a curve that never overshoots a key, so a value stays within its limits. Beyond either end it holds."""
     values = np.array(keys, float)
     if len(values) <= 2:

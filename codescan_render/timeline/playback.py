@@ -12,13 +12,13 @@ from codescan_render.timeline.take import Take
 
 
 def play(visit: Visit[MomentT], take: Take, times: Iterable[Fraction]) -> Iterator[MomentT]:
-    """Yields the page at each of `times`, in seconds, which must not run backwards."""
+    """Yields the page's state at each of `times`, which are seconds in ascending order."""
     events = take.by_tick()
     return sample(visit, map(visit.step, (events.get(tick, ()) for tick in itertools.count())), times)
 
 
 def sample(visit: Visit[MomentT], ticks: Iterator[None], times: Iterable[Fraction]) -> Iterator[MomentT]:
-    """Does what `play` does, for a visit that runs its next tick each time `ticks` is advanced."""
+    """Yields a visit's state at each of `times`, in ascending order. Advancing `ticks` must step the visit once."""
     reached = -1
     kept: dict[int, MomentT] = {}
 

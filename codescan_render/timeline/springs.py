@@ -42,13 +42,13 @@ class Spring:
         self.reset(value)
 
     def reset(self, value: float) -> None:
-        """Comes to rest at `value`, at once."""
+        """Jumps to `value`, and stops there."""
         self.value = self.goal = float(value)
         self.velocity = 0.0
         self._pending: tuple[float, Feel] | None = None
 
     def start(self, goal: float, feel: Feel | None = None, delay: float = 0.0) -> None:
-        """Heads for `goal`, after keeping to the old goal and feel for `delay` seconds."""
+        """Sets a new goal and, optionally, new constants. They take effect after `delay` seconds."""
         if delay > 0:
             self._pending, self._wait = (goal, feel or self.feel), math.ceil(RATE * delay)
         else:

@@ -18,7 +18,7 @@ from codescan_render.core.limits import MAX_ROWS
 from codescan_render.films.codescan.film import Codescan
 from codescan_render.project import batch
 from codescan_render.render import delivery, sources
-from codescan_render.script.rows import read_rows
+from codescan_render.script.csv_rows import read_rows
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -59,8 +59,8 @@ def test_rows_that_differ_in_their_end_card_share_everything_else(work):
 
 
 def test_a_long_batch_holds_only_a_few_films_open(monkeypatch):
-    monkeypatch.setattr(batch, "MOST_KEPT", 1)
-    monkeypatch.setattr(sources, "MOST_OPEN", 3)
+    monkeypatch.setattr(batch, "MAX_OPEN_FILMS", 1)
+    monkeypatch.setattr(sources, "MAX_CACHED_SOURCES", 3)
 
     def held():
         gc.collect()

@@ -28,7 +28,7 @@ from codescan_render.render.sources import Source
 from codescan_render.script.schedule import Shot
 from codescan_render.script.tables import Delivery
 from codescan_render.script.trimming import Trim
-from codescan_render.timeline.edit import Edit
+from codescan_render.timeline.edit_list import EditList
 
 SIZE = Size(96, 64)
 CARDS = numbered(256)
@@ -84,7 +84,7 @@ class CardProject(Composition):
         fps, length = parse_fps(fps, "fps"), Fraction(4)
         source = Source(None, None, Cards(fps, **cards), Jumping(cut), Inputs())
         shots = {"one": Shot("one", Fraction(0), Fraction(1)), "twö": Shot("twö", Fraction(1), length)}
-        edit, cuts = Edit([Fraction(0), length], [0], Fraction(0)), [Cut(source, Trim(Fraction(0), length))]
+        edit, cuts = EditList([Fraction(0), length], [0], Fraction(0)), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(
             name="cards",
             film=SimpleNamespace(renderer=card_renderer),

@@ -7,7 +7,7 @@ from script.directing import moments_at, project, script
 from script.test_beats import Table, timed
 
 from codescan_render.core.errors import BadInput
-from codescan_render.script.music import Tempo, parse_timing
+from codescan_render.script.music import Tempo, parse_time
 from codescan_render.script.performance import Performance
 
 
@@ -15,10 +15,10 @@ from codescan_render.script.performance import Performance
     ("text", "beats"), [("2 bars", 6), ("1 bar 2 beats", 5), ("1/2 beat", 0.5), ("1.5 Beats", 1.5)]
 )
 def test_bars_and_beats_are_exact(text, beats):
-    tempo, timing = Tempo(bpm=128, first_beat=0.1, beats_per_bar=3), parse_timing(text)
+    tempo, timing = Tempo(bpm=128, first_beat=0.1, beats_per_bar=3), parse_time(text)
     assert tempo.length(timing, "") == Fraction(beats) * Fraction(60, 128)
-    assert tempo.moment(timing, "") - tempo.length(timing, "") == Fraction(1, 10)
-    assert tempo.moment(parse_timing(0.3), "") == Fraction(3, 10)
+    assert tempo.position(timing, "") - tempo.length(timing, "") == Fraction(1, 10)
+    assert tempo.position(parse_time(0.3), "") == Fraction(3, 10)
 
 
 @pytest.mark.parametrize("action", [{"scroll": 1}, {"click": "coin"}])

@@ -93,7 +93,7 @@ class SegmentCache:
         return Usage(sum(path.parent == self.segments for path in stats), sum(stat.st_size for stat in stats.values()))
 
     def sweep(self) -> set[str]:
-        """Clears away after renders that died, and returns the keys that the living hold. The store must be locked."""
+        """Removes the folders of dead renders, and returns the keys that running ones hold. Lock the cache first."""
         held: set[str] = set()
         for run in self.runs.glob("*/"):
             if _is_locked(run / "lock"):
@@ -107,14 +107,14 @@ class SegmentCache:
 
 
 class Lease:
-    """One render's use of the store. What it finds or keeps stays there until it ends."""
+    """One render's hold on the cache. No segment that it finds or adds is evicted until the render ends."""
 
     def __init__(self, store: SegmentCache, folder: Path) -> None:
         self._store, self._folder = store, folder
         self._listed = {path.stem: path for path in store.segments.iterdir()}
 
     def find(self, key: str) -> Path | None:
-        """Returns the segment's file, if it is there and whole."""
+        """Returns the segment's file, or None if it is missing or fails its checksum."""
         path = self._listed.get(key)
         if path is None:
             return None
@@ -146,14 +146,14 @@ class Lease:
 
 @contextmanager
 def leased(store: SegmentCache) -> Iterator[Lease]:
-    with ExitStack() as living:
+    with ExitStack() as own_lock:
         try:
             for folder in store.segments, store.runs:
                 folder.mkdir(parents=True, exist_ok=True)
             with store.locked():
                 store.sweep()
                 folder = Path(tempfile.mkdtemp(prefix="", dir=store.runs))
-                living.enter_context(_lock(folder / "lock"))
+                own_lock.enter_context(_lock(folder / "lock"))
         except OSError as error:
             raise BadInput(
                 f"{store.folder}: the cache cannot be written ({error.strerror}). "
@@ -168,7 +168,7 @@ def leased(store: SegmentCache) -> Iterator[Lease]:
         finally:
             with store.locked():
                 # Windows will not remove a lock's file while it is open.
-                living.close()
+                own_lock.close()
                 shutil.rmtree(folder, ignore_errors=True)
     store.trim(store.limit)
 

@@ -11,7 +11,7 @@ from typing import IO
 
 
 def start_child(module: str, **environment: str) -> "subprocess.Popen[bytes]":
-    """Runs a module. multiprocessing is not used, since it would run the caller's main script again in the child."""
+    """Starts `python -m module`. multiprocessing is not used, since it would run the caller's main script again."""
     # In a process group of its own, a child leaves Ctrl-C to its parent. Each system reads one of the two options.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", module],

@@ -30,14 +30,14 @@ except ImportError:
     raise BadInput(NO_DASK) from None
 
 CONNECT_SECONDS = 10
-PATIENCE_SECONDS = 60
+NO_WORKERS_SECONDS = 60
 """How long a render waits on a scheduler that has no workers."""
 SPARE_PLACES = 16
-"""The number of segments that are offered beyond what the workers can take, for those that join later."""
+"""The number of segments that are queued beyond the workers' capacity, for workers that join later."""
 
 
-class Session:
-    """Stands for one render on each worker. Dask drops it when the render ends or its client dies."""
+class RenderSession:
+    """A token for one render. Dask drops it when the render ends or its client dies, and workers then clean up."""
 
     def __init__(self, identity: Mapping[str, str]) -> None:
         self.identity = identity
@@ -51,7 +51,7 @@ class Upload:
 
 
 def connect(address: str) -> distributed.Client:
-    """Connects to a scheduler. A tls:// address takes the cluster's key, or else the one in Dask's own settings."""
+    """Connects to a scheduler. A tls:// address uses the cluster's key, or else the one in Dask's own settings."""
     # Dask would log a traceback for each failure that is reported here in a line.
     for logger in "distributed", "distributed.client":
         logging.getLogger(logger).setLevel(logging.CRITICAL)
@@ -79,7 +79,7 @@ class ClusterPool:
                 if refusal:
                     raise RenderFailed(f"The worker at {worker} is refused: {refusal}")
             self.places = 2 * sum(self._client.nthreads().values()) + SPARE_PLACES
-            self._session = self._client.submit(Session, identity, key=_key("session"))
+            self._session = self._client.submit(RenderSession, identity, key=_key("session"))
         except BaseException:
             self.close()
             raise
@@ -112,7 +112,7 @@ class ClusterPool:
             return self._uploads[asset.digest]
 
     def _await_workers(self) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + NO_WORKERS_SECONDS
         while self._closed or not self._client.nthreads():
             if self._closed or time.monotonic() > deadline:
                 raise RenderFailed(f"--scheduler {self._address}: it has no workers. Add one with `cluster join`.")
@@ -129,8 +129,8 @@ def _key(kind: str) -> str:
 
 # The rest runs on the workers.
 
-_sites: "weakref.WeakKeyDictionary[Session, tuple[LocalPool, Path]]" = weakref.WeakKeyDictionary()
-_sites_lock = threading.Lock()
+_pools: "weakref.WeakKeyDictionary[RenderSession, tuple[LocalPool, Path]]" = weakref.WeakKeyDictionary()
+_pools_lock = threading.Lock()
 
 
 @functools.cache
@@ -162,11 +162,11 @@ def _refusal(wanted: Mapping[str, str]) -> str | None:
     return None
 
 
-def _draw(session: Session, job: bytes, *uploads: Upload) -> bytes:
-    with _sites_lock:
-        if session not in _sites:
-            _sites[session] = _set_up(session)
-        pool, folder = _sites[session]
+def _draw(session: RenderSession, job: bytes, *uploads: Upload) -> bytes:
+    with _pools_lock:
+        if session not in _pools:
+            _pools[session] = _set_up(session)
+        pool, folder = _pools[session]
         copies = tuple(_copy_of(upload, folder) for upload in uploads)
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         pool.draw(PackedJob(job, copies), segment := Path(scratch, "segment"), lambda: None)
@@ -184,7 +184,7 @@ def _copy_of(upload: Upload, folder: Path) -> Asset:
     return copy
 
 
-def _set_up(session: Session) -> tuple[LocalPool, Path]:
+def _set_up(session: RenderSession) -> tuple[LocalPool, Path]:
     worker = distributed.get_worker()
     try:
         driver = _matching_driver(session.identity)

@@ -1,4 +1,4 @@
-"""Gets each segment of a render, from the store if it is there and otherwise from a pool."""
+"""Takes each segment of a render from the cache if it is there, and otherwise has a pool of workers draw it."""
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
@@ -24,25 +24,25 @@ class Segment(NamedTuple):
     job: RenderJob
 
 
-class Stored(NamedTuple):
+class StoredSegment(NamedTuple):
     path: Path
     drawn: bool
     """Whether the segment had to be drawn, and was not reused."""
 
 
 class Dispatcher:
-    """Holds only the descriptions of the segments being drawn, however long the film."""
+    """Feeds a pool a few segments at a time, so that memory does not grow with the film's length."""
 
     def __init__(self, lease: Lease, inputs: Inputs, report: Callable[[int, int], object]) -> None:
-        """`report` is told now and then how many frames have been drawn, and how many reused."""
+        """`report` is called several times a second with the numbers of frames drawn and reused."""
         self._lease, self._inputs, self._report = lease, inputs, report
         self._paths: dict[str, Path] = {}
         self._drawn: dict[str, int] = {}
         self._reused = 0
         self._running: set[Future[None]] = set()
 
-    def run(self, segments: Iterable[Segment], start_pool: Callable[[], WorkerPool]) -> list[Stored]:
-        """Returns each of the segments as it is stored. No pool is started if none is missing."""
+    def run(self, segments: Iterable[Segment], start_pool: Callable[[], WorkerPool]) -> list[StoredSegment]:
+        """Returns each segment's file in the cache, in order. The pool is started only if one has to be drawn."""
         keys, pool = [], None
         with ExitStack() as started:
             for numbers, key, job in segments:
@@ -62,13 +62,13 @@ class Dispatcher:
                     self._reused += len(numbers)
                 self._wait(pool.places + DESCRIBED_AHEAD - 1 if pool else 0)
             self._wait(0)
-        return [Stored(self._paths[key], drawn) for key, drawn in keys]
+        return [StoredSegment(self._paths[key], drawn) for key, drawn in keys]
 
     def _wait(self, most: int) -> None:
         """Waits until no more than `most` segments are unfinished."""
         while True:
-            patience = REPORT_SECONDS if len(self._running) > most else 0
-            done, self._running = wait(self._running, patience, FIRST_COMPLETED)
+            timeout = REPORT_SECONDS if len(self._running) > most else 0
+            done, self._running = wait(self._running, timeout, FIRST_COMPLETED)
             for future in done:
                 future.result()
             self._report(sum(self._drawn.values()), self._reused)

@@ -13,11 +13,11 @@ import psutil  # type: ignore[import-untyped]
 from codescan_render.core.units import Size
 
 WORKER_BYTES, WORKER_BYTES_A_PIXEL = 300 << 20, 300
-"""The memory to allow a worker, with room for the hungriest codec."""
+"""The memory that a worker is assumed to need, fixed and for each pixel, with the codec that needs most."""
 WORKER_VIDEO_BYTES, FULL_HD_PIXELS = 317_000_000, 1920 * 1080
 """The video memory that a worker takes at 1920×1080. A larger frame takes more in proportion."""
 VIDEO_SHARE = 0.8
-"""The share of the free video memory that the workers may fill. The desktop's own needs come and go."""
+"""The share of the free video memory that the workers may fill. The rest is left for the desktop."""
 ASSUMED_VIDEO_BYTES = 2_000_000_000
 """The video memory that is taken to be free when the driver does not tell."""
 MOST_GPU_WORKERS = 16
@@ -86,7 +86,7 @@ def shortage(needs: Iterable[tuple[Path, int]]) -> str | None:
 
 
 def in_units(size: int) -> str:
-    """Returns a count of bytes as people write it. Only nothing at all is shown as 0."""
+    """Formats a count of bytes in kB, MB or GB. A count above 0 is never rounded down to 0."""
     if 0 < size < 1e5:
         return f"{math.ceil(size / 1e3)} kB"
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"

@@ -1,4 +1,4 @@
-"""The workers on this machine, as the process that feeds them sees them."""
+"""Starts worker processes on this machine, and sends them segments to draw."""
 
 import os
 import pickle
@@ -36,7 +36,7 @@ class WorkerDied(Exception):
 
 
 class WorkerPool(Protocol):
-    """Draws segments, for as many threads at once as it has `places`."""
+    """Draws segments. Up to `places` threads may call `draw` at once."""
 
     places: int
 
@@ -47,7 +47,7 @@ class WorkerPool(Protocol):
         """Ends the work at once, which makes any `draw` raise."""
 
 
-class _Worker:
+class _WorkerProcess:
     def __init__(self, threads: int) -> None:
         self._process = start_child(
             "codescan_render.render.workers.worker",
@@ -95,16 +95,16 @@ def _death(status: int, draft: Path) -> WorkerDied:
 
 
 class LocalPool:
-    """Starts a worker only when a segment finds none free."""
+    """A pool of up to `places` processes. Each is started only when a segment finds no other free."""
 
     def __init__(
         self, driver: "Driver", code_digest: str, places: int, threads: int = 1, shelf: Shelf | None = None
     ) -> None:
-        """A worker refuses to run any code but that of `code_digest`, and gives llvmpipe so many `threads`."""
+        """Each worker checks that its code has the digest `code_digest`, and lets llvmpipe use `threads` threads."""
         self.places, self._threads = places, threads
-        self._greeting = driver, code_digest, shelf, threads > 1 or not driver.software
-        self._all: list[_Worker] = []
-        self._free: list[_Worker] = []
+        self._setup = driver, code_digest, shelf, threads > 1 or not driver.software
+        self._all: list[_WorkerProcess] = []
+        self._free: list[_WorkerProcess] = []
         self._lock, self._closed = threading.Lock(), False
 
     def draw(self, job: PackedJob, path: Path, drew: Callable[[], object]) -> None:
@@ -113,9 +113,9 @@ class LocalPool:
             if self._closed:
                 raise RenderFailed("The render was stopped.")
             if not self._free:
-                self._all.append(_Worker(self._threads))
+                self._all.append(_WorkerProcess(self._threads))
                 self._free.append(self._all[-1])
-                messages.insert(0, self._greeting)
+                messages.insert(0, self._setup)
             worker = self._free.pop()
         try:
             for message in messages:
@@ -130,7 +130,7 @@ class LocalPool:
         self._free.append(worker)
 
     def hold(self, held: bool) -> None:
-        """Pauses every worker where it is, or lets them go on, so that something more urgent has all the cores."""
+        """Pauses or resumes every worker, even in mid-frame, so that something more urgent can have all the cores."""
         with self._lock:
             for worker in self._all:
                 # One that has died is noticed by the thread that it draws for.

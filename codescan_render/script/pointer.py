@@ -1,4 +1,4 @@
-"""The visitor's hand: it finds a beat's target, goes there, presses, and sees that the page answered."""
+"""The scripted pointer: it finds a beat's target, moves there, presses, and checks that the page responded."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -23,10 +23,10 @@ MOST_LISTED = 12
 APPROACH = 0.4
 """The share of a drag that is spent getting to its target, unless the pointer is there already."""
 STILL = 0.00015
-"""A resting hand follows its target until that moves less than this share of the frame in a tick."""
+"""A resting pointer follows its target until that moves less than this share of the frame in a tick."""
 
 
-class Hand:
+class ScriptedPointer:
     def __init__(self, locator: Locator, aspect: float) -> None:
         self._locator, self._aspect = locator, aspect
         self._at: Point = (0.5, 0.5)
@@ -39,7 +39,7 @@ class Hand:
                 raise cue.error(f'there is no target "{name}". {suggest(name, self._locator.targets)}')
 
     def play(self, cue: Cue) -> Iterator[Fields]:
-        """Yields once for each tick of the beat, and expects that tick to have been run before it is resumed."""
+        """Yields the event fields of each tick of a beat. The caller must step the visit before taking the next."""
         beat, acting = cue.beat, cue.acted - cue.start
         if beat.place or beat.scroll is not None or beat.zoom or beat.key:
             self._resting_on = None
@@ -103,7 +103,7 @@ class Hand:
             yield self._put((clamp(x), clamp(y)), always=tick == ticks)
 
     def _rest(self) -> Fields:
-        """The camera drifts after the pointer, and would carry a hovered thing out from under a still one."""
+        """Follows a hovered target for one tick, since the camera's parallax would move it from under the pointer."""
         if self._resting_on:
             x, y = self._resting_on.point()
             if max(abs(x - self._at[0]), abs(y - self._at[1])) > STILL:

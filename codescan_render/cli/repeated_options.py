@@ -10,7 +10,7 @@ from codescan_render.core.errors import BadInput
 
 
 class Commands(TyperGroup):
-    """The program's commands, none of which drops a repeated option."""
+    """The program's group of commands, which checks for repeated options before it parses them."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         _refuse_repeats(self, args)

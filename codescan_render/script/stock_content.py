@@ -1,4 +1,4 @@
-"""Finds the words and pictures of a film that its script has yet to replace."""
+"""Finds the stock text and pictures of a film: those that came with it, and that the script has not replaced."""
 
 import filecmp
 from collections.abc import Sequence

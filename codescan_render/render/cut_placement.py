@@ -1,4 +1,4 @@
-"""Where a cut film shows the visit's marks and beats, and what its cuts are called."""
+"""Converts the visit's marks and beats to times in a film that has cuts, and names the cuts."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -15,8 +15,8 @@ from codescan_render.script.schedule import PlayedBeat, Shot
 from codescan_render.script.trimming import Trim
 
 
-class Placed(NamedTuple):
-    """A cut with its part of the visit and, once the lengths of all are known, its place in the film."""
+class PlacedCut(NamedTuple):
+    """A cut with its part of the visit. Its `start` and `end` in the film are set once all lengths are known."""
 
     table: CutTable
     steps: Steps
@@ -26,8 +26,8 @@ class Placed(NamedTuple):
     start: Fraction = Fraction(0)
     end: Fraction = Fraction(0)
 
-    def shows(self, time: Fraction) -> Fraction | None:
-        """Returns the time in the film at which this cut shows a time of the visit, if it does."""
+    def film_time(self, time: Fraction) -> Fraction | None:
+        """Converts a time of the visit to a time of the film, or returns None if this cut does not show it."""
         if self.table.card:
             return None
         if not self.trim.speed:
@@ -36,7 +36,7 @@ class Placed(NamedTuple):
         return shown if self.start <= shown < self.end else None
 
 
-def shots_of(cuts: Sequence[Placed], place: Callable[..., str]) -> dict[str, Shot]:
+def shots_of(cuts: Sequence[PlacedCut], place: Callable[..., str]) -> dict[str, Shot]:
     """Names each cut by its `name`, or else by what it starts from. A name that is taken gets a number."""
     shots: dict[str, Shot] = {}
     chosen = {cut.table.name for cut in cuts}
@@ -51,8 +51,8 @@ def shots_of(cuts: Sequence[Placed], place: Callable[..., str]) -> dict[str, Sho
     return shots
 
 
-def marks_of(cuts: Sequence[Placed], fps: Fraction, place: Callable[..., str]) -> dict[str, Fraction]:
-    """Returns the cuts' own marks, and the first showing of each of the visit's, in the film's order."""
+def marks_of(cuts: Sequence[PlacedCut], fps: Fraction, place: Callable[..., str]) -> dict[str, Fraction]:
+    """Returns the film's time of each mark, in order. A mark of the visit is where a cut first shows it."""
     own: dict[str, Fraction] = {}
     marks: dict[str, Fraction] = {}
     for cut in cuts:
@@ -61,16 +61,16 @@ def marks_of(cuts: Sequence[Placed], fps: Fraction, place: Callable[..., str]) -
         if mark:
             own[mark] = cut.start + half_up(cut.table.mark_at * ((cut.end - cut.start) * fps - 1)) / fps
         for name, time in cut.source.schedule.marks.items():
-            if name not in marks and (shown := cut.shows(time)) is not None:
+            if name not in marks and (shown := cut.film_time(time)) is not None:
                 marks[name] = shown
     return dict(sorted((marks | own).items(), key=lambda mark: mark[1]))
 
 
-def beats_of(cuts: Sequence[Placed], shots: Sequence[str]) -> list[PlayedBeat]:
-    """Returns each showing of the start of a beat. `shots` are the cuts' names."""
+def beats_of(cuts: Sequence[PlacedCut], shots: Sequence[str]) -> list[PlayedBeat]:
+    """Returns a beat, in the film's time, wherever a cut shows its start. `shots` are the cuts' names."""
     return [
-        beat._replace(shot=name, start=start, end=cut.shows(beat.end) or cut.end)
+        beat._replace(shot=name, start=start, end=cut.film_time(beat.end) or cut.end)
         for cut, name in zip(cuts, shots, strict=True)
         for beat in cut.source.schedule.beats
-        if (start := cut.shows(beat.start)) is not None
+        if (start := cut.film_time(beat.start)) is not None
     ]

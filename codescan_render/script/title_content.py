@@ -1,4 +1,4 @@
-"""The words and the picture of a title or a card, which may be taken from the film's settings."""
+"""Resolves the text and the picture of a title or a card, which may refer to the film's settings."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ LIST_SEPARATOR = " · "
 """The text between the items of a list. A slash would be lost among tags such as "UX / UI"."""
 
 
-def copy_of(table: CopyTable, settings: Table, inputs: Inputs, where: str) -> Copy:
+def title_content(table: CopyTable, settings: Table, inputs: Inputs, where: str) -> Copy:
     """Looks up the settings that a title names, and opens its picture. A picture that is not set is left out."""
     lines = [line if isinstance(line, str) else _text(line, settings, f"{where}.text") for line in table.text]
     path = (

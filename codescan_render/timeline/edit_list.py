@@ -1,4 +1,4 @@
-"""The film's time: which cut shows at each instant of it, and how far into that cut it is."""
+"""The edit decision list: which cuts show at each instant of a film, and how far into each cut that instant is."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -17,12 +17,12 @@ class Layer(NamedTuple):
     elapsed: Fraction
     """The seconds since the cut's first frame. A cut runs on under a dissolve, and starts early at a loop's end."""
     time: Fraction
-    """The time for the film's titles and captions. What a loop's end dissolves into comes before the film's start."""
+    """The time at which to show the film's titles and captions. It is negative in the layer that closes a loop."""
     opacity: float = 1.0
-    """How far it has come in over the layers before it."""
+    """Its opacity over the layers beneath it."""
 
 
-class Edit:
+class EditList:
     def __init__(self, boundaries: Sequence[Fraction], dissolves: Sequence[Fraction], loop: Fraction) -> None:
         """`boundaries` are the start of each cut and then the film's end. All values are seconds."""
         self.spans = list(pairwise(boundaries))
@@ -44,5 +44,5 @@ class Edit:
 
 
 def boundaries(lengths: Sequence[Fraction], fps: Fraction) -> list[Fraction]:
-    """Rounds each running total to a frame, so that the error never builds up from cut to cut."""
+    """Returns each cut's start and the film's end. Running totals are rounded to frames, so errors do not add up."""
     return [half_up(total * fps) / fps for total in accumulate(lengths, initial=Fraction(0))]
