@@ -9,7 +9,7 @@ COMPILE := $(BIN)/python -m compileall -q codescan_render
 # Gives the packages of its second argument, unless one of the programs of its first is on the path.
 unless_found = $(if $(strip $(foreach program,$(1),$(shell command -v $(program)))),,$(2))
 
-.PHONY: film studio test lint system system-test clean
+.PHONY: film studio test lint lint-js system system-node system-test clean
 
 film: $(VENV)/film.stamp | system
 	$(BIN)/codescan-render film $(ARGS)
@@ -22,7 +22,7 @@ test: lint | system-test
 	$(BIN)/codescan-render check
 	$(BIN)/codescan-render check --script banknotes --out out/diff/banknotes
 
-lint: $(VENV)/test.stamp
+lint: $(VENV)/test.stamp lint-js
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -30,12 +30,19 @@ lint: $(VENV)/test.stamp
 	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports
 
+lint-js: node_modules/lint.stamp | system-node
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc
+
 system:
 	@tools/install-system $(SYSTEM) $(shell $(PYTHON) -c 'import ensurepip' 2>/dev/null || echo python3 python3-venv)
 
+system-node: system
+	@tools/install-system $(call unless_found,npm,npm)
+
 # The tests draw through a hidden window and through zink, check shaders with glslang, and open pages in two browsers.
 # Playwright needs libatomic.
-system-test: system
+system-test: system-node
 	@tools/install-system git xvfb xauth libglx-mesa0 mesa-vulkan-drivers libvulkan1 glslang-tools libatomic1 \
 		$(call unless_found,chromium chromium-browser google-chrome,chromium) \
 		$(call unless_found,firefox-esr firefox,firefox-esr libavcodec-extra)
@@ -54,5 +61,10 @@ $(VENV)/test.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(COMPILE)
 	@touch $@ $(VENV)/film.stamp
 
+# package.json names exact versions, and those name exact versions of all that they need, so there is no lock file.
+node_modules/lint.stamp: package.json | system-node
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund --loglevel error
+	@touch $@
+
 clean:
-	rm -rf $(VENV) build *.egg-info
+	rm -rf $(VENV) node_modules build *.egg-info

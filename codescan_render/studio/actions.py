@@ -41,16 +41,16 @@ def edit(studio: Studio, asked: messages.Edit) -> dict[str, Any]:
     return studio.session.news
 
 
-def camera(studio: Studio, asked: messages.Camera) -> dict[str, Any]:
-    """Returns the view of what was clicked, or if nothing was, the keys of the cut's camera and their frames."""
-    version = studio.session.current
-    # This also tells each camera which things its targets are.
-    version.exposures([0])
-    aiming = Aiming(version, asked.frame)
-    if asked.point:
-        return aiming.looking_at(asked.aim, asked.point).model_dump()
+def camera(studio: Studio, asked: messages.Playhead) -> dict[str, Any]:
+    """Returns the camera keys of the cut at a frame, and the frame at which each is reached."""
+    aiming = _aiming(studio, asked.frame)
     keys = aiming.keys()
     return {"keys": [key.model_dump() for key in keys], "frames": aiming.key_frames(len(keys))}
+
+
+def pick(studio: Studio, asked: messages.Pick) -> dict[str, Any]:
+    """Returns a camera key that looks at the thing that was clicked."""
+    return _aiming(studio, asked.frame).looking_at(asked.aim, asked.point).model_dump()
 
 
 def begin_take(studio: Studio, _: messages.Performing) -> dict[str, Any]:
@@ -95,3 +95,10 @@ def _advanced(studio: Studio, asked: messages.Performing) -> Recording:
         raise BadInput("Nothing is being recorded.")
     studio.recording.advance(asked.seconds, asked.events)
     return studio.recording
+
+
+def _aiming(studio: Studio, frame: int) -> Aiming:
+    version = studio.session.current
+    # Describing a frame makes each second camera resolve its targets.
+    version.exposures([0])
+    return Aiming(version, frame)

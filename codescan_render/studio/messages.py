@@ -21,11 +21,11 @@ class Picture(Table):
     """A view to try in place of the cut's own."""
 
 
-class Camera(Table):
+class Pick(Table):
     frame: Index
     aim: Aim | None = None
-    point: tuple[Share, Share] | None = None
-    """The point of the frame that was clicked."""
+    point: tuple[Share, Share]
+    """The point that was clicked, as shares of the picture's width and height."""
 
 
 class Playhead(Table):

@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from functools import partial
-from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any, TypeVar
 
@@ -16,9 +15,9 @@ from starlette.routing import Mount, Route
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.limits import MAX_SCRIPT_BYTES
+from codescan_render.core.resources import PACKAGE
 from codescan_render.core.schema import Table
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
-from codescan_render.review.player import player_script, player_style
 from codescan_render.script.json_schema import script_schema
 from codescan_render.studio import actions, messages
 from codescan_render.studio.dropping import received
@@ -50,7 +49,7 @@ def application(studio: Studio, secret: str) -> Starlette:
         return answer
 
     async def own_file(request: Request) -> Response:
-        name = request.path_params.get("name", "index.html")
+        name = request.path_params.get("name", "studio/page/index.html")
         return Response(_found(own.get(name)), media_type=MEDIA_TYPES[PurePath(name).suffix])
 
     async def events(_: Request) -> Response:
@@ -96,7 +95,8 @@ def application(studio: Studio, secret: str) -> Starlette:
         "playhead": playhead,
         "choose": action(messages.Choice, actions.choose),
         "edit": action(messages.Edit, actions.edit),
-        "camera": action(messages.Camera, actions.camera),
+        "camera": action(messages.Playhead, actions.camera),
+        "camera/pick": action(messages.Pick, actions.pick),
         "take/begin": action(messages.Performing, actions.begin_take),
         "take/perform": action(messages.Performing, actions.perform),
         "take/end": action(messages.Ending, actions.end_take),
@@ -106,7 +106,7 @@ def application(studio: Studio, secret: str) -> Starlette:
     }
     gets = {
         "": own_file,
-        "page/{name}": own_file,
+        "static/{name:path}": own_file,
         "events": events,
         "schema": schema,
         "segments/{key}": segment,
@@ -121,11 +121,9 @@ def application(studio: Studio, secret: str) -> Starlette:
 
 
 def _own_files() -> dict[str, bytes]:
-    page = (files(__package__) / "page").iterdir()
-    own = {file.name: file.read_bytes() for file in page if PurePath(file.name).suffix in MEDIA_TYPES}
-    fonts = {"sans.ttf": SANS, "sans-bold.ttf": SANS_BOLD, "display.ttf": DISPLAY}
-    own |= {name: path.read_bytes() for name, path in fonts.items()}
-    return own | {"player.js": player_script().encode(), "player.css": player_style().encode()}
+    """Returns the files of the page and the player by their paths in the package, so that relative imports work."""
+    paths = (*PACKAGE.glob("studio/page/*"), *PACKAGE.glob("review/player/*"), SANS, SANS_BOLD, DISPLAY)
+    return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths if path.suffix in MEDIA_TYPES}
 
 
 def _found(value: T | None) -> T:

@@ -2,6 +2,7 @@
 
 import base64
 import io
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +12,8 @@ from PIL import Image
 from playwright.sync_api import expect
 from review.pages import MARKUP, SETTLED, SHOT_LIST, STEPS, cut_off, middle_of, seen, write_review
 
-from codescan_render.review.player import player_script, player_style
+from codescan_render.core.resources import PACKAGE
+from codescan_render.review.reports.markup import inlined
 from codescan_render.review.reports.review_page import review_page
 from codescan_render.review.reports.shot_list import Marker, ShotRange
 
@@ -189,6 +191,9 @@ def test_a_review_parted_from_its_video_says_so(page, tmp_path):
 
 
 ANOTHER_PAGE = """
+import { make } from './elements.js';
+import { Player } from './player.js';
+import { Timeline } from './timeline.js';
 const shots = [{ name: 'a', start: 0, end: 60 }, { name: 'b', start: 60, end: 100 }];
 const film = { fps: 10, count: 100, shots, markers: [] };
 const calls = [], source = {
@@ -204,9 +209,11 @@ Object.assign(window, { film, calls, player });
 """
 
 
-def test_another_source_and_lane_plug_in(page):
-    script = player_script() + ANOTHER_PAGE
-    style = f"<style>{player_style()} [data-lane=cuts] {{ height: 20px }}</style>"
+def test_another_source_and_lane_plug_in(page, tmp_path):
+    folder = shutil.copytree(PACKAGE / "review/player", tmp_path / "player")
+    (folder / "another.js").write_text(ANOTHER_PAGE)
+    script = inlined(folder / "another.js")
+    style = f"<style>{(folder / 'timeline.css').read_text()} [data-lane=cuts] {{ height: 20px }}</style>"
     page.set_content(f"{style}<div style='width:500px'></div><script type=module>{script}</script>")
     for pixels, index in (100, 40), (195, 60):
         x, y = middle_of(page.get_by_text("cut"))

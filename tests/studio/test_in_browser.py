@@ -74,6 +74,18 @@ def test_a_text_editor_and_the_inspector_share_the_script(open_tab):
     assert not page.locator("#planted").count()
 
 
+def test_the_inspector_still_works_when_no_version_of_the_script_plays(open_tab):
+    tab = open_tab(SHORT, *SMALL)
+    state = tab.studio.latest["state"] | {"serial": 10**6, "film": None, "problem": "A beat fails."}
+    tab.page.route("**/choose", lambda route: route.fulfill(json=state))
+    tab.button("main").click()
+    tab.says("#problem", "A beat fails.")
+    tab.page.get_by_label("Search every setting").fill("headings color")
+    expect(tab.page.locator("#settings .field:visible")).to_have_count(1)
+    with tab.page.expect_request("**/choose"):
+        tab.button("main").click()
+
+
 def test_dropping_files_makes_a_first_script_and_saving_one_updates_the_picture(open_tab):
     tab = open_tab(None, *SMALL, frame=50)
     first = tab.pixels()

@@ -39,12 +39,21 @@ def test_it_answers_only_its_own_page_and_leaves_nothing_running(start, tmp_path
 
     listening = [link.laddr for link in server.net_connections() if link.status == psutil.CONN_LISTEN]
     assert set(listening) == {("127.0.0.1", address.port)}
-    assert status(studio.address) == status(f"{studio.address}page/main.js") == 200
-    assert {status(f"{root}{path}") for path in ("", "page/main.js", "wrong/", f"{address.path[1:-2]}/")} == {403}
+    assert status(studio.address) == status(f"{studio.address}static/studio/page/main.js") == 200
+    assert {
+        status(f"{root}{path}") for path in ("", "static/studio/page/main.js", "wrong/", f"{address.path[1:-2]}/")
+    } == {403}
     edit = {"action": "set", "keys": ["bpm"], "value": 90, "revision": studio.latest["state"]["revision"]}
     for headers in {"Host": "studio.invalid"}, {"Origin": "http://studio.invalid"}, {"Origin": "null"}:
         assert status(f"{studio.address}edit", "POST", json=edit, headers=headers) == 403
-    for path in "film.toml", "page/film.toml", "page/..%2Froutes.py", "segments/..%2Ffilm.toml", "sound", "rendered":
+    for path in (
+        "film.toml",
+        "static/film.toml",
+        "static/studio/routes.py",
+        "segments/..%2Ffilm.toml",
+        "sound",
+        "rendered",
+    ):
         assert status(studio.address + path) == 404
     assert status(f"{studio.address}edit", "POST", body=b"{") == studio.post("picture", frame=-1).status == 400
     assert "not one of the project's takes" in studio.post("choose", take="film.toml").json()["error"]

@@ -1,21 +1,22 @@
 // The buttons, the keys and the address that drive a Player.
 
-/** Returns a new element. Strings among its children stay text. */
-export function make(name, properties, ...children) {
-  const element = Object.assign(document.createElement(name), properties);
-  element.append(...children);
-  return element;
-}
+import { closestToTarget, make } from './elements.js';
 
-/** Returns the buttons that step, play and loop. */
+/** @import { Player } from './player.js' */
+
+/**
+ * Returns the buttons that step, play and loop.
+ * @param {Player} player
+ */
 export function transport(player) {
+  /** @param {number} frames */
   const step = (frames) => () => player.seek(player.index + frames);
   const play = make('button', { id: 'play', className: 'primary', onclick: () => player.toggle() });
   const loop = make('button', { id: 'loop', onclick: () => player.toggleLoop() }, 'Loop');
   const update = () => {
     const label = player.playing ? 'Pause' : 'Play';
     if (play.textContent !== label) play.textContent = label;
-    loop.ariaPressed = Boolean(player.looped);
+    loop.ariaPressed = String(player.looped !== null);
   };
   player.addEventListener('change', update);
   update();
@@ -24,17 +25,25 @@ export function transport(player) {
   return make('div', { className: 'transport' }, back, play, forward, loop);
 }
 
-/** Lets the keyboard drive the player while `enabled()` is true. F shows the element `screen` full screen. */
-export function bindKeys(player, { screen, enabled = () => true } = {}) {
+/**
+ * Lets the keyboard drive the player while `enabled()` is true. F shows the element `screen` full screen.
+ * @param {Player} player
+ * @param {{ screen: Element, enabled?: () => boolean }} options
+ */
+export function bindKeys(player, { screen, enabled = () => true }) {
+  /** @param {number[]} indices */
   const next = (indices) => player.seek(indices.find((index) => index > player.index) ?? player.index);
+  /** @param {number[]} indices */
   const previous = (indices) => player.seek(indices.findLast((index) => index < player.index) ?? player.index);
   const starts = () => player.film.shots.map(({ start }) => start);
   const markers = () => player.film.markers.map(({ index }) => index);
+  /** @param {KeyboardEvent} event */
   const stride = ({ shiftKey }) => (shiftKey ? Math.round(player.film.fps) : 1);
+  /** @type {Record<string, (event: KeyboardEvent) => unknown>} */
   const actions = {
     ' ': () => player.toggle(),
     l: () => player.toggleLoop(),
-    f: () => (document.fullscreenElement ? document.exitFullscreen() : screen?.requestFullscreen()),
+    f: () => (document.fullscreenElement ? document.exitFullscreen() : screen.requestFullscreen()),
     ArrowLeft: (event) => player.seek(player.index - stride(event)),
     ArrowRight: (event) => player.seek(player.index + stride(event)),
     ',': () => previous(markers()),
@@ -48,23 +57,28 @@ export function bindKeys(player, { screen, enabled = () => true } = {}) {
     const act = actions[event.key] ?? actions[event.key?.toLowerCase()];
     // AltGr, which types [ on some keyboards, is both Control and Alt.
     if (!act || event.defaultPrevented || event.metaKey || event.ctrlKey !== event.altKey || !enabled()) return;
-    if (event.target.closest('input, textarea, select, [contenteditable]')) return;
-    if (event.key === ' ' && event.target.closest('button, summary')) return;
+    if (closestToTarget(event, 'input, textarea, select, [contenteditable]')) return;
+    if (event.key === ' ' && closestToTarget(event, 'button, summary')) return;
     event.preventDefault();
     act(event);
   });
   // A clicked button gives up the focus, so that Space presses only a button that the keyboard chose.
-  addEventListener('click', ({ target, detail }) => detail && target.closest('button')?.blur());
+  addEventListener('click', (event) => event.detail && closestToTarget(event, 'button')?.blur());
 }
 
-/** Keeps the frame's number in the address, as `#120`, and goes to the frame that an address names. */
+/**
+ * Keeps the frame's number in the address, as `#120`, and goes to the frame that an address names.
+ * @param {Player} player
+ */
 export function bindAddress(player) {
   const INTERVAL_MS = 350; // Safari refuses more than 100 changes of address in 30 s.
-  let pending = null;
+  let pending = false;
+  /** @param {string} address */
   const recall = (address) => {
     const wanted = new URL(address).hash.slice(1);
     if (!wanted) return;
     if (!/^-?\d+$/.test(wanted)) return player.seek(player.index, `"${wanted.slice(0, 40)}" is not a frame's number.`);
+    /** @param {number} index */
     const distance = (index) => Math.abs(player.frameAt(index) - Math.min(Number(wanted), 2 ** 32));
     let nearest = 0;
     while (nearest < player.last && distance(nearest + 1) < distance(nearest)) nearest += 1;
@@ -72,8 +86,10 @@ export function bindAddress(player) {
     player.seek(nearest, distance(nearest) ? notice : '');
   };
   player.addEventListener('change', () => {
-    pending ??= setTimeout(() => {
-      pending = null;
+    if (pending) return;
+    pending = true;
+    setTimeout(() => {
+      pending = false;
       history.replaceState(null, '', `#${player.frame}`);
     }, INTERVAL_MS);
   });

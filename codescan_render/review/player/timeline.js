@@ -1,3 +1,9 @@
+import { closestToTarget, make } from './elements.js';
+
+/** @import { Marker, Player, Shot } from './player.js' */
+/** @typedef {(frames: number, event: PointerEvent) => void} DragListener */
+
+/** @param {Marker} marker */
 export const markerName = ({ label, mark }) => (mark ? `mark: ${label}` : label);
 
 /** Shows a player's shots, marks and beats in lanes under its playhead, and scrubs it. More lanes can be added. */
@@ -7,25 +13,34 @@ export class Timeline {
   #player;
   #lanes = make('div', { className: 'lanes' });
   #names = make('nav', { className: 'shot-names', ariaLabel: 'Shots' });
+  #shots;
   #playhead = make('i', { className: 'playhead' });
+  /** @type {(() => void)[]} */
   #drawers = [];
 
+  /**
+   * @param {HTMLElement} element
+   * @param {Player} player
+   */
   constructor(element, player) {
     this.#player = player;
     element.classList.add('timeline');
     element.append(this.#names, this.#lanes);
     this.#lanes.append(this.#playhead);
-    this.addLane('shots', (lane) => this.#drawShots(lane));
+    this.#shots = this.addLane('shots', (lane) => this.#drawShots(lane));
     this.addLane('marks', (lane) => this.#drawMarkers(lane, true));
     this.addLane('beats', (lane) => this.#drawMarkers(lane, false));
 
+    /** @param {PointerEvent} event */
     const scrub = ({ clientX }) => player.seek(this.indexAt(clientX));
     this.#lanes.onpointerdown = (event) => {
-      if (event.button || event.target.closest('button')) return;
+      if (event.button || closestToTarget(event, 'button')) return;
       this.#lanes.setPointerCapture(event.pointerId);
       scrub(event);
     };
-    this.#lanes.onpointermove = (event) => { if (this.#lanes.hasPointerCapture(event.pointerId)) scrub(event); };
+    this.#lanes.onpointermove = (event) => {
+      if (this.#lanes.hasPointerCapture(event.pointerId)) scrub(event);
+    };
     player.addEventListener('change', () => this.#follow());
     player.addEventListener('load', () => this.redraw());
     let width = this.#lanes.clientWidth;
@@ -37,7 +52,11 @@ export class Timeline {
     this.#follow();
   }
 
-  /** Adds a lane at the foot, and returns it. `draw(lane)` runs now, and whenever the film or the width changes. */
+  /**
+   * Adds a lane at the foot, and returns it. `draw(lane)` runs now, and whenever the film or the width changes.
+   * @param {string} name
+   * @param {(lane: HTMLElement) => void} draw
+   */
   addLane(name, draw = () => {}) {
     const lane = make('div', { className: 'lane' });
     lane.dataset.lane = name;
@@ -52,74 +71,123 @@ export class Timeline {
     this.#follow();
   }
 
-  /** Puts a lane's child at an index, or over a range, and returns it. Indices may be fractional. */
+  /**
+   * Puts a lane's child at an index, or over a range, and returns it. Indices may be fractional.
+   * @param {HTMLElement} child
+   * @param {number} start
+   * @param {number} [end]
+   */
   place(child, start, end) {
-    const share = (frames) => `${100 * frames / this.#player.film.count}%`;
-    Object.assign(child.style, { position: 'absolute', left: share(start) }, end === undefined ? {} : { width: share(end - start) });
+    /** @param {number} frames */
+    const share = (frames) => `${(100 * frames) / this.#player.film.count}%`;
+    Object.assign(
+      child.style,
+      { position: 'absolute', left: share(start) },
+      end === undefined ? {} : { width: share(end - start) },
+    );
     return child;
   }
 
-  /** Returns the fractional index under a point of the window, which may lie beyond either end. */
+  /**
+   * Returns the fractional index under a point of the window, which may lie beyond either end.
+   * @param {number} clientX
+   */
   indexAt(clientX) {
     return (clientX - this.#lanes.getBoundingClientRect().left) / this.#frameWidth;
   }
 
-  /** Returns the nearest marker, edge of a shot or `extra` index if one is close on screen, or else the whole index. */
+  /**
+   * Returns the nearest marker, edge of a shot or `extra` index if one is close on screen, or else the whole index.
+   * @param {number} index
+   * @param {number[]} extra
+   */
   snap(index, extra = []) {
     const { shots, markers } = this.#player.film;
-    const stops = [...extra, ...markers.map((marker) => marker.index), ...shots.flatMap(({ start, end }) => [start, end])];
+    const stops = [
+      ...extra,
+      ...markers.map((marker) => marker.index),
+      ...shots.flatMap(({ start, end }) => [start, end]),
+    ];
     const [nearest] = stops.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
     return Math.abs(nearest - index) * this.#frameWidth <= Timeline.#SNAP_PX ? nearest : Math.round(index);
   }
 
-  /** Makes a child draggable. `move` and `drop` get the frames moved since the press. A cancelled drag is redrawn. */
+  /**
+   * Makes a child draggable. `move` and `drop` get the frames moved since the press. A cancelled drag is redrawn.
+   * @param {HTMLElement} child
+   * @param {{ move?: DragListener, drop?: DragListener }} listeners
+   */
   drag(child, { move, drop }) {
     child.onpointerdown = (press) => {
       if (press.button) return;
       press.stopPropagation();
       child.setPointerCapture(press.pointerId);
+      /** @param {PointerEvent} event */
       const moved = ({ clientX }) => (clientX - press.clientX) / this.#frameWidth;
       child.onpointermove = (event) => move?.(moved(event), event);
       child.onpointerup = (event) => drop?.(moved(event), event);
       child.onpointercancel = () => this.redraw();
-      child.onlostpointercapture = () => { child.onpointermove = child.onpointerup = child.onpointercancel = null; };
+      child.onlostpointercapture = () => {
+        child.onpointermove = child.onpointerup = child.onpointercancel = null;
+      };
     };
     return child;
   }
 
-  get #frameWidth() { return this.#lanes.getBoundingClientRect().width / this.#player.film.count; }
+  get #frameWidth() {
+    return this.#lanes.getBoundingClientRect().width / this.#player.film.count;
+  }
 
+  /**
+   * @param {number} index
+   * @param {Partial<HTMLButtonElement>} properties
+   * @param {...string} children
+   */
   #button(index, properties, ...children) {
     return make('button', { ...properties, onclick: () => this.#player.seek(index) }, ...children);
   }
 
+  /** @param {HTMLElement} lane */
   #drawShots(lane) {
     const { shots } = this.#player.film;
+    /** @param {Shot} shot */
     const button = ({ name, start }) => this.#button(start, { title: name }, name);
     lane.replaceChildren(...shots.map((shot) => this.place(button(shot), shot.start, shot.end)));
     this.#names.replaceChildren(...shots.map(button));
   }
 
-  /** Puts each marker in the first row that has room, so that none covers another. */
+  /**
+   * Puts each marker in the first row that has room, so that none covers another.
+   * @param {HTMLElement} lane
+   * @param {boolean} marks Whether to draw the marks, or else the beats.
+   */
   #drawMarkers(lane, marks) {
-    const size = Timeline.#MARKER_PX, frameWidth = this.#frameWidth, rowEnds = [];
-    const markers = this.#player.film.markers.filter(({ mark }) => Boolean(mark) === marks);
-    lane.replaceChildren(...markers.map((marker) => {
-      const { index } = marker, x = index * frameWidth, free = rowEnds.findIndex((end) => end <= x);
-      const row = free < 0 ? rowEnds.length : free, name = markerName(marker);
-      rowEnds[row] = x + size;
-      const button = this.#button(index, { className: 'marker', title: name, ariaLabel: name });
-      Object.assign(button.style, { top: `${row * size}px`, width: `${size}px`, height: `${size}px` });
-      return this.place(button, index + 0.5);
-    }));
+    const size = Timeline.#MARKER_PX,
+      frameWidth = this.#frameWidth;
+    /** @type {number[]} */
+    const rowEnds = [];
+    const markers = this.#player.film.markers.filter(({ mark }) => mark === marks);
+    lane.replaceChildren(
+      ...markers.map((marker) => {
+        const { index } = marker,
+          x = index * frameWidth,
+          free = rowEnds.findIndex((end) => end <= x);
+        const row = free < 0 ? rowEnds.length : free,
+          name = markerName(marker);
+        rowEnds[row] = x + size;
+        const button = this.#button(index, { className: 'marker', title: name, ariaLabel: name });
+        Object.assign(button.style, { top: `${row * size}px`, width: `${size}px`, height: `${size}px` });
+        return this.place(button, index + 0.5);
+      }),
+    );
     lane.style.height = `${rowEnds.length * size}px`;
   }
 
   #follow() {
     const { index, shot, film } = this.#player;
     this.place(this.#playhead, index + 0.5);
-    for (const list of [this.#names, this.#lanes.firstChild]) {
-      film.shots.forEach((each, i) => list.children[i].classList.toggle('current', each === shot));
+    for (const list of [this.#names, this.#shots]) {
+      for (const [i, each] of film.shots.entries()) list.children[i].classList.toggle('current', each === shot);
     }
   }
 }

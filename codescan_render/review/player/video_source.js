@@ -1,3 +1,8 @@
+import { make, paintCanvas } from './elements.js';
+import { sleep } from './player.js';
+
+/** @import { PlayableFilm, PlayRange } from './player.js' */
+
 /**
  * Shows a Player's frames from a video element, whose parent must be positioned and of the video's size.
  *
@@ -18,6 +23,10 @@ export class VideoSource {
   #requests = 0;
   #opening = true;
 
+  /**
+   * @param {HTMLVideoElement} video
+   * @param {PlayableFilm} film
+   */
   constructor(video, { fps, count }) {
     this.#video = video;
     this.#fps = fps;
@@ -26,36 +35,48 @@ export class VideoSource {
     video.after(this.#cover);
   }
 
+  /** @param {number} index */
   async show(index) {
-    const request = ++this.#requests, video = this.#video;
+    const request = ++this.#requests,
+      video = this.#video;
     video.pause();
-    video.ariaBusy = true;
+    video.ariaBusy = 'true';
     await (this.#cover.hidden && !this.#opening ? this.#seek(video, index) : this.#present(index));
     if (request !== this.#requests) return;
     if (this.#opening) this.#paint(this.#cover, video);
     this.#cover.hidden = !this.#opening;
-    video.ariaBusy = this.#opening = false;
+    video.ariaBusy = 'false';
+    this.#opening = false;
   }
 
+  /** @param {PlayRange} range */
   async play(range) {
     const { start, end, signal, onFrame } = range;
-    this.#video.ariaBusy = this.#opening = false;
+    this.#video.ariaBusy = 'false';
+    this.#opening = false;
     if (end < this.#count) return this.#playCovered(range);
     await this.show(start);
     if (signal.aborted) return;
     onFrame(start);
-    await this.#playUntil(range, (index) => { onFrame(Math.min(index, end - 1)); });
+    await this.#playUntil(range, (index) => {
+      onFrame(Math.min(index, end - 1));
+      return false;
+    });
   }
 
+  /** @param {PlayRange} range */
   async #playCovered(range) {
-    const { start, end, signal, onFrame } = range, video = this.#video;
+    const { start, end, signal, onFrame } = range,
+      video = this.#video;
     this.#requests += 1;
     video.pause();
     if (this.#cover.hidden) this.#paint(this.#cover, video);
     this.#cover.hidden = false;
     this.#parked.src ||= video.src;
     await Promise.all([this.#present(start), this.#seek(this.#parked, end - 1)]);
+    /** @type {number | null} */
     let copied = null;
+    /** @param {number} index */
     const step = (index) => {
       if (copied !== null && index < end) {
         this.#paint(this.#cover, this.#copy);
@@ -64,6 +85,7 @@ export class VideoSource {
       if (index >= end - 1) return true;
       this.#paint(this.#copy, video);
       copied = index;
+      return false;
     };
     if (!signal.aborted && start < end - 1) {
       // The frame that the seek found is not reported again, so it is the first copy.
@@ -78,18 +100,25 @@ export class VideoSource {
     await sleep(1000 / this.#fps);
   }
 
-  /** Plays the video, and calls `step` with each frame's index until it returns true, or the video ends. */
+  /**
+   * Plays the video, and calls `step` with each frame's index until it returns true, or the video ends.
+   * @param {PlayRange} range
+   * @param {(index: number) => boolean} step
+   */
   #playUntil({ signal }, step) {
-    const video = this.#video, listening = new AbortController();
-    let callback;
+    const video = this.#video,
+      listening = new AbortController();
+    let callback = 0;
     return new Promise((resolve, reject) => {
+      /** @type {VideoFrameRequestCallback} */
       const follow = (_, { mediaTime }) => {
-        if (step(Math.round(mediaTime * this.#fps))) resolve(); else callback = video.requestVideoFrameCallback(follow);
+        if (step(Math.round(mediaTime * this.#fps))) resolve(null);
+        else callback = video.requestVideoFrameCallback(follow);
       };
       callback = video.requestVideoFrameCallback(follow);
       signal.addEventListener('abort', resolve, { signal: listening.signal });
       video.addEventListener('ended', resolve, { signal: listening.signal });
-      video.addEventListener('error', () => reject(video.error), { signal: listening.signal });
+      video.addEventListener('error', () => reject(new Error(video.error?.message)), { signal: listening.signal });
       video.play().catch(reject);
     }).finally(() => {
       listening.abort();
@@ -97,13 +126,18 @@ export class VideoSource {
     });
   }
 
-  /** Seeks, and waits for the frame itself, which may come after the seek ends. One that is there already never comes. */
+  /**
+   * Seeks, and waits for the frame itself, which may come after the seek ends. One that is there already never comes.
+   * @param {number} index
+   */
   async #present(index) {
     const video = this.#video;
-    let callback;
+    let callback = 0;
     const presented = new Promise((resolve) => {
+      /** @type {VideoFrameRequestCallback} */
       const follow = (_, { mediaTime }) => {
-        if (Math.round(mediaTime * this.#fps) === index) resolve(); else callback = video.requestVideoFrameCallback(follow);
+        if (Math.round(mediaTime * this.#fps) === index) resolve(null);
+        else callback = video.requestVideoFrameCallback(follow);
       };
       callback = video.requestVideoFrameCallback(follow);
     });
@@ -112,24 +146,32 @@ export class VideoSource {
     video.cancelVideoFrameCallback(callback);
   }
 
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {CanvasImageSource} picture
+   */
   #paint(canvas, picture) {
-    const { videoWidth: width, videoHeight: height } = this.#video;
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-    if (width) canvas.getContext('2d').drawImage(picture, 0, 0);
+    paintCanvas(canvas, picture, this.#video.videoWidth, this.#video.videoHeight);
   }
 
-  /** Seeks to the middle of a frame, which is safe from the rounding of its timestamp. */
+  /**
+   * Seeks to the middle of a frame, which is safe from the rounding of its timestamp.
+   * @param {HTMLVideoElement} video
+   * @param {number} index
+   */
   #seek(video, index) {
     const time = (index + 0.5) / this.#fps;
     return new Promise((resolve) => {
-      const there = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking && Math.abs(video.currentTime - time) < 1e-5;
-      if (video.error || there) return resolve();
+      const there =
+        video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking && Math.abs(video.currentTime - time) < 1e-5;
+      if (video.error || there) return resolve(null);
       const listening = new AbortController();
-      const done = () => { listening.abort(); resolve(); };
+      const done = () => {
+        listening.abort();
+        resolve(null);
+      };
       for (const type of ['seeked', 'error']) video.addEventListener(type, done, { signal: listening.signal });
       video.currentTime = time;
     });
   }
 }
-
-function sleep(milliseconds) { return new Promise((resolve) => setTimeout(resolve, milliseconds)); }

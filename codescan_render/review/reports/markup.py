@@ -4,19 +4,21 @@ import base64
 import hashlib
 import io
 import json
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 
 from PIL import Image
 
+from codescan_render.core.resources import PACKAGE
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
 from codescan_render.review.compare.summary import printable
-from codescan_render.review.player import player_script, player_style
 from codescan_render.review.reports.authorship import SIGNATURE, head
 
+_TEMPLATES = PACKAGE / "review/reports/templates"
+_IMPORT = re.compile(r"^import [^;]* from '(.+)';\n", re.MULTILINE)
 _VOID = {"img", "input"}
 _FACES = (("Sans", 400, SANS), ("Sans", 600, SANS_BOLD), ("Display", 400, DISPLAY))
 _LOSSLESS_PIXELS = 300_000
@@ -70,15 +72,14 @@ def curve(points: Sequence[tuple[float, float]], classes: str = "") -> Html:
 
 def page(kind: str, title: str, corners: Sequence[str], body: Iterable[str | None], data: object = None) -> bytes:
     """Returns the document. `kind` picks its script, which can read `data`; `corners` are the four readouts."""
-    templates = files(__package__) / "templates"
-    script, style = (templates / f"{kind}.js").read_text("utf-8"), (templates / "page.css").read_text("utf-8")
+    script, style = inlined(_TEMPLATES / f"{kind}.js"), (_TEMPLATES / "page.css").read_text("utf-8")
     if kind == "review":
-        script, style = player_script() + script, style + player_style()
+        style += (PACKAGE / "review/player/timeline.css").read_text("utf-8")
     faces = "".join(
         f"@font-face{{font-family:{family};font-weight:{weight};src:url({_data_url('font/ttf', path.read_bytes())})}}\n"
         for family, weight, path in _FACES
     )
-    document = Template((templates / "page.html").read_text("utf-8")).substitute(
+    document = Template((_TEMPLATES / "page.html").read_text("utf-8")).substitute(
         kind=kind,
         title=join([title]),
         style=faces + style,
@@ -89,6 +90,17 @@ def page(kind: str, title: str, corners: Sequence[str], body: Iterable[str | Non
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     return document.encode()
+
+
+def inlined(module: Path) -> str:
+    """Returns a JavaScript module after those that it imports, as one module with no imports.
+
+    A page that is opened from disk cannot import files. The modules come to share one scope, so their top-level names
+    must differ, and `module` must itself import every one that is needed.
+    """
+    source = module.read_text("utf-8")
+    imported = [(module.parent / name).read_text("utf-8") for name in _IMPORT.findall(source)]
+    return _IMPORT.sub("", "\n".join([*imported, source]))
 
 
 def is_our_page(file: Path) -> bool:

@@ -1,23 +1,31 @@
 // What lies round the picture: the header, the tabs, the readouts, the safe area and the alerts.
 
-import { $, clock, make, typing } from './dom.js';
-import { announce, choose, edit, latest, on, tell } from './server.js';
+import { $, find, findAll, formatTime, isTyping, make } from './dom.js';
+import { choose, edit, latest, notify, on, publish } from './server.js';
+
+/** @import { StudioPlayer } from './messages.js' */
+/** @import { Preview } from './preview.js' */
 
 const NOTICE_MS = 7000;
 const STOPPED = 'The studio has stopped. Start it again, and open the address that it prints.';
 
+const tabs = findAll('[role=tab]', HTMLElement);
+
+/** @param {Element} tab */
+const panelName = (tab) => tab.getAttribute('aria-controls') ?? '';
+
+/** @param {string} name */
 export function showTab(name) {
-  for (const tab of $('tabs').children) {
-    const panel = $(tab.getAttribute('aria-controls'));
-    panel.hidden = panel.id !== name;
-    tab.ariaSelected = !panel.hidden;
+  for (const tab of tabs) {
+    $(panelName(tab)).hidden = panelName(tab) !== name;
+    tab.ariaSelected = String(panelName(tab) === name);
   }
-  if (latest.tab !== name) announce('tab', name);
+  if (latest.tab !== name) publish('tab', name);
 }
 
 /** Sets up all that needs no film, since the script may be broken from the start. */
 export function chrome() {
-  for (const tab of $('tabs').children) tab.onclick = () => showTab(tab.getAttribute('aria-controls'));
+  for (const tab of tabs) tab.onclick = () => showTab(panelName(tab));
   showTab('design');
 
   const showProblem = () => {
@@ -29,55 +37,100 @@ export function chrome() {
   on('connected', showProblem);
   on('state', showProblem);
 
-  let fading;
+  let fading = 0;
+  const hideNotice = () => {
+    $('notice').hidden = true;
+  };
+  $('notice').onclick = hideNotice;
   on('notice', (notice) => {
     Object.assign($('notice'), { hidden: false, textContent: notice });
     clearTimeout(fading);
-    fading = setTimeout($('notice').onclick = () => { $('notice').hidden = true; }, NOTICE_MS);
+    fading = setTimeout(hideNotice, NOTICE_MS);
   });
 
   on('state', (state) => {
     $('saved').textContent = state.script ? `Saved in ${state.script}` : 'Your first edit makes a script of your own';
-    for (const action of ['undo', 'redo']) {
-      Object.assign($(action), { disabled: !state[action], title: state[action] ?? '', onclick: () => edit({ action }).catch(tell) });
+    for (const action of /** @type {const} */ (['undo', 'redo'])) {
+      const button = find(`#${action}`, HTMLButtonElement);
+      button.disabled = !state[action];
+      button.title = state[action] ?? '';
+      button.onclick = () => edit({ action }).catch(notify);
     }
   });
   addEventListener('keydown', (event) => {
     const action = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo' }[event.key?.toLowerCase()];
-    if (!action || !(event.ctrlKey || event.metaKey) || typing(event) || latest.recording) return;
+    if (!action || !(event.ctrlKey || event.metaKey) || isTyping(event) || latest.recording) return;
     event.preventDefault();
     $(action).click();
   });
 }
 
-export function readouts(player, screen) {
+/**
+ * @param {StudioPlayer} player
+ * @param {Preview} preview
+ */
+export function readouts(player, preview) {
+  /**
+   * @param {string} id
+   * @param {(pressed: boolean) => void} changed
+   */
   const toggles = (id, changed) => {
-    $(id).onclick = () => changed($(id).ariaPressed = $(id).ariaPressed !== 'true');
+    $(id).onclick = () => {
+      const pressed = $(id).ariaPressed !== 'true';
+      $(id).ariaPressed = String(pressed);
+      changed(pressed);
+    };
   };
-  toggles('show-safe', (shown) => { $('safe').hidden = !shown; });
-  toggles('mute', (muted) => { screen.audio.muted = muted; });
+  toggles('show-safe', (shown) => {
+    $('safe').hidden = !shown;
+  });
+  toggles('mute', (muted) => {
+    preview.audio.muted = muted;
+  });
 
-  let sound = null, output = null;
+  /** @type {string | null} */
+  let sound = null;
+  /** @type {string | null} */
+  let output = null;
   const load = () => {
-    const { film } = player, [width, height] = film.size, { top, right, bottom, left } = film.values.safe_area;
+    const { film } = player,
+      [width, height] = film.size,
+      { top, right, bottom, left } = film.values.safe_area;
     document.title = `${film.name} · studio`;
     $('name').textContent = film.name;
     $('format').textContent = `${width}×${height} · ${Number(film.fps.toFixed(3))} fps`;
-    $('screen').style.setProperty('--aspect', width / height);
+    $('screen').style.setProperty('--aspect', String(width / height));
     $('safe').style.inset = [top, right, bottom, left].map((share) => `${100 * share}%`).join(' ');
-    $('outputs').replaceChildren(...[null, ...film.outputs].map((name) => make(
-      'button', { ariaPressed: name === film.output, title: film.formats[name ?? 'main'] ?? '', onclick: () => choose({ output: name }) }, name ?? 'main',
-    )));
-    if (output !== (output = film.output)) $('safe').hidden = !($('show-safe').ariaPressed = top + right + bottom + left > 0);
+    $('outputs').replaceChildren(
+      ...[null, ...film.outputs].map((name) =>
+        make(
+          'button',
+          {
+            ariaPressed: String(name === film.output),
+            title: film.formats[name ?? 'main'] ?? '',
+            onclick: () => choose({ output: name }),
+          },
+          name ?? 'main',
+        ),
+      ),
+    );
+    if (film.output !== output) {
+      const inset = top + right + bottom + left > 0;
+      $('show-safe').ariaPressed = String(inset);
+      $('safe').hidden = !inset;
+    }
     $('mute').hidden = !film.sound;
-    if (sound !== (sound = film.sound) && sound) screen.audio.src = `sound?${sound}`;
+    if (film.sound && film.sound !== sound) preview.audio.src = `sound?${film.sound}`;
+    ({ output, sound } = film);
   };
   let notice = '';
   const follow = () => {
-    const { index, film, shot } = player, mark = film.markers.find((marker) => marker.mark && marker.index === index);
-    $('time').textContent = clock(index / film.fps);
+    const { index, film, shot } = player,
+      mark = film.markers.find((marker) => marker.mark && marker.index === index);
+    $('time').textContent = formatTime(index / film.fps);
     $('where').textContent = [`frame ${index}`, film.take, shot?.name, mark?.label].filter(Boolean).join(' · ');
-    if (notice !== (notice = player.notice) && notice) tell(notice);
+    if (player.notice && player.notice !== notice) notify(player.notice);
+    ({ notice } = player);
   };
   player.addEventListener('load', load);
   player.addEventListener('change', follow);

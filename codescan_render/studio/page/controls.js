@@ -1,128 +1,220 @@
-// One input for each kind of value. A control is { element, show(value) }, and calls save(value, gesture) on a change.
+// One input for each kind of value in a script.
 
 import { make } from './dom.js';
 
-const newGesture = () => crypto.randomUUID();
+/** @import { Schema, Value } from './messages.js' */
 
-/** Returns an input whose changes, from the first until it is let go, are one step to undo. */
-function live(name, properties, save, read) {
-  const input = make(name, properties);
-  let gesture = null;
+/**
+ * Saves a value, or with null takes it out of the script. Changes that share a `gesture` are one step to undo.
+ * @typedef {(value: Value | File, gesture?: string) => unknown} Save
+ */
+/** @typedef {{ element: HTMLElement, show: (value?: Value) => void, compact?: boolean }} Control */
+/** @typedef {(schema: Schema, label: string, save: Save) => Control} MakeControl */
+
+/**
+ * Saves each keystroke or move of an input. Those from the first until it is let go are one gesture.
+ * @template {HTMLInputElement | HTMLTextAreaElement} Input
+ * @param {Input} input
+ * @param {Save} save
+ * @param {(text: string) => Value} read
+ */
+function savedOnInput(input, save, read) {
+  let gesture = '';
   input.oninput = () => {
-    const value = read(input);
-    if (value !== undefined) save(value, gesture ??= newGesture());
+    gesture ||= crypto.randomUUID();
+    save(read(input.value), gesture);
   };
-  input.onchange = input.onblur = () => { gesture = null; };
+  input.onchange = input.onblur = () => {
+    gesture = '';
+  };
   // What the user is in the middle of is never replaced by an older value that the server sends back.
-  return Object.assign(input, { show: (value) => { if (!gesture) input.value = value ?? ''; } });
+  /** @type {Control['show']} */
+  const show = (value) => {
+    if (!gesture) input.value = String(value ?? '');
+  };
+  return { element: input, show };
 }
 
-/** Returns an input that saves when Enter is pressed or it is left, since half a value would be refused. */
-function settled(properties, save, read) {
+/**
+ * Returns an input that saves when Enter is pressed or it is left, since half a value would be refused.
+ * @param {Partial<HTMLInputElement>} properties
+ * @param {(value: Value) => unknown} save
+ * @param {(text: string) => Value} read
+ */
+function savedOnChange(properties, save, read) {
   const input = make('input', { spellcheck: false, ...properties });
   let dirty = false;
-  input.oninput = () => { dirty = true; };
-  input.onblur = () => { dirty = false; };
+  input.oninput = () => {
+    dirty = true;
+  };
+  input.onblur = () => {
+    dirty = false;
+  };
   input.onchange = () => {
     dirty = false;
     save(input.value.trim() === '' ? null : read(input.value));
   };
-  return Object.assign(input, { show: (value) => { if (!dirty) input.value = value ?? ''; } });
+  /** @type {Control['show']} */
+  const show = (value) => {
+    if (!dirty) input.value = String(value ?? '');
+  };
+  return { element: input, show };
 }
 
-/** Reads a number or a list as one, and anything else, such as "2 bars", as text. */
+/**
+ * Reads a number or a list as one, and anything else, such as "2 bars", as text.
+ * @param {string} text
+ * @returns {Value}
+ */
 function parsed(text) {
   if (/^-?\d*[.,]?\d+$/.test(text.trim())) return Number(text.replace(',', '.'));
-  try { return JSON.parse(text); } catch { return text.trim(); }
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text.trim();
+  }
 }
 
-const spelled = (value) => (typeof value === 'object' && value ? JSON.stringify(value) : value);
+/** @param {Value} [value] */
+const formatted = (value) => (typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? ''));
+/** @param {Value} [value] */
 const rounded = (value) => (typeof value === 'number' ? Number(value.toPrecision(6)) : value);
+/** @param {...HTMLElement} children */
 const row = (...children) => make('div', { className: 'row' }, ...children);
 
-export function text(schema, label, save) {
-  const input = live('textarea', { rows: 1, ariaLabel: label }, save, ({ value }) => value);
-  return { element: input, show: input.show };
-}
+/** @type {MakeControl} */
+export const text = (_, label, save) => savedOnInput(make('textarea', { rows: 1, ariaLabel: label }), save, String);
 
-export function anything(schema, label, save) {
-  const input = settled({ ariaLabel: label, placeholder: spelled(schema.default) ?? '' }, save, parsed);
-  return { element: input, show: (value) => input.show(spelled(value)) };
-}
+/** @type {MakeControl} */
+export const anything = (schema, label, save) => {
+  const { element, show } = savedOnChange({ ariaLabel: label, placeholder: formatted(schema.default) }, save, parsed);
+  return { element, show: (value) => show(formatted(value)) };
+};
 
-export function number(schema, label, save) {
-  const box = settled({ ariaLabel: label, className: 'number', inputMode: 'decimal' }, save, parsed);
-  const slider = live('input', { type: 'range', ariaLabel: `${label} slider` }, save, ({ value }) => Number(box.value = value));
+/** @type {MakeControl} */
+export const number = (schema, label, save) => {
+  const box = savedOnChange({ ariaLabel: label, className: 'number', inputMode: 'decimal' }, save, parsed);
+  const slider = savedOnInput(make('input', { type: 'range', ariaLabel: `${label} slider` }), save, (value) => {
+    box.element.value = value;
+    return Number(value);
+  });
+  /** @type {Control['show']} */
   const show = (value) => {
     // A number with no limit, or one far away, slides over a few times its usual size.
-    const usual = Math.abs(schema.default || value || 1), reach = Math.max(4 * usual, Math.abs(value ?? 0));
-    const [least, most] = [schema.minimum ?? schema.exclusiveMinimum, schema.maximum ?? schema.exclusiveMaximum];
-    if (document.activeElement !== slider) {
-      const [min, max] = [Math.max(least ?? -reach, -10 * reach), most <= 10 * reach ? most : reach];
+    const usual = Math.abs(Number(schema.default || value || 1)),
+      reach = Math.max(4 * usual, Math.abs(Number(value ?? 0)));
+    const least = schema.minimum ?? schema.exclusiveMinimum ?? -reach;
+    const most = schema.maximum ?? schema.exclusiveMaximum ?? Infinity;
+    if (document.activeElement !== slider.element) {
+      const [min, max] = [Math.max(least, -10 * reach), most <= 10 * reach ? most : reach];
       const step = schema.type === 'integer' ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100));
-      Object.assign(slider, { step, min: min + step * (min === schema.exclusiveMinimum), max: max - step * (max === schema.exclusiveMaximum) });
+      slider.element.step = String(step);
+      slider.element.min = String(min === schema.exclusiveMinimum ? min + step : min);
+      slider.element.max = String(max === schema.exclusiveMaximum ? max - step : max);
     }
-    slider.show(value ?? schema.default ?? slider.min);
+    slider.show(value ?? schema.default ?? slider.element.min);
     box.show(rounded(value ?? schema.default));
   };
-  return { element: row(slider, box), show };
-}
+  return { element: row(slider.element, box.element), show };
+};
 
-export function colour(schema, label, save) {
-  const hex = settled({ ariaLabel: label, className: 'number', placeholder: 'auto' }, save, (given) => given.trim().replace(/^(?=[\da-f]+$)/i, '#'));
-  const picker = live('input', { type: 'color', ariaLabel: `${label} picker` }, save, ({ value }) => (hex.value = value));
+/** @type {MakeControl} */
+export const colour = (schema, label, save) => {
+  const hex = savedOnChange({ ariaLabel: label, className: 'number', placeholder: 'auto' }, save, (given) =>
+    given.trim().replace(/^(?=[\da-f]+$)/i, '#'),
+  );
+  const picker = savedOnInput(make('input', { type: 'color', ariaLabel: `${label} picker` }), save, (value) => {
+    hex.element.value = value;
+    return value;
+  });
+  /** @type {Control['show']} */
   const show = (value = schema.default) => {
-    picker.show(value?.replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3') ?? '#000000');
-    picker.classList.toggle('unset', !value);
+    picker.show(String(value ?? '#000000').replace(/^#(.)(.)(.)$/, '#$1$1$2$2$3$3'));
+    picker.element.classList.toggle('unset', !value);
     hex.show(value);
   };
-  return { element: row(picker, hex), show, compact: true };
-}
+  return { element: row(picker.element, hex.element), show, compact: true };
+};
 
-export function toggle(schema, label, save) {
-  const input = make('input', { type: 'checkbox', ariaLabel: label, onchange: () => save(input.checked) });
-  return { element: input, show: (value) => { input.checked = value ?? schema.default; }, compact: true };
-}
-
-export function choice(schema, label, save) {
-  const options = schema.enum.filter((word) => word !== 'center').map((word) => make('option', {}, word));
-  const select = make('select', { ariaLabel: label, onchange: () => save(select.value) }, ...options);
-  return { element: select, show: (value) => { select.value = value ?? schema.default; }, compact: true };
-}
-
-/** A few values side by side, such as a position. */
-export function vector(schema, label, save) {
-  let values = [];
-  const read = schema.items.type === 'string' ? String : parsed;
-  const boxes = Array.from({ length: schema.maxItems }, (_, place) => settled(
-    { ariaLabel: `${label} ${place + 1}` }, (value) => save(values = values.with(place, value ?? read(''))), read,
-  ));
-  const show = (given) => {
-    values = given ?? schema.default ?? boxes.map(() => 0);
-    boxes.forEach((box, place) => box.show(rounded(values[place])));
+/** @type {MakeControl} */
+export const toggle = (schema, label, save) => {
+  const input = make('input', { type: 'checkbox', ariaLabel: label });
+  input.onchange = () => save(input.checked);
+  return {
+    element: input,
+    show: (value) => {
+      input.checked = Boolean(value ?? schema.default);
+    },
+    compact: true,
   };
-  return { element: row(...boxes), show };
-}
+};
 
-/** A list of texts, one to a line. */
-export function lines(schema, label, save) {
-  const read = ({ value }) => value.split('\n').filter((line) => line.trim());
-  const input = live('textarea', { rows: 1, ariaLabel: label, placeholder: 'One to a line' }, save, read);
-  return { element: input, show: (value) => input.show([value ?? []].flat().join('\n')) };
-}
+/** @type {MakeControl} */
+export const choice = (schema, label, save) => {
+  const words = (schema.enum ?? []).filter((word) => word !== 'center');
+  const select = make('select', { ariaLabel: label }, ...words.map((word) => make('option', {}, String(word))));
+  select.onchange = () => save(words[select.selectedIndex]);
+  return {
+    element: select,
+    show: (value) => {
+      select.value = String(value ?? schema.default);
+    },
+    compact: true,
+  };
+};
 
-/** A file's name, which opens a chooser. `save` is given the File. */
-export function file(schema, label, save) {
+/**
+ * A few values side by side, such as a position.
+ * @type {MakeControl}
+ */
+export const vector = (schema, label, save) => {
+  /** @type {Value[]} */
+  let values = [];
+  const read = !Array.isArray(schema.items) && schema.items?.type === 'string' ? String : parsed;
+  const boxes = Array.from({ length: schema.maxItems ?? 0 }, (_, place) => {
+    /** @param {Value} value */
+    const saveItem = (value) => {
+      values = values.with(place, value ?? read(''));
+      save(values);
+    };
+    return savedOnChange({ ariaLabel: `${label} ${place + 1}` }, saveItem, read);
+  });
+  /** @type {Control['show']} */
+  const show = (given) => {
+    const list = given ?? schema.default;
+    values = Array.isArray(list) ? list : boxes.map(() => 0);
+    for (const [place, box] of boxes.entries()) box.show(rounded(values[place]));
+  };
+  return { element: row(...boxes.map(({ element }) => element)), show };
+};
+
+/**
+ * A list of texts, one to a line.
+ * @type {MakeControl}
+ */
+export const lines = (_, label, save) => {
+  const input = make('textarea', { rows: 1, ariaLabel: label, placeholder: 'One to a line' });
+  const { show } = savedOnInput(input, save, (value) => value.split('\n').filter((line) => line.trim()));
+  return { element: input, show: (value) => show(Array.isArray(value) ? value.join('\n') : value) };
+};
+
+/**
+ * A file's name, which opens a chooser. `save` is given the File.
+ * @type {MakeControl}
+ */
+export const file = (_, label, save) => {
   const chooser = make('input', { type: 'file', hidden: true, ariaLabel: label });
   chooser.onchange = () => {
-    if (chooser.files[0]) save(chooser.files[0]);
+    if (chooser.files?.[0]) save(chooser.files[0]);
     chooser.value = '';
   };
   const button = make('button', { className: 'file', onclick: () => chooser.click() });
+  /** @type {Control['show']} */
   const show = (value) => {
-    const path = value?.file ?? value;
-    button.textContent = typeof path === 'string' ? path.split('/').at(-1) : 'Drop a file, or choose one';
+    const path = value && typeof value === 'object' && 'file' in value ? value.file : value;
+    button.textContent =
+      typeof path === 'string' ? path.slice(path.lastIndexOf('/') + 1) : 'Drop a file, or choose one';
     button.classList.toggle('unset', !path);
   };
   return { element: row(button, chooser), show };
-}
+};

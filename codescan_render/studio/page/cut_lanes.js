@@ -1,33 +1,77 @@
 // The cuts and the titles, as blocks to drag. An edge snaps to marks, to the script's beats and to the music's.
 
 import { cutAt } from './cut_panel.js';
-import { clamp, make } from './dom.js';
-import { filesOf, remembering, segmentAt } from './segments.js';
-import { announce, edit, latest, on, tell } from './server.js';
+import { clamp, contextOf, make } from './dom.js';
+import { filesOf, lruCached, segmentAt } from './segments.js';
+import { edit, latest, notify, on, publish } from './server.js';
 import { musicBeats } from './sound_lane.js';
+
+/** @import { Change, Cut, Film, StudioPlayer, Title } from './messages.js' */
+/** @import { Timeline } from '../../review/player/timeline.js' */
+
+/** @typedef {'start' | 'end' | 'body'} Part */
+
+/**
+ * @typedef {object} BlockBehaviour
+ * @property {(part: Part, delta: number, event: PointerEvent) => number[]} span Returns the block's first frame and its
+ *   end while a part has been dragged by `delta` frames.
+ * @property {(part: Part, from: number, to: number, event: PointerEvent) => unknown} drop Saves the new range, or
+ *   returns false if nothing changes.
+ * @property {(frame: number) => void} click
+ */
 
 const CLICK_PX = 4;
 const THUMBNAIL_PX = 96;
 
-const thumbnailOf = remembering(200, async (key) => createImageBitmap((await filesOf(key))[0], { resizeHeight: THUMBNAIL_PX, resizeQuality: 'medium' }));
+const thumbnailOf = lruCached(200, async (key) =>
+  createImageBitmap((await filesOf(key))[0], { resizeHeight: THUMBNAIL_PX, resizeQuality: 'medium' }),
+);
 
+/**
+ * The key of the segment whose picture is in each slot of a cut's canvas.
+ * @type {WeakMap<HTMLCanvasElement, string[]>}
+ */
+const drawnKeys = new WeakMap();
+
+/**
+ * @param {Timeline} timeline
+ * @param {StudioPlayer} player
+ * @param {(name: string) => void} showTab
+ */
 export function cutLanes(timeline, player, showTab) {
-  const save = (change) => edit(change).catch((error) => {
-    tell(error);
-    timeline.redraw();
-  });
-  const snapped = (index, { altKey }) => (altKey ? Math.round(index) : timeline.snap(index, [player.index, ...musicBeats(player.film).map((beat) => beat.index)]));
+  /** @param {Change} change */
+  const save = (change) =>
+    edit(change).catch((error) => {
+      notify(error);
+      timeline.redraw();
+    });
+  /**
+   * @param {number} index
+   * @param {PointerEvent} event
+   */
+  const snapped = (index, { altKey }) =>
+    altKey
+      ? Math.round(index)
+      : timeline.snap(index, [player.index, ...musicBeats(player.film).map((beat) => beat.index)]);
+  /** @param {number} delta */
   const isClick = (delta) => Math.abs(delta) < CLICK_PX * (timeline.indexAt(1) - timeline.indexAt(0));
 
-  /** Makes a block. `span(part, delta, event)` gives its place while its "start", "end" or "body" is dragged. */
+  /**
+   * Makes a block that can be clicked, and dragged by its body or either edge.
+   * @param {Cut | Title} range
+   * @param {string} label
+   * @param {BlockBehaviour} behaviour
+   */
   function block({ start, end }, label, { span, drop, click }) {
-    const length = make('small', {}), element = make('div', { className: 'block', title: label }, make('span', {}, label, length));
+    const length = make('small', {}),
+      element = make('div', { className: 'block', title: label }, make('span', {}, label, length));
+    /** @param {number[]} range */
     const put = ([from, to]) => {
       length.textContent = `${((to - from) / player.film.fps).toFixed(2)} s`;
       return timeline.place(element, from, to);
     };
-    const edges = ['start', 'end'].map((part) => [part, element.appendChild(make('i', { className: `edge ${part}` }))]);
-    for (const [part, handle] of [['body', element], ...edges]) {
+    for (const part of /** @type {const} */ (['body', 'start', 'end'])) {
+      const handle = part === 'body' ? element : element.appendChild(make('i', { className: `edge ${part}` }));
       timeline.drag(handle, {
         move(delta, event) {
           event.stopPropagation();
@@ -46,21 +90,31 @@ export function cutLanes(timeline, player, showTab) {
     return put([start, end]);
   }
 
+  /**
+   * @param {Cut} cut
+   * @param {number} index
+   * @param {Film} film
+   */
   function cutBlock(cut, index, { cuts }) {
     const { start, end, before, after, table } = cut;
     const element = block(cut, cut.name, {
-      span: (part, delta, event) => ({
-        body: [start + delta, end + delta],
-        start: [clamp(snapped(start + delta, event), start - (before ?? Infinity), end - 1), end],
-        end: [start, clamp(snapped(end + delta, event), start + 1, end + (after ?? Infinity))],
-      })[part],
+      span: (part, delta, event) =>
+        ({
+          body: [start + delta, end + delta],
+          start: [clamp(snapped(start + delta, event), start - (before ?? Infinity), end - 1), end],
+          end: [start, clamp(snapped(end + delta, event), start + 1, end + (after ?? Infinity))],
+        })[part],
       drop(part, from, to, { clientX }) {
         if (part !== 'body') return save({ action: 'trim', index, edge: part, frame: part === 'start' ? from : to });
-        const under = timeline.indexAt(clientX), goal = Math.max(cuts.findLastIndex((other) => other.start <= under), 0);
+        const under = timeline.indexAt(clientX),
+          goal = Math.max(
+            cuts.findLastIndex((other) => other.start <= under),
+            0,
+          );
         return goal !== index && save({ action: 'move', index, to: goal });
       },
       click(frame) {
-        announce('title', null);
+        publish('title', null);
         player.seek(frame);
         showTab('cut');
       },
@@ -71,49 +125,74 @@ export function cutLanes(timeline, player, showTab) {
     return element;
   }
 
+  /**
+   * @param {Title} title
+   * @param {number} index
+   * @param {Film} film
+   */
   function titleBlock(title, index, { count }) {
-    const { start, end, table } = title, words = [table.text ?? []].flat().find((line) => typeof line === 'string');
+    const { start, end, table } = title,
+      words = (Array.isArray(table.text) ? table.text : [table.text]).find((line) => typeof line === 'string');
     return block(title, words ?? `Title ${index + 1}`, {
       span(part, delta, event) {
         if (part === 'end') return [start, clamp(snapped(end + delta, event), start + 1, count)];
         const from = clamp(snapped(start + delta, event), 0, (part === 'start' ? end : count) - 1);
         return [from, part === 'start' ? end : from + end - start];
       },
-      drop: (part, frame, to) => save({ action: 'place title', index, frame, to }),
+      drop: (_, frame, to) => save({ action: 'place title', index, frame, to }),
       click(frame) {
         player.seek(frame);
-        announce('title', index);
+        publish('title', index);
         showTab('cut');
       },
     });
   }
 
-  const lane = (name, blockOf) => timeline.addLane(name, (element) => {
-    const { film } = player;
-    element.replaceChildren(...film[name].map((item, index) => blockOf(item, index, film)));
-    queueMicrotask(refresh);
-  });
-  const cutsLane = lane('cuts', cutBlock), titlesLane = lane('titles', titleBlock);
+  /**
+   * @param {string} name
+   * @param {(film: Film) => HTMLElement[]} blocksOf
+   */
+  const lane = (name, blocksOf) =>
+    timeline.addLane(name, (element) => {
+      element.replaceChildren(...blocksOf(player.film));
+      queueMicrotask(refresh);
+    });
+  const cutsLane = lane('cuts', (film) => film.cuts.map((cut, index) => cutBlock(cut, index, film)));
+  const titlesLane = lane('titles', (film) => film.titles.map((title, index) => titleBlock(title, index, film)));
 
   /** Fills each cut with the first pictures of the segments that are ready. */
   function drawThumbnails() {
-    const { cuts, size: [width, height] } = player.film;
+    const {
+      cuts,
+      size: [width, height],
+    } = player.film;
     cuts.forEach(({ start, end }, index) => {
       const canvas = cutsLane.children[index]?.firstChild;
-      if (!canvas?.clientHeight) return;
-      if (!canvas.drawn) Object.assign(canvas, { drawn: [], height: THUMBNAIL_PX, width: THUMBNAIL_PX * canvas.clientWidth / canvas.clientHeight });
-      for (let slot = 0, across = THUMBNAIL_PX * width / height; slot * across < canvas.width; slot += 1) {
-        const key = segmentAt(Math.min(start + (slot + 0.5) * across / canvas.width * (end - start), end - 1))?.key;
-        if (!key || canvas.drawn[slot] === key) continue;
-        canvas.drawn[slot] = key;
-        thumbnailOf(key).then((picture) => canvas.getContext('2d').drawImage(picture, slot * across, 0), () => {});
+      if (!(canvas instanceof HTMLCanvasElement) || !canvas.clientHeight) return;
+      if (!drawnKeys.has(canvas))
+        Object.assign(canvas, {
+          height: THUMBNAIL_PX,
+          width: (THUMBNAIL_PX * canvas.clientWidth) / canvas.clientHeight,
+        });
+      const drawn = drawnKeys.get(canvas) ?? [];
+      drawnKeys.set(canvas, drawn);
+      for (let slot = 0, across = (THUMBNAIL_PX * width) / height; slot * across < canvas.width; slot += 1) {
+        const key = segmentAt(Math.min(start + (((slot + 0.5) * across) / canvas.width) * (end - start), end - 1))?.key;
+        if (!key || drawn[slot] === key) continue;
+        drawn[slot] = key;
+        thumbnailOf(key).then(
+          (picture) => contextOf(canvas).drawImage(picture, slot * across, 0),
+          () => {},
+        );
       }
     });
   }
 
   function highlight() {
-    [...cutsLane.children].forEach((element, index) => element.classList.toggle('current', index === cutAt(player)));
-    [...titlesLane.children].forEach((element, index) => element.classList.toggle('current', index === latest.title));
+    for (const [index, { classList }] of [...cutsLane.children].entries())
+      classList.toggle('current', index === cutAt(player));
+    for (const [index, { classList }] of [...titlesLane.children].entries())
+      classList.toggle('current', index === latest.title);
   }
 
   function refresh() {

@@ -1,33 +1,87 @@
-// Builds fields from a JSON Schema. A form is { read(keys), isOwn(keys), save(keys, value, gesture), resize(keys, action) }.
+// Builds the inspector's fields from a JSON Schema.
 
+import { messageOf } from '../../review/player/player.js';
 import * as controls from './controls.js';
 import { acceptDrops, make } from './dom.js';
 
+/** @import { Keys, Schema, Value } from './messages.js' */
+/** @import { MakeControl, Save } from './controls.js' */
+
+/**
+ * Where a set of fields reads and saves its values.
+ * @typedef {object} Form
+ * @property {(keys: Keys) => Value | undefined} read
+ * @property {(keys: Keys) => boolean} isOwn Returns whether the user's own script sets this key.
+ * @property {(keys: Keys, value: Value | File, gesture?: string) => Promise<void>} save
+ * @property {(keys: Keys, action: 'append' | 'shorten') => unknown} [resize] Adds or removes a list's last item.
+ */
+
+/**
+ * `update` shows the form's current values. `takeFile` saves a file in the first field that holds one.
+ * @typedef {{ element: HTMLElement, update: () => void, takeFile?: Save }} Field
+ */
+
+/** @type {Record<string, Schema>} */
 let definitions = {};
 
 export async function loadSchema() {
+  /** @type {Schema} */
   const schema = await (await fetch('schema')).json();
-  ({ definitions } = schema);
+  definitions = schema.definitions ?? {};
   return schema;
 }
 
-/** Returns a schema with its references followed. */
-export function resolved(schema) {
+/**
+ * Returns a schema with its references followed.
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+function resolved(schema) {
   const { $ref, allOf, ...rest } = schema;
-  const target = allOf?.[0] ?? ($ref && definitions[$ref.split('/').at(-1)]);
+  const target = allOf?.[0] ?? ($ref && definitions[$ref.replace('#/definitions/', '')]);
   return target ? { ...resolved(target), ...rest } : rest;
 }
 
-export const valueAt = (values, keys) => keys.reduce((value, key) => (Array.isArray(value) ? value[key - 1] : value?.[key]), values);
+/** @param {Schema} schema */
+export const propertiesOf = (schema) => resolved(schema).properties ?? {};
 
+/**
+ * Returns the schema that all the items of a list share, which is empty if each has its own.
+ * @param {Schema} schema
+ */
+export const itemOf = ({ items = {} }) => (Array.isArray(items) ? {} : resolved(items));
+
+/**
+ * @param {Value | undefined} value
+ * @param {Keys} keys
+ * @returns {Value | undefined}
+ */
+export function valueAt(value, [key, ...rest]) {
+  if (key === undefined) return value;
+  if (typeof value !== 'object' || value === null) return undefined;
+  return valueAt(Array.isArray(value) ? value[Number(key) - 1] : value[key], rest);
+}
+
+/** @param {string} key */
 export const title = (key) => key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
 
-const types = (schema) => [schema.type].flat();
+/** @param {Schema} schema */
+const types = (schema) => [schema.type ?? 'any'].flat();
+/** @param {Schema} schema */
 const isList = (schema) => types(schema).includes('array');
+/** @param {Schema} schema */
 const isTable = (schema) => Boolean(schema.properties) && !isList(schema);
-const isFile = (schema) => [schema, ...schema.anyOf ?? []].some(({ format }) => format === 'file');
+/** @param {Schema} schema */
+const isFile = (schema) => [schema, ...(schema.anyOf ?? [])].some(({ format }) => format === 'file');
 
+/**
+ * @param {Schema} schema
+ * @param {Keys} keys
+ * @param {Value} [value]
+ * @returns {MakeControl}
+ */
 function controlFor(schema, keys, value) {
+  /** @param {...string} allowed */
   const only = (...allowed) => types(schema).every((type) => allowed.includes(type));
   if (isFile(schema)) return controls.file;
   if (schema.format === 'color') return controls.colour;
@@ -36,56 +90,93 @@ function controlFor(schema, keys, value) {
   if (only('number', 'integer')) return controls.number;
   if (types(schema).includes('string') && only('string', 'integer')) return controls.text;
   if (isList(schema) && schema.properties) return controls.vector;
-  const texts = isList(schema) ? types(resolved(schema.items)).includes('string') : keys.at(-1) === 'text';
-  return texts && [value ?? []].flat().every((item) => typeof item === 'string') ? controls.lines : controls.anything;
+  const texts = isList(schema) ? types(itemOf(schema)).includes('string') : keys.at(-1) === 'text';
+  return texts && (Array.isArray(value) ? value : [value ?? '']).every((item) => typeof item === 'string')
+    ? controls.lines
+    : controls.anything;
 }
 
-/** Returns the field or the group for the value at `keys`, as { element, update() }. */
+/**
+ * Returns the field or the group for the value at `keys`.
+ * @param {Form} form
+ * @param {Schema} given
+ * @param {Keys} keys
+ * @returns {Field}
+ */
 export function fieldFor(form, given, keys) {
   const schema = resolved(given);
-  if (isList(schema) && !Array.isArray(schema.items) && isTable(resolved(schema.items))) return list(form, schema, keys);
+  if (isList(schema) && isTable(itemOf(schema))) return list(form, schema, keys);
   return isTable(schema) ? table(form, schema, keys) : field(form, schema, keys);
 }
 
+/**
+ * @param {Form} form
+ * @param {Schema} schema
+ * @param {Keys} keys
+ * @returns {Field}
+ */
 function field(form, schema, keys) {
-  const dotted = keys.join('.'), error = make('p', { className: 'error', role: 'alert' });
-  const save = (value, gesture) => form.save(keys, value, gesture).then(
-    () => { error.textContent = ''; },
-    ({ message }) => { error.textContent = message; },
-  );
+  const dotted = keys.join('.'),
+    error = make('p', { className: 'error', role: 'alert' });
+  /** @type {Save} */
+  const save = (value, gesture) =>
+    form.save(keys, value, gesture).then(
+      () => {
+        error.textContent = '';
+      },
+      (refusal) => {
+        error.textContent = messageOf(refusal);
+      },
+    );
   const control = controlFor(schema, keys, form.read(keys))(schema, dotted, save);
-  const reset = make('button', { className: 'reset', title: 'Take this out of the script', ariaLabel: `Reset ${dotted}`, onclick: () => save(null) });
+  const reset = make('button', {
+    className: 'reset',
+    title: 'Take this out of the script',
+    ariaLabel: `Reset ${dotted}`,
+    onclick: () => save(null),
+  });
   const element = make(
     'div',
     { className: control.compact ? 'field compact' : 'field' },
-    make('div', { className: 'label', title: dotted }, title(keys.at(-1)), reset),
+    make('div', { className: 'label', title: dotted }, title(keys[keys.length - 1]), reset),
     control.element,
     make('p', { className: 'about' }, (schema.description ?? '').replaceAll('`', '')),
     error,
   );
   element.dataset.key = dotted;
-  if (isFile(schema)) acceptDrops(element, element.takeFile = save);
+  if (isFile(schema)) acceptDrops(element, save);
   const update = () => {
     control.show(form.read(keys));
     reset.hidden = !form.isOwn(keys);
     if (!element.contains(document.activeElement)) error.textContent = '';
   };
-  return { element, update };
+  return { element, update, takeFile: isFile(schema) ? save : undefined };
 }
 
-/** A table that stands for a file shows the file, and its other keys once there is one. */
+/**
+ * A table that stands for a file shows the file, and its other keys once there is one.
+ * @param {Form} form
+ * @param {Schema} schema
+ * @param {Keys} keys
+ * @returns {Field}
+ */
 function table(form, schema, keys) {
-  const entries = Object.entries(schema.properties).filter(([key]) => !(isFile(schema) && key === 'file'));
+  const entries = Object.entries(propertiesOf(schema)).filter(([key]) => !(isFile(schema) && key === 'file'));
   const parts = entries.map(([key, inner]) => {
-    const part = fieldFor(form, inner, [...keys, key]), nested = part.element.matches('.group:not(.of-file)');
+    const part = fieldFor(form, inner, [...keys, key]),
+      nested = part.element.matches('.group:not(.of-file)');
     return nested ? { ...part, element: section(title(key), part.element) } : part;
   });
   const element = make('div', { className: 'group' }, ...parts.map((part) => part.element));
-  const update = () => parts.forEach((part) => part.update());
-  if (!isFile(schema)) return { element, update };
-  const file = field(form, schema, keys), more = section('Adjust', element);
+  const update = () => {
+    for (const part of parts) part.update();
+  };
+  if (!isFile(schema)) return { element, update, takeFile: parts.find((part) => part.takeFile)?.takeFile };
+  const file = field(form, schema, keys),
+    more = section('Adjust', element);
   return {
     element: make('div', { className: 'group of-file' }, file.element, more),
+    takeFile: file.takeFile,
     update() {
       file.update();
       more.classList.toggle('absent', !form.read(keys));
@@ -94,27 +185,50 @@ function table(form, schema, keys) {
   };
 }
 
-/** A list of tables is a card for each. A file that is dropped anywhere on a card goes to its first file. */
+/**
+ * A list of tables is a card for each. A file that is dropped anywhere on a card goes to its first file.
+ * @param {Form} form
+ * @param {Schema} schema
+ * @param {Keys} keys
+ * @returns {Field}
+ */
 function list(form, schema, keys) {
-  const dotted = keys.join('.'), cards = make('div', {}), parts = [];
-  const button = (action, label) => make('button', { ariaLabel: `${label}: ${dotted}`, onclick: () => form.resize(keys, action) }, label);
-  const add = button('append', 'Add'), remove = button('shorten', 'Remove the last');
+  const dotted = keys.join('.'),
+    cards = make('div', {});
+  /** @type {Field[]} */
+  const parts = [];
+  /**
+   * @param {'append' | 'shorten'} action
+   * @param {string} label
+   */
+  const button = (action, label) =>
+    make('button', { ariaLabel: `${label}: ${dotted}`, onclick: () => form.resize?.(keys, action) }, label);
+  const add = button('append', 'Add'),
+    remove = button('shorten', 'Remove the last');
   const update = () => {
-    const count = form.read(keys)?.length ?? 0;
-    while (parts.length > count) parts.pop().card.remove();
+    const items = form.read(keys),
+      count = Array.isArray(items) ? items.length : 0;
+    while (parts.length > count) parts.pop()?.element.remove();
     while (parts.length < count) {
-      const place = [...keys, String(parts.length + 1)], part = fieldFor(form, schema.items, place);
-      const card = make('div', { className: 'card item' }, make('b', {}, place.at(-1)), part.element);
-      const target = [...card.querySelectorAll('.field')].find(({ takeFile }) => takeFile);
-      if (target) acceptDrops(card, target.takeFile);
+      const place = [...keys, String(parts.length + 1)],
+        part = fieldFor(form, itemOf(schema), place);
+      const card = make('div', { className: 'card item' }, make('b', {}, String(parts.length + 1)), part.element);
+      if (part.takeFile) acceptDrops(card, part.takeFile);
       card.dataset.key = place.join('.');
-      parts.push({ ...part, card: cards.appendChild(card) });
+      parts.push({ ...part, element: cards.appendChild(card) });
     }
-    parts.forEach((part) => part.update());
-    add.disabled = !count || count >= schema.maxItems;
+    for (const part of parts) part.update();
+    add.disabled = !count || count >= (schema.maxItems ?? Infinity);
     remove.disabled = count <= (schema.minItems ?? 0);
   };
-  return { element: make('div', { className: 'group' }, cards, make('div', { className: 'buttons' }, add, remove)), update };
+  return {
+    element: make('div', { className: 'group' }, cards, make('div', { className: 'buttons' }, add, remove)),
+    update,
+  };
 }
 
+/**
+ * @param {string} name
+ * @param {...HTMLElement} children
+ */
 export const section = (name, ...children) => make('details', {}, make('summary', {}, name), ...children);

@@ -1,5 +1,8 @@
 // Starts the studio once the server has a film to show, and gives the player each new version of it.
 
+import { bindAddress, bindKeys, transport } from '../../review/player/controls.js';
+import { Player } from '../../review/player/player.js';
+import { Timeline } from '../../review/player/timeline.js';
 import { cameraTool } from './camera.js';
 import { chrome, readouts, showTab } from './chrome.js';
 import { cutLanes } from './cut_lanes.js';
@@ -8,21 +11,26 @@ import { designPanel } from './design_panel.js';
 import { $ } from './dom.js';
 import { loadSchema } from './fields.js';
 import { performPanel } from './perform_panel.js';
-import { Player, Timeline, bindAddress, bindKeys, transport } from './player.js';
+import { Preview } from './preview.js';
 import { renderPanel } from './render_panel.js';
-import { Screen } from './screen.js';
-import { connect, latest, on } from './server.js';
+import { connect, currentFilm, latest, on } from './server.js';
 import { soundLane } from './sound_lane.js';
 import { timeLane } from './time_lane.js';
 import { zoomable } from './zoom.js';
 
+/** @import { Film } from './messages.js' */
+
 chrome();
 connect();
-const first = await new Promise((resolve) => { on('state', ({ film }) => film && resolve(film)); });
+/** @type {Film} */
+const first = await new Promise((resolve) => {
+  on('state', ({ film }) => film && resolve(film));
+});
 const schema = await loadSchema();
 
-const screen = new Screen(), player = new Player(screen, first);
-readouts(player, screen);
+const preview = new Preview(),
+  player = new Player(preview, first);
+readouts(player, preview);
 $('transport').append(transport(player));
 bindKeys(player, { screen: $('stage'), enabled: () => !latest.recording });
 // The first frame is usually a blank curtain, so an address with no frame opens in the middle of the first shot.
@@ -37,18 +45,20 @@ zoomable($('timeline'), player);
 
 designPanel(schema, showTab);
 cutPanel(schema, player);
-cameraTool(player, screen);
-performPanel(player, screen);
+cameraTool(player, preview);
+performPanel(player, preview);
 renderPanel();
 
-function follow({ film }) {
-  if (!film || film.version === player.film.version || latest.recording) return;
+function follow() {
+  const film = currentFilm();
+  if (film.version === player.film.version || latest.recording) return;
   // Another film has other settings, and so another inspector.
   if (film.kind !== first.kind) return location.reload();
-  const { fps } = player.film, { index } = player;
+  const { fps } = player.film,
+    { index } = player;
   player.load(film);
-  if (film.fps !== fps) player.seek(index / fps * film.fps);
+  if (film.fps !== fps) player.seek((index / fps) * film.fps);
 }
 on('state', follow);
-on('recording', () => follow(latest.state));
+on('recording', follow);
 addEventListener('resize', () => player.playing || latest.recording || player.pause());

@@ -1,7 +1,10 @@
 // Records a take: the mouse, the wheel and the keys go to the film's page, and its pictures come back.
 
-import { $, clamp, clock, make } from './dom.js';
-import { announce, ask, choose, latest, on, post, tell } from './server.js';
+import { $, clamp, formatTime, make } from './dom.js';
+import { ask, choose, latest, notify, on, post, publish } from './server.js';
+
+/** @import { StudioPlayer, TakeInput } from './messages.js' */
+/** @import { Preview } from './preview.js' */
 
 /** The scrolling page is this many windows long, less the one that shows. */
 const WINDOWS_OF_SCROLL = 7.4;
@@ -9,12 +12,20 @@ const ZOOM_PX = 600;
 const LONGEST_SECONDS = 3590;
 const KEYS = ['ArrowLeft', 'ArrowRight', 'Escape'];
 
-export function performPanel(player, screen) {
-  let stop = null;
+/**
+ * @param {StudioPlayer} player
+ * @param {Preview} preview
+ */
+export function performPanel(player, preview) {
+  /** @type {(keep: boolean) => void} */
+  let stop = () => {};
 
   async function record() {
     const { scrolls } = await ask('take/begin', { seconds: 0 });
-    const listening = new AbortController(), started = performance.now(), events = [];
+    const listening = new AbortController(),
+      started = performance.now();
+    /** @type {(TakeInput & { t: number })[]} */
+    const events = [];
     const now = () => Math.min((performance.now() - started) / 1000, LONGEST_SECONDS);
     const message = () => ({ seconds: now(), events: events.splice(0) });
     let save = false;
@@ -23,30 +34,43 @@ export function performPanel(player, screen) {
       listening.abort();
     };
     player.pause();
-    screen.release();
+    preview.release();
     listen(scrolls, (fields) => events.push({ t: now(), ...fields }), listening.signal);
-    announce('recording', true);
+    publish('recording', true);
     try {
       while (!listening.signal.aborted) {
-        const response = await post('take/perform', message()), picture = await createImageBitmap(await response.blob());
-        screen.paint(picture, { quality: 'recording' });
+        const response = await post('take/perform', message()),
+          picture = await createImageBitmap(await response.blob());
+        preview.paint(picture, { quality: 'recording' });
         picture.close();
-        $('hint').textContent = `REC ${clock(now())} · Enter stops and saves`;
+        $('hint').textContent = `REC ${formatTime(now())} · Enter stops and saves`;
         if (now() === LONGEST_SECONDS) stop(true);
       }
     } catch (error) {
       // What was performed so far is kept.
       stop(true);
-      tell(error);
+      notify(error);
     }
-    announce('recording', false);
+    publish('recording', false);
     const { take, refusal } = await ask('take/end', { ...message(), save });
     player.seek(take ? 0 : player.index);
-    if (take) tell(refusal ? `Saved ${take}, which this film's cuts do not fit. ${refusal}` : `Saved ${take}.`);
+    if (take) notify(refusal ? `Saved ${take}, which this film's cuts do not fit. ${refusal}` : `Saved ${take}.`);
   }
 
+  /**
+   * @param {boolean} scrolls
+   * @param {(input: TakeInput) => void} add
+   * @param {AbortSignal} signal
+   */
   function listen(scrolls, add, signal) {
-    const surface = $('screen'), options = { signal, passive: false }, share = (value) => Number(clamp(value, -10, 10).toFixed(4));
+    const surface = $('screen'),
+      options = { signal, passive: false };
+    /** @param {number} value */
+    const share = (value) => Number(clamp(value, -10, 10).toFixed(4));
+    /**
+     * @param {PointerEvent} event
+     * @returns {[number, number]}
+     */
     const pointer = ({ clientX, clientY }) => {
       const { left, top, width, height } = surface.getBoundingClientRect();
       return [share((clientX - left) / width), share((clientY - top) / height)];
@@ -54,27 +78,44 @@ export function performPanel(player, screen) {
     let scroll = 0;
     surface.addEventListener('pointermove', (event) => add({ pointer: pointer(event) }), options);
     surface.addEventListener('pointerleave', () => add({ pointer: null }), options);
-    surface.addEventListener('pointerdown', (event) => {
-      if (event.button) return;
-      surface.setPointerCapture(event.pointerId);
-      add({ pointer: pointer(event), button: 'down' });
-    }, options);
+    surface.addEventListener(
+      'pointerdown',
+      (event) => {
+        if (event.button) return;
+        surface.setPointerCapture(event.pointerId);
+        add({ pointer: pointer(event), button: 'down' });
+      },
+      options,
+    );
     surface.addEventListener('lostpointercapture', () => add({ button: 'up' }), options);
-    surface.addEventListener('wheel', (event) => {
-      event.preventDefault();
-      const height = player.film.viewport[1], pixels = event.deltaY * [1, 40, height][event.deltaMode];
-      scroll = clamp(scroll + pixels / (WINDOWS_OF_SCROLL * height), 0, 1);
-      add(scrolls ? { scroll: Number(scroll.toFixed(6)) } : { zoom: Number(Math.exp(-clamp(pixels / ZOOM_PX, -1, 1)).toFixed(6)) });
-    }, options);
-    addEventListener('keydown', (event) => {
-      if (event.key === 'Enter' && event.target !== $('discard')) stop(true);
-      else if (KEYS.includes(event.key)) add({ key: event.key });
-      else return;
-      event.preventDefault();
-    }, options);
+    surface.addEventListener(
+      'wheel',
+      (event) => {
+        event.preventDefault();
+        const height = player.film.viewport[1],
+          pixels = event.deltaY * [1, 40, height][event.deltaMode];
+        scroll = clamp(scroll + pixels / (WINDOWS_OF_SCROLL * height), 0, 1);
+        add(
+          scrolls
+            ? { scroll: Number(scroll.toFixed(6)) }
+            : { zoom: Number(Math.exp(-clamp(pixels / ZOOM_PX, -1, 1)).toFixed(6)) },
+        );
+      },
+      options,
+    );
+    addEventListener(
+      'keydown',
+      (event) => {
+        if (event.key === 'Enter' && event.target !== $('discard')) stop(true);
+        else if (KEYS.includes(event.key)) add({ key: event.key });
+        else return;
+        event.preventDefault();
+      },
+      options,
+    );
   }
 
-  $('record').onclick = () => (latest.recording ? stop(true) : record().catch(tell));
+  $('record').onclick = () => (latest.recording ? stop(true) : record().catch(notify));
   $('discard').onclick = () => stop(false);
   on('recording', (recording) => {
     $('record').textContent = recording ? 'Stop and save' : 'Record';
@@ -84,7 +125,13 @@ export function performPanel(player, screen) {
     if (recording) $('screen').scrollIntoView({ block: 'nearest' });
   });
   on('state', ({ film, takes }) => {
-    const choice = (take) => make('button', { ariaPressed: take === film?.take, onclick: () => choose({ take }) }, take ?? "The script's beats");
+    /** @param {string | null} take */
+    const choice = (take) =>
+      make(
+        'button',
+        { ariaPressed: String(take === film?.take), onclick: () => choose({ take }) },
+        take ?? "The script's beats",
+      );
     $('takes').replaceChildren(...[null, ...takes].map(choice));
   });
 }

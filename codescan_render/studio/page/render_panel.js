@@ -1,42 +1,63 @@
 // Renders any output, with its progress and a way to cancel.
 
-import { $, make } from './dom.js';
-import { ask, latest, on, tell } from './server.js';
+import { $, find, make } from './dom.js';
+import { ask, latest, notify, on } from './server.js';
 
-const lasting = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
+/** @param {number} seconds */
+const formatDuration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
 
 export function renderPanel() {
   const list = () => {
-    const { film } = latest.state, disabled = latest.render?.state === 'running';
-    $('deliverables').replaceChildren(...(film ? [null, ...film.outputs] : []).map((output) => {
-      const name = output ?? 'main';
-      const button = (label, draft) => make('button', {
-        disabled, className: draft ? '' : 'primary', ariaLabel: `${label} ${name}`, onclick: () => ask('render', { output, draft }).catch(tell),
-      }, label);
-      const about = make('p', {}, make('b', {}, name), make('small', {}, film.formats[name] ?? ''));
-      return make('div', { className: 'deliverable' }, about, button('Draft', true), button('Render', false));
-    }));
+    const film = latest.state?.film,
+      disabled = latest.render?.state === 'running';
+    if (!film) return $('deliverables').replaceChildren();
+    $('deliverables').replaceChildren(
+      ...[null, ...film.outputs].map((output) => {
+        const name = output ?? 'main';
+        /**
+         * @param {string} label
+         * @param {boolean} draft
+         */
+        const button = (label, draft) =>
+          make(
+            'button',
+            {
+              disabled,
+              className: draft ? '' : 'primary',
+              ariaLabel: `${label} ${name}`,
+              onclick: () => ask('render', { output, draft }).catch(notify),
+            },
+            label,
+          );
+        const about = make('p', {}, make('b', {}, name), make('small', {}, film.formats[name] ?? ''));
+        return make('div', { className: 'deliverable' }, about, button('Draft', true), button('Render', false));
+      }),
+    );
   };
   on('state', list);
 
-  let before;
+  let before = '';
   on('render', ({ state, output, done, total, seconds, files, message }) => {
-    if (before !== (before = state)) list();
-    const running = state === 'running', share = total ? done / total : 0;
-    const left = done > 10 && done < total ? `, about ${lasting(seconds * (1 - share) / share)} left` : '';
+    if (state !== before) list();
+    before = state;
+    const running = state === 'running',
+      share = total ? done / total : 0;
+    const left = done > 10 && done < total ? `, about ${formatDuration((seconds * (1 - share)) / share)} left` : '';
     $('job').hidden = false;
     $('job').dataset.state = state;
-    $('job-name').textContent = `${{ running: 'Rendering', done: 'Rendered', failed: 'Could not render', cancelled: 'Cancelled' }[state]} ${output ?? 'main'}`;
+    $('job-name').textContent =
+      `${{ running: 'Rendering', done: 'Rendered', failed: 'Could not render', cancelled: 'Cancelled' }[state]} ${output ?? 'main'}`;
     $('job-news').textContent = {
       running: total ? `${done} of ${total} frames${left}` : 'Starting…',
-      done: `${files?.join(', ')}, in ${lasting(seconds)}`,
-      failed: message,
+      done: `${files?.join(', ')}, in ${formatDuration(seconds)}`,
+      failed: message ?? '',
       cancelled: 'No file was changed. The frames that were drawn are kept for the next try.',
     }[state];
-    if (total) $('progress').value = share; else $('progress').removeAttribute('value');
+    if (total) find('#progress', HTMLProgressElement).value = share;
+    else $('progress').removeAttribute('value');
     $('cancel').hidden = $('progress').hidden = !running;
     $('rendered').hidden = state !== 'done';
-    document.querySelector('[aria-controls=render]').dataset.progress = running ? `${Math.floor(100 * share)}%` : '';
+    find('[aria-controls=render]', HTMLElement).dataset.progress = running ? `${Math.floor(100 * share)}%` : '';
   });
-  $('cancel').onclick = () => ask('render/cancel').catch(tell);
+  $('cancel').onclick = () => ask('render/cancel', null).catch(notify);
 }

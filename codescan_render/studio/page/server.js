@@ -1,79 +1,170 @@
-// All talk with the studio's server, and the latest that it has said.
+// All requests to the studio's server, and the latest value of each topic.
 
-const news = new EventTarget();
+import { messageOf } from '../../review/player/player.js';
 
-/** The latest on each topic: `state` (the film, its script and any problem), `segments`, `render` and `notice`. */
+/** @import { Change, ChooseMessage, Film, Routes, State, Topics } from './messages.js' */
+
+const topics = new EventTarget();
+
+/** @type {Partial<Topics>} */
 export const latest = {};
 
-/** Calls `listener` with each change of a topic, and at once with the latest if there is one. */
+/** @type {Film | null} */
+let lastFilm = null;
+
+/** Returns the latest film that the server has sent. It outlasts a state that has none, as the picture does. */
+export function currentFilm() {
+  if (!lastFilm) throw new Error('There is no film yet.');
+  return lastFilm;
+}
+
+/**
+ * Calls `listener` with each change of a topic, and at once with the latest value if there is one.
+ * @template {keyof Topics} Topic
+ * @param {Topic} topic
+ * @param {(value: Topics[Topic]) => unknown} listener
+ */
 export function on(topic, listener) {
-  news.addEventListener(topic, () => listener(latest[topic]));
-  if (topic in latest) listener(latest[topic]);
+  const deliver = () => {
+    const value = latest[topic];
+    if (value !== undefined) listener(/** @type {Topics[Topic]} */ (value));
+  };
+  topics.addEventListener(topic, deliver);
+  deliver();
 }
 
-export function announce(topic, value) {
+/**
+ * @template {keyof Topics} Topic
+ * @param {Topic} topic
+ * @param {Topics[Topic]} value
+ */
+export function publish(topic, value) {
   latest[topic] = value;
-  news.dispatchEvent(new Event(topic));
+  topics.dispatchEvent(new Event(topic));
 }
 
-/** Shows a sentence over the picture for a while. */
-export const tell = (said) => announce('notice', said.message ?? said);
+/**
+ * Shows a sentence, or an error's message, over the picture for a while.
+ * @param {unknown} notice
+ */
+export const notify = (notice) => publish('notice', messageOf(notice));
 
-/** Takes the state from an answer or an event, whichever brings it first. */
+/**
+ * Takes the state from an answer or an event, whichever brings it first.
+ * @param {State} state
+ */
 function accept(state) {
-  if (!(state.serial <= latest.state?.serial)) announce('state', state);
+  if (latest.state && state.serial <= latest.state.serial) return;
+  lastFilm = state.film ?? lastFilm;
+  publish('state', state);
 }
 
 export function connect() {
   const events = new EventSource('events');
   events.addEventListener('state', ({ data }) => accept(JSON.parse(data)));
-  for (const topic of ['segments', 'render', 'notice']) {
-    events.addEventListener(topic, ({ data }) => announce(topic, JSON.parse(data)));
+  for (const topic of /** @type {const} */ (['segments', 'render', 'notice'])) {
+    events.addEventListener(topic, ({ data }) => publish(topic, JSON.parse(data)));
   }
-  events.onopen = () => announce('connected', true);
-  events.onerror = () => announce('connected', false);
+  events.onopen = () => publish('connected', true);
+  events.onerror = () => publish('connected', false);
 }
 
-/** Sends a message, or a file, and returns the response. A refusal is thrown. */
-export async function post(path, message = {}) {
-  const body = message instanceof Blob ? message : JSON.stringify(message);
-  const response = await fetch(path, { method: 'POST', body }).catch(() => { throw new Error('The studio does not answer.'); });
+/**
+ * Posts a body and returns the response. A refusal is thrown.
+ * @param {string} path
+ * @param {BodyInit} body
+ */
+async function send(path, body) {
+  const response = await fetch(path, { method: 'POST', body }).catch(() => {
+    throw new Error('The studio does not answer.');
+  });
   if (response.ok) return response;
+  /** @type {{ error: string }} */
   const refusal = await response.json().catch(() => ({ error: 'The studio failed. Its terminal says why.' }));
   throw new Error(refusal.error);
 }
 
+/**
+ * Posts a message and returns the response.
+ * @template {keyof Routes} Path
+ * @param {Path} path
+ * @param {Routes[Path][0]} message
+ */
+export const post = (path, message) => send(path, JSON.stringify(message));
+
+/**
+ * Posts a message and returns the JSON of the answer.
+ * @template {keyof Routes} Path
+ * @param {Path} path
+ * @param {Routes[Path][0]} message
+ * @returns {Promise<Routes[Path][1]>}
+ */
 export const ask = async (path, message) => (await post(path, message)).json();
 
-export const choose = (choice) => {
-  const { output, take } = latest.state.film;
-  return ask('choose', { output, take, ...choice }).then(accept, tell);
-};
+/**
+ * Shows another output or take.
+ * @param {Partial<ChooseMessage>} choice
+ */
+export function choose(choice) {
+  const { output, take } = currentFilm();
+  return ask('choose', { output, take, ...choice }).then(accept, notify);
+}
+
+/**
+ * Uploads a file, and makes the edit with that file as its value.
+ * @param {File} file
+ * @param {Routes['edit'][0]} message
+ * @returns {Promise<State>}
+ */
+async function upload(file, message) {
+  const query = new URLSearchParams({ name: file.name, edit: JSON.stringify(message) });
+  return (await send(`drop?${query}`, file)).json();
+}
 
 let queue = Promise.resolve();
+/**
+ * The last edit in the queue, until it is sent.
+ * @type {{ change: Change, saved: Promise<void> } | null}
+ */
 let waiting = null;
-let lastOwn = {};
+/**
+ * The revisions that the queue's edits have replaced, and the one that they led to.
+ * @type {{ from: State['revision'][], to: State['revision'] } | null}
+ */
+let ownRevisions = null;
 
 /**
  * Changes the script, and resolves once that is saved. Edits go one at a time. While one of a gesture waits its turn,
  * the next of that gesture takes its place. A `file` is saved in the project, and becomes the edit's value.
+ * @param {Change} change
+ * @param {File} [file]
+ * @returns {Promise<void>}
  */
 export function edit(change, file) {
   if (change.gesture && waiting?.change.gesture === change.gesture) {
     waiting.change = change;
     return waiting.saved;
   }
-  const turn = waiting = { change, revision: latest.state.revision };
-  turn.saved = queue.then(async () => {
+  const seen = latest.state?.revision ?? null;
+  const saved = queue.then(async () => {
     if (waiting === turn) waiting = null;
     // An edit follows on from the page's own earlier ones, but never from a change that an editor made since.
-    const revision = lastOwn.from?.includes(turn.revision) ? lastOwn.to : turn.revision;
+    const revision = ownRevisions?.from.includes(seen) ? ownRevisions.to : seen;
     const message = { ...turn.change, revision };
-    const query = file && new URLSearchParams({ name: file.name, edit: JSON.stringify(message) });
-    const state = await (file ? ask(`drop?${query}`, file) : ask('edit', message));
-    lastOwn = { from: [...(revision === lastOwn.to ? lastOwn.from : []), revision], to: state.revision };
+    const state = await (file ? upload(file, message) : ask('edit', message));
+    ownRevisions = {
+      from: [...(revision === ownRevisions?.to ? ownRevisions.from : []), revision],
+      to: state.revision,
+    };
     accept(state);
   });
-  const tail = queue = turn.saved.catch(() => {}).then(() => { if (queue === tail) lastOwn = {}; });
-  return turn.saved;
+  const turn = { change, saved };
+  const tail = saved
+    .catch(() => {})
+    .then(() => {
+      if (queue === tail) ownRevisions = null;
+    });
+  waiting = turn;
+  queue = tail;
+  return saved;
 }

@@ -1,40 +1,62 @@
 // The soundtrack's waveform, over the music's bars and beats.
 
 import { settingsForm } from './design_panel.js';
-import { $, acceptDrops, fitted, make } from './dom.js';
-import { remembering } from './segments.js';
-import { tell } from './server.js';
+import { $, acceptDrops, fitCanvas, make } from './dom.js';
+import { lruCached } from './segments.js';
+import { notify } from './server.js';
+
+/** @import { Film, StudioPlayer } from './messages.js' */
+/** @import { Timeline } from '../../review/player/timeline.js' */
 
 const PEAKS_A_SECOND = 100;
 
-/** Returns each beat of the music as { index, bar }, where `bar` is the number of the bar that it opens, if any. */
+/**
+ * Returns each beat of the music as { index, bar }, where `bar` is the number of the bar that it opens, if any.
+ * @param {Film} film
+ */
 export function musicBeats({ values: { bpm, first_beat: first, beats_per_bar: perBar }, fps, count }) {
-  const length = bpm ? Math.max(Math.ceil((count / fps - first) * bpm / 60) + 1, 0) : 0;
-  return Array.from({ length }, (_, beat) => ({ index: Math.round((first + beat * 60 / bpm) * fps), bar: beat % perBar ? null : beat / perBar + 1 }));
+  if (!bpm) return [];
+  const length = Math.max(Math.ceil(((count / fps - first) * bpm) / 60) + 1, 0);
+  return Array.from({ length }, (_, beat) => ({
+    index: Math.round((first + (beat * 60) / bpm) * fps),
+    bar: beat % perBar ? null : beat / perBar + 1,
+  }));
 }
 
+/**
+ * @param {Timeline} timeline
+ * @param {StudioPlayer} player
+ */
 export function soundLane(timeline, player) {
-  const canvas = make('canvas', {}), invitation = make('small', {}, 'Drop music here');
-  const peaksOf = remembering(1, async (sound) => new Uint8Array(await (await fetch(`sound/peaks?${sound}`)).arrayBuffer()));
+  const canvas = make('canvas', {}),
+    invitation = make('small', {}, 'Drop music here');
+  const peaksOf = lruCached(
+    1,
+    async (sound) => new Uint8Array(await (await fetch(`sound/peaks?${sound}`)).arrayBuffer()),
+  );
   timeline.addLane('music', async (lane) => {
     const { film } = player;
     lane.replaceChildren(canvas, ...(film.sound ? [] : [invitation]));
     const peaks = film.sound ? await peaksOf(film.sound).catch(() => []) : [];
     if (film !== player.film) return;
-    const { context, width, height } = fitted(canvas), perPixel = film.count / film.fps * PEAKS_A_SECOND / width;
+    const { context, width, height } = fitCanvas(canvas),
+      perPixel = ((film.count / film.fps) * PEAKS_A_SECOND) / width;
     context.fillStyle = '#dbfffe59';
     for (let x = 0; peaks.length && x < width; x += 2) {
-      const loudest = Math.max(1, ...peaks.slice(Math.floor(x * perPixel), Math.ceil((x + 2) * perPixel))) / 255 * height;
+      const loudest =
+        (Math.max(1, ...peaks.slice(Math.floor(x * perPixel), Math.ceil((x + 2) * perPixel))) / 255) * height;
       context.fillRect(x, (height - loudest) / 2, 1.25, loudest);
     }
-    const beats = musicBeats(film), spacing = width * 60 * film.fps / film.values.bpm / film.count;
+    if (!film.values.bpm) return;
+    const beats = musicBeats(film),
+      spacing = (width * 60 * film.fps) / film.values.bpm / film.count;
     context.font = '600 10px Sans';
     for (const { index, bar } of beats.filter((beat) => beat.bar || spacing > 5)) {
-      const x = Math.round(index / film.count * width);
+      const x = Math.round((index / film.count) * width);
       context.fillStyle = bar ? '#ff7c5cb0' : '#ff7c5c40';
       context.fillRect(x, 0, 1, height);
-      if (bar && spacing * film.values.beats_per_bar > 20) context.fillText(bar, x + 3, 9);
+      if (bar && spacing * film.values.beats_per_bar > 20) context.fillText(String(bar), x + 3, 9);
     }
   });
-  acceptDrops($('timeline'), (file) => settingsForm.save(['audio'], file).catch(tell));
+  acceptDrops($('timeline'), (file) => settingsForm.save(['audio'], file).catch(notify));
 }

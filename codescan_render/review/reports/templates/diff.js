@@ -1,19 +1,25 @@
-// Switches each frame between its four views, and moves its wipe.
-for (const stage of document.querySelectorAll('.stage')) {
-  const buttons = stage.closest('.frame-diff').querySelectorAll('.modes button');
+// The diff report's controls: each frame's four modes and its wipe, and the dots of the chart.
+
+import { find, findAll } from '../../player/elements.js';
+
+for (const section of findAll('.frame-diff:has(.stage)', HTMLElement)) {
+  const stage = find('.stage', HTMLElement, section);
+  const buttons = findAll('.modes button', HTMLElement, section);
+  const wipe = find('input', HTMLInputElement, stage);
   for (const button of buttons) {
     button.onclick = () => {
       stage.dataset.mode = button.dataset.mode;
-      for (const other of buttons) other.ariaPressed = other === button;
+      for (const other of buttons) other.ariaPressed = String(other === button);
     };
   }
-  stage.querySelector('input').oninput = ({ target }) => stage.style.setProperty('--wipe', `${target.value}%`);
+  wipe.oninput = () => stage.style.setProperty('--wipe', `${wipe.value}%`);
 }
 
 // Dots may overlap, so the pointer means the nearest one, and not the one on top.
 const REACH_PX = 16;
-const plot = document.querySelector('.plot'), dots = [...document.querySelectorAll('.dot')];
+const dots = findAll('.dot', HTMLElement);
 
+/** @param {MouseEvent} event */
 function dotNear({ clientX, clientY }) {
   const distances = dots.map((dot) => {
     const { x, y, width, height } = dot.getBoundingClientRect();
@@ -22,11 +28,13 @@ function dotNear({ clientX, clientY }) {
   return dots[distances.indexOf(Math.min(REACH_PX, ...distances))];
 }
 
-for (const type of ['pointermove', 'pointerleave']) {
-  plot?.addEventListener(type, (event) => {
-    const near = type === 'pointermove' ? dotNear(event) : null;
+for (const plot of findAll('.plot', HTMLElement)) {
+  plot.onpointermove = plot.onpointerleave = (event) => {
+    const near = event.type === 'pointermove' ? dotNear(event) : null;
     for (const dot of dots) dot.classList.toggle('near', dot === near);
     plot.title = near?.title ?? '';
-  });
+  };
+  plot.onclick = (event) => {
+    if (!dots.some((dot) => dot === event.target)) dotNear(event)?.click();
+  };
 }
-plot?.addEventListener('click', (event) => { if (!dots.includes(event.target)) dotNear(event)?.click(); });

@@ -1,0 +1,70 @@
+// Makes and finds elements, with their types.
+
+/**
+ * Returns a new element. Strings among its children stay text.
+ * @template {keyof HTMLElementTagNameMap} Name
+ * @param {Name} name
+ * @param {Partial<HTMLElementTagNameMap[Name]>} properties
+ * @param {...(Node | string)} children
+ */
+export function make(name, properties, ...children) {
+  const element = document.createElement(name);
+  Object.assign(element, properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Returns the first element that matches, and throws if there is none of that `kind`.
+ * @template {Element} Kind
+ * @param {string} selector
+ * @param {new () => Kind} kind
+ * @param {ParentNode} within
+ */
+export function find(selector, kind, within = document) {
+  const element = within.querySelector(selector);
+  if (element instanceof kind) return element;
+  throw new TypeError(`The page has no ${kind.name} at "${selector}".`);
+}
+
+/**
+ * Returns every element of a `kind` that matches.
+ * @template {Element} Kind
+ * @param {string} selector
+ * @param {new () => Kind} kind
+ * @param {ParentNode} within
+ * @returns {Kind[]}
+ */
+export const findAll = (selector, kind, within = document) =>
+  [...within.querySelectorAll(selector)].flatMap((element) => (element instanceof kind ? [element] : []));
+
+/** @param {string} id */
+export const $ = (id) => find(`#${id}`, HTMLElement);
+
+/**
+ * Returns the event's target or its nearest ancestor that matches, or null.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export const closestToTarget = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
+
+/** @param {HTMLCanvasElement} canvas */
+export function contextOf(canvas) {
+  const context = canvas.getContext('2d');
+  if (!context) throw new Error('The browser cannot draw on a canvas.');
+  return context;
+}
+
+/**
+ * Draws a picture on a canvas, which takes the given size in pixels.
+ * @param {HTMLCanvasElement} canvas
+ * @param {CanvasImageSource} picture
+ * @param {number} width
+ * @param {number} height
+ */
+export function paintCanvas(canvas, picture, width, height) {
+  // Setting either side clears the canvas and allocates it again.
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  if (width) contextOf(canvas).drawImage(picture, 0, 0);
+}

@@ -1,0 +1,194 @@
+// The JSON that the page and the server exchange. Times are frames of the film unless they say otherwise.
+
+import type { PlayableFilm, Player, Shot } from '../../review/player/player.js';
+
+/** A value of a script. */
+export type Value = null | boolean | number | string | Value[] | Table;
+export type Table = { [key: string]: Value | undefined };
+
+/** The path to a value, such as `['works', '2', 'name']`. A list's items are counted from 1. */
+export type Keys = string[];
+
+// What the server sends.
+
+export interface Cut extends Shot {
+  /** The cut as the script writes it. */
+  table: Table;
+  /** How many frames the cut can grow by at its start, or null if there is no limit. */
+  before: number | null;
+  after: number | null;
+}
+
+export interface Title {
+  start: number;
+  end: number;
+  table: Table;
+}
+
+/** The film's settings and music. Only those that the page reads by name are listed. */
+export type Settings = Table & {
+  safe_area: { top: number; right: number; bottom: number; left: number };
+  bpm?: number;
+  /** In seconds. */
+  first_beat: number;
+  beats_per_bar: number;
+};
+
+/** One version of the film, from `summary.py`. */
+export interface Film extends PlayableFilm {
+  version: number;
+  name: string;
+  /** The name of the built-in film that it is made from. */
+  kind: string;
+  output: string | null;
+  outputs: string[];
+  /** Each output's size and rate in words. The film itself is under "main". */
+  formats: Record<string, string>;
+  take: string | null;
+  size: [number, number];
+  viewport: [number, number];
+  quick: [number, number];
+  cuts: Cut[];
+  titles: Title[];
+  /** The shots from which a cut can be taken. */
+  visitShots: string[];
+  secondCamera: boolean;
+  /** A token that changes when the soundtrack does, or null if there is none. */
+  sound: string | null;
+  values: Settings;
+  /** The dotted keys that the user's own script sets. */
+  own: string[];
+}
+
+export type StudioPlayer = Player<Film>;
+
+/** The script and its film, from `workspace.py`. */
+export interface State {
+  /** A later state has a higher serial. */
+  serial: number;
+  /** It is null while no version of the script has played. */
+  film: Film | null;
+  problem: string | null;
+  script: string | null;
+  revision: string | null;
+  /** The label of the step that would be undone. */
+  undo: string | null;
+  redo: string | null;
+  takes: string[];
+}
+
+/** The preview segments of one version, from `segments.py`. Each holds every `step`th frame of its range. */
+export interface SegmentList {
+  version: number | null;
+  step: number;
+  segments: [start: number, end: number, keyIfReady: string | null][];
+}
+
+/** The latest render, from `rendering.py`. */
+export interface RenderStatus {
+  state: 'running' | 'done' | 'failed' | 'cancelled';
+  output: string | null;
+  done: number;
+  total: number;
+  seconds: number;
+  files?: string[];
+  message?: string;
+}
+
+/** The part of JSON Schema that `script/json_schema.py` writes and the inspector reads. */
+export interface Schema {
+  $ref?: string;
+  allOf?: Schema[];
+  anyOf?: Schema[];
+  definitions?: Record<string, Schema>;
+  type?: string | string[];
+  format?: string;
+  description?: string;
+  default?: Value;
+  enum?: (string | number)[];
+  properties?: Record<string, Schema>;
+  items?: Schema | Schema[];
+  minItems?: number;
+  maxItems?: number;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  'x-setting'?: boolean;
+}
+
+/** What can be subscribed to. The first four are server-sent events, and the page publishes the rest. */
+export interface Topics {
+  state: State;
+  segments: SegmentList;
+  render: RenderStatus;
+  notice: string;
+  connected: boolean;
+  tab: string;
+  /** The index of the selected title. */
+  title: number | null;
+  recording: boolean;
+}
+
+// What the page sends. `messages.py` checks each.
+
+export interface CameraKey {
+  look_at: string | [number, number, number];
+  /** Degrees around, degrees above, and distance. */
+  orbit: [number, number, number];
+}
+
+export interface PictureMessage {
+  frame: number;
+  /** The pixels that a sharp picture may fill. Without it, the picture is a quick one. */
+  box?: [number, number];
+  aim: CameraKey | null;
+}
+
+export interface ChooseMessage {
+  output: string | null;
+  take: string | null;
+}
+
+export type Change = { gesture?: string } & (
+  | { action: 'undo' | 'redo' }
+  | { action: 'set' | 'reset' | 'append' | 'shorten'; keys: Keys; value?: Value; this_output: boolean }
+  | { action: 'set in cut' | 'set in title'; index: number; keys: Keys; value?: Value }
+  | { action: 'trim'; index: number; edge: 'start' | 'end'; frame: number }
+  | { action: 'split'; index: number; frame: number }
+  | { action: 'add'; index: number; shot: string | null }
+  | { action: 'remove' | 'remove title'; index: number }
+  | { action: 'move'; index: number; to: number }
+  | { action: 'camera'; frame: number; aims: CameraKey[] }
+  | { action: 'add title'; frame: number }
+  | { action: 'place title'; index: number; frame: number; to: number }
+);
+
+/** One input of a take. The pointer is in shares of the picture's width and height. */
+export interface TakeInput {
+  pointer?: [number, number] | null;
+  button?: 'down' | 'up';
+  scroll?: number;
+  zoom?: number;
+  key?: string;
+}
+
+export interface RecordingMessage {
+  seconds: number;
+  events?: (TakeInput & { t: number })[];
+}
+
+/** Each path that takes JSON, with its message and its JSON answer. `never` stands for a picture. */
+export interface Routes {
+  picture: [PictureMessage, never];
+  playhead: [{ frame: number }, null];
+  choose: [ChooseMessage, State];
+  edit: [Change & { revision: string | null }, State];
+  camera: [{ frame: number }, { keys: CameraKey[]; frames: number[] }];
+  'camera/pick': [{ frame: number; aim: CameraKey | null; point: [number, number] }, CameraKey];
+  'take/begin': [RecordingMessage, { scrolls: boolean }];
+  'take/perform': [RecordingMessage, never];
+  'take/end': [RecordingMessage & { save: boolean }, { take?: string; refusal?: string }];
+  render: [{ output: string | null; draft: boolean }, null];
+  'render/cancel': [null, null];
+}
