@@ -189,8 +189,8 @@ class Frost(OverlayItem):
     blur: float
 
 
-Shape = Box | Ramp | Text | Stroke | Picture | Cells
-Drawing = Shape | Card | Group
+Primitive = Box | Ramp | Text | Stroke | Picture | Cells | Card
+Drawing = Primitive | Group
 """An item that does not depend on what lies under it."""
 Item = Drawing | Frost
 

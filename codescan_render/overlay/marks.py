@@ -13,9 +13,6 @@ from codescan_render.overlay.items import Rect, Rgba
 Bounds = tuple[int, int, int, int]
 """A box's left, top, right and bottom, in pixels."""
 
-_BAND = 32
-"""The number of rows that are handled at a time where an area may be as large as the frame."""
-
 
 class Mark(NamedTuple):
     """A block of `colour`; `colour` through an "L" `image`; or, with no colour, an "RGBa" `image`."""
@@ -88,24 +85,16 @@ class Canvas:
             target.paste(colour or image.im, bounds, image.im)
         elif colour and colour.alpha == 255:
             target.paste(colour, bounds)
-        elif colour and colour.alpha:
-            left, top, right, bottom = overlap(bounds, (0, 0, *self._view.size)) or (0, 0, 0, 0)
+        elif colour and (seen := overlap(bounds, (0, 0, *self._view.size))):
             premultiplied = (*(round(value * colour.alpha / 255) for value in colour[:3]), colour.alpha)
-            band = Image.new("RGBa", (right - left, min(bottom - top, _BAND)), premultiplied)
-            for y in range(top, bottom, _BAND):
-                if y + band.height > bottom:
-                    band = band.crop((0, 0, band.width, bottom - y))
-                target.paste(band.im, (left, y, right, y + band.height), band.im)
+            block = Image.new("RGBa", (seen[2] - seen[0], seen[3] - seen[1]), premultiplied)
+            target.paste(block.im, seen, block.im)
 
     def _blur(self, shape: Mark, sigma: float) -> None:
         seen = shape.cropped((0, 0, *self._view.size))
         if seen and seen.image:
             blurred = self._view.crop(seen.bounds).filter(ImageFilter.GaussianBlur(sigma))
             self._view.im.paste(blurred.im, seen.bounds, seen.image.im)
-
-
-def _sprite(pixels: NDArray[np.uint8]) -> Image.Image:
-    return Image.frombytes("RGBa", (pixels.shape[1], pixels.shape[0]), pixels.tobytes())
 
 
 def overlap(a: Bounds, b: Bounds) -> Bounds | None:
@@ -142,35 +131,14 @@ def flattened(marks: Iterable[Mark], bounds: Bounds) -> Image.Image:
     canvas = Canvas(np.zeros((bottom - top, right - left, 4), np.uint8))
     for mark in marks:
         canvas.lay(mark.moved(-left, -top))
-    return _sprite(canvas.pixels)
+    return Image.frombytes("RGBa", (right - left, bottom - top), canvas.pixels.tobytes())
 
 
-def blurred(marks: Sequence[Mark], sigma: float) -> Mark:
-    bounds = left, top, right, bottom = around((mark.bounds for mark in marks), math.ceil(2.6 * sigma) + 1)
-    (x, y, _, _), colour, image = marks[0]
-    if len(marks) == 1 and colour and image:
-        # A lone mask blurs in a quarter of the time of four channels.
-        padded = image.crop((left - x, top - y, right - x, bottom - y))
-    else:
-        colour, padded = None, flattened(marks, bounds)
-    return Mark(bounds, colour, padded.filter(ImageFilter.GaussianBlur(sigma)))
-
-
-def faded(marks: Sequence[Mark], opacity: float) -> list[Mark]:
-    """Fades `marks` as one picture. Only those that overlap are flattened, so the gaps between them cost nothing."""
-    clusters: list[tuple[Bounds, list[int]]] = []
-    for index, mark in enumerate(marks):
-        bounds, members = mark.bounds, [index]
-        while touching := [cluster for cluster in clusters if overlap(cluster[0], bounds)]:
-            for cluster in touching:
-                clusters.remove(cluster)
-                bounds, members = around((bounds, cluster[0])), members + cluster[1]
-        clusters.append((bounds, sorted(members)))
-    joined = (
-        marks[members[0]] if len(members) == 1 else Mark(bounds, None, flattened((marks[i] for i in members), bounds))
-        for bounds, members in clusters
-    )
-    return [mark.faded(opacity) for mark in joined]
+def merged(marks: Sequence[Mark], sigma: float) -> Mark:
+    """Returns `marks` as one, blurred by a Gaussian of `sigma` pixels, which may be 0."""
+    bounds = around((mark.bounds for mark in marks), math.ceil(2.6 * sigma) + 1)
+    image = flattened(marks, bounds)
+    return Mark(bounds, None, image.filter(ImageFilter.GaussianBlur(sigma)) if sigma else image)
 
 
 def clipped(marks: Sequence[Mark], rect: Rect) -> list[Mark]:

@@ -28,12 +28,12 @@ from codescan_render.overlay.items import (
     Frost,
     Group,
     Picture,
+    Primitive,
     Ramp,
-    Shape,
     Stroke,
     Text,
 )
-from codescan_render.overlay.marks import Blur, Canvas, Mark, around, blurred, clipped, faded, flattened
+from codescan_render.overlay.marks import Blur, Canvas, Mark, around, clipped, flattened, merged
 from codescan_render.overlay.shapes import View, box_marks, card_face, card_marks, cell_marks, picture_marks, ramp_marks
 from codescan_render.overlay.shaping import Glyph
 from codescan_render.protocol.editing import OverlayItem
@@ -110,21 +110,15 @@ class Painter:
     def _marks(self, item: Drawing, view: View) -> list[Mark]:
         if isinstance(item, Group):
             return self._group(item, view.within(item.offset, item.zoom))
-        # A sprite serves again when its item has moved by whole pixels.
-        x, y = math.floor(view.x), math.floor(view.y)
-        phase = View(view.scale_x, view.scale_y, view.x - x, view.y - y)
-        marks = self.cache.get((item, phase), lambda: self._draw(item, phase))
-        return [mark.moved(x, y) for mark in marks] if x or y else marks
+        return self.cache.get((item, view), lambda: self._draw(item, view))
 
     def _group(self, group: Group, view: View) -> list[Mark]:
         marks = [mark for item in group.items for mark in self._marks(item, view)]
-        if marks and group.blur:
-            marks = [blurred(marks, view.length(group.blur))]
-        if group.opacity < 1:
-            marks = faded(marks, group.opacity)
+        if marks and (group.blur or group.opacity < 1):
+            marks = [merged(marks, view.length(group.blur)).faded(group.opacity)]
         return clipped(marks, view.rect(group.clip)) if group.clip else marks
 
-    def _draw(self, item: Shape | Card, view: View) -> list[Mark]:
+    def _draw(self, item: Primitive, view: View) -> list[Mark]:
         match item:
             case Box():
                 return box_marks(item, view)

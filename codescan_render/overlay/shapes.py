@@ -13,7 +13,7 @@ from codescan_render.core.maths import clamp
 from codescan_render.core.units import Point, Size
 from codescan_render.overlay.coverage import rounded, to_mask
 from codescan_render.overlay.items import Box, Cells, Picture, Ramp, Rect
-from codescan_render.overlay.marks import Bounds, Mark, around, pieces
+from codescan_render.overlay.marks import Mark, around, pieces
 
 CARD_MARGIN = 2
 """The number of clear pixels round a card's face, from which its edges get their antialiasing."""
@@ -44,23 +44,11 @@ def box_marks(box: Box, view: View) -> list[Mark]:
     rect, radius, border = view.rect(box.rect), view.length(box.radius), view.length(box.border)
     if not radius and not border:
         return [Mark(bounds, box.colour.faded(share)) for bounds, share in pieces(rect)]
-
-    def masked(bounds: Bounds) -> Mark:
-        shares = rounded(rect, radius, bounds)
-        if border:
-            shares = np.maximum(shares - rounded(rect.inset(border, border), radius - border, bounds), 0)
-        return Mark.of(to_mask(shares), bounds[0], bounds[1], box.colour)
-
-    left, top, right, bottom = around([rect])
-    cap, side = math.ceil(max(radius, border)) + 1, math.ceil(border) + 1
-    if bottom - top < 4 * cap or right - left < 4 * cap:
-        return [masked((left, top, right, bottom))]
-    # Only the rim of a large box needs a mask.
-    upper, lower = top + cap, bottom - cap
-    rim = (left, top, right, upper), (left, lower, right, bottom)
-    sides = (left, upper, left + side, lower), (right - side, upper, right, lower)
-    middle = [] if border else [Mark((left + side, upper, right - side, lower), box.colour)]
-    return [*map(masked, rim + sides), *middle]
+    bounds = around([rect])
+    shares = rounded(rect, radius, bounds)
+    if border:
+        shares = np.maximum(shares - rounded(rect.inset(border, border), radius - border, bounds), 0)
+    return [Mark.of(to_mask(shares), bounds[0], bounds[1], box.colour)]
 
 
 def ramp_marks(ramp: Ramp, view: View) -> list[Mark]:

@@ -138,18 +138,13 @@ class Readouts:
             beside_nav = nav.rect.left - inner.left - sheet.rem(1)
             self._fixed += sheet.label("fps", style, beside_nav, LEFT).at(inner.left, inner.top)
             self._fixed += sheet.label("tally", style, beside_nav, RIGHT).at(inner.right, inner.top)
-        self._clock = 0, self._clock_at(0)
+        self.items(0)  # Refuses, before any frame is drawn, brackets that leave the clock no room.
 
     def items(self, tick: int) -> tuple[Drawing, ...]:
-        # The clock changes on every other tick.
-        shown = tick - tick % 2
-        if self._clock[0] != shown:
-            self._clock = shown, self._clock_at(shown)
-        return self._fixed + self._clock[1]
-
-    def _clock_at(self, tick: int) -> tuple[Drawing, ...]:
-        seconds, hundredths = divmod(tick * 100 // RATE, 100)
-        return self._foot(f"{seconds // 60:02} : {seconds % 60:02} : {hundredths:02}", "words.readout_brackets", RIGHT)
+        # The page's clock changes on every other tick.
+        seconds, hundredths = divmod((tick - tick % 2) * 100 // RATE, 100)
+        clock = f"{seconds // 60:02} : {seconds % 60:02} : {hundredths:02}"
+        return self._fixed + self._foot(clock, "words.readout_brackets", RIGHT)
 
     def _foot(self, text: str, place: str, align: float) -> tuple[Drawing, ...]:
         style, inner = self._style, self._inner
