@@ -15,7 +15,7 @@ _PRESS_IN, _PRESS_OUT = 0.5, 0.16
 _HOTSPOT = (0.0, 0.0)
 
 
-class _Figure(NamedTuple):
+class _Outline(NamedTuple):
     """The union of `body`, each path filled and thickened to `weight`, in CSS px from the hotspot."""
 
     body: Paths
@@ -23,11 +23,11 @@ class _Figure(NamedTuple):
     creases: Paths = ()
 
 
-_FIGURES: dict[CursorShape, _Figure] = {
-    "arrow": _Figure(
+_OUTLINES: dict[CursorShape, _Outline] = {
+    "arrow": _Outline(
         (((1, 2), (1, 19.6), (5.1, 15.8), (8.2, 22.9), (10.7, 21.8), (7.6, 14.8), (13.4, 14.6), (1, 2)),), 1.0
     ),
-    "hand": _Figure(
+    "hand": _Outline(
         (
             ((0, 2), (0, 15)),
             ((4, 9), (4, 15)),
@@ -39,7 +39,7 @@ _FIGURES: dict[CursorShape, _Figure] = {
         3.3,
         (((2, 8), (2, 12.6)), ((6, 9), (6, 12.8)), ((9.95, 10.4), (9.95, 13.2))),
     ),
-    "grab": _Figure(
+    "grab": _Outline(
         (
             ((-5.6, -8.2), (-4, 0)),
             ((-0.6, -10), (-0.2, 0)),
@@ -51,7 +51,7 @@ _FIGURES: dict[CursorShape, _Figure] = {
         3.3,
         (((-2.35, -4), (-2.1, -1.2)), ((1.8, -4), (1.7, -1.2)), ((5.9, -3), (5.5, -0.6))),
     ),
-    "grabbing": _Figure(
+    "grabbing": _Outline(
         (
             ((-4.4, -3.4), (-4.2, 1)),
             ((-0.4, -4.2), (-0.4, 1)),
@@ -66,30 +66,30 @@ _FIGURES: dict[CursorShape, _Figure] = {
 }
 
 
-def cursor_items(at: Point, shape: CursorShape, press: float, opacity: float) -> tuple[Drawing, ...]:
-    """Returns the cursor with its hotspot at `at`. As `press` goes from 0 to 1 it dips, and a ring closes in."""
-    body, weight, creases = _FIGURES[shape]
-    keyline = Stroke(_HOTSPOT, body, weight + 2 * _KEYLINE, _DARK, filled=True)
-    figure: tuple[Drawing, ...] = (
-        Group((keyline,), offset=(0.4, 1.4), opacity=0.35, blur=1.5),
-        keyline,
-        Stroke(_HOTSPOT, body, weight, _WHITE, filled=True),
-        *([Stroke(_HOTSPOT, creases, 0.9, _DARK)] if creases else []),
-    )
-    circle = Rect.around(_HOTSPOT, 38, 38)
-    ring = Box(circle.inset(-1, -1), _DARK.faded(0.45), 20, border=3.5), Box(circle, _WHITE, 19, border=1.5)
-    pressed = grouped(ring, opacity=0.9 * press, zoom=1.4 - 0.4 * press) + grouped(figure, zoom=1 - 0.12 * press)
-    return grouped(pressed, offset=at, opacity=opacity)
-
-
 class CursorMoment(NamedTuple):
+    """The cursor at one instant."""
+
     at: Point
+    """The position of the hotspot, in CSS px."""
     shape: CursorShape
     press: float
+    """As this goes from 0 to 1, the cursor shrinks a little and a ring closes in on it."""
     opacity: float
 
     def items(self, size: float) -> tuple[Drawing, ...]:
-        return grouped(cursor_items((0, 0), self.shape, self.press, self.opacity), offset=self.at, zoom=size)
+        """Returns the cursor's display list, scaled by `size`."""
+        (body, weight, creases), press = _OUTLINES[self.shape], self.press
+        keyline = Stroke(_HOTSPOT, body, weight + 2 * _KEYLINE, _DARK, filled=True)
+        pointer: tuple[Drawing, ...] = (
+            Group((keyline,), offset=(0.4, 1.4), opacity=0.35, blur=1.5),
+            keyline,
+            Stroke(_HOTSPOT, body, weight, _WHITE, filled=True),
+            *([Stroke(_HOTSPOT, creases, 0.9, _DARK)] if creases else []),
+        )
+        circle = Rect.around(_HOTSPOT, 38, 38)
+        ring = Box(circle.inset(-1, -1), _DARK.faded(0.45), 20, border=3.5), Box(circle, _WHITE, 19, border=1.5)
+        pressed = grouped(ring, opacity=0.9 * press, zoom=1.4 - 0.4 * press) + grouped(pointer, zoom=1 - 0.12 * press)
+        return grouped(pressed, offset=self.at, opacity=self.opacity, zoom=size)
 
 
 class DrawnCursor:

@@ -29,6 +29,8 @@ class Font:
     index: int = 0
     """The font's place in a collection, from 0."""
     axes: tuple[tuple[str, float], ...] = ()
+    anchors: bool = True
+    """Whether the GPOS table is used. Without it, HarfBuzz stacks marks on a letter by their bounding boxes."""
 
     @property
     def harfbuzz(self) -> Any:
@@ -66,9 +68,10 @@ class Font:
         glyph_of = self.harfbuzz.get_nominal_glyph
         return all(glyph_of(ord(character)) for character in characters)
 
-    def ink(self, glyph: int) -> Ink:
+    def ink(self, glyph: int, x: float = 0.0, y: float = 0.0) -> Ink:
+        """Returns the bounding box of a glyph whose origin is at (x, y), in ems."""
         left, top, width, height = (length / self.em for length in self.harfbuzz.get_glyph_extents(glyph) or (0,) * 4)
-        return Ink(left, top + height, left + width, top)
+        return Ink(x + left, y + top + height, x + left + width, y + top)
 
     def axis_ranges(self) -> dict[str, tuple[float, float]]:
         """Returns the least and greatest value of each variation axis, by its tag."""
@@ -88,7 +91,12 @@ def fonts_in(asset: Asset) -> tuple[Font, ...]:
 def _instance(font: Font) -> Any:
     import uharfbuzz as hb  # type: ignore[import-untyped]
 
-    instance = hb.Font(_faces(font.asset)[font.index])
+    face = _faces(font.asset)[font.index]
+    if not font.anchors:
+        # HarfBuzz does not copy a table, so the callback keeps them all alive.
+        tables = {tag: face.reference_table(tag).data for tag in face.table_tags if tag != "GPOS"}
+        face = hb.Face.create_for_tables(lambda _face, tag, _data: tables.get(tag), None)
+    instance = hb.Font(face)
     instance.set_variations(dict(font.axes))
     return instance
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from codescan_render.core.errors import BadSetting
-from codescan_render.core.inputs import Asset
-from codescan_render.overlay.font_files import Font, fonts_in
+from codescan_render.overlay.font_files import Font
 from codescan_render.overlay.shaping import Line, font_for, shape
 from codescan_render.overlay.unicode import capitals, cleaned, graphemes, visible
 
@@ -33,11 +32,6 @@ class Face:
     fonts: tuple[Font, ...]
     language: str = "en"
 
-    @classmethod
-    def of(cls, asset: Asset) -> "Face":
-        """Returns the face of one font file with no fallback, and refuses a file that is not a font."""
-        return cls(fonts_in(asset)[:1])
-
     def shape(self, paragraph: str, start: int = 0, end: int | None = None, *, lettered: bool = False) -> Line:
         """Shapes `paragraph[start:end]` as one line. If `lettered`, letters that do not join are left unkerned."""
         return shape(paragraph, self.fonts, self.language, start, len(paragraph) if end is None else end, lettered)
@@ -54,8 +48,8 @@ class Face:
 
     def reach(self, line: Line) -> tuple[float, float]:
         """Returns how far a line's ink reaches above and below its baseline, in ems."""
-        inks = [(self.fonts[glyph.font].ink(glyph.id), glyph.y) for glyph in line.glyphs]
-        return max((y + ink.top for ink, y in inks), default=0), max((-y - ink.bottom for ink, y in inks), default=0)
+        boxes = [self.fonts[font].ink(glyph, x, y) for font, glyph, x, y in line.glyphs]
+        return max((box.top for box in boxes), default=0), max((-box.bottom for box in boxes), default=0)
 
     def upper(self, text: str) -> str:
         """Returns `text` in the capitals of the face's language."""

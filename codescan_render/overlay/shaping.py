@@ -7,10 +7,11 @@ are then put in the order in which they are seen.
 import itertools
 import unicodedata
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from codescan_render.overlay.accents import is_accented, stacked, without_dot
+from codescan_render.overlay.accents import has_buried_mark, is_accented, without_dot
 from codescan_render.overlay.font_files import Font
 from codescan_render.overlay.unicode import SOFT_HYPHEN, bidi_levels, graphemes, visible
 
@@ -23,6 +24,9 @@ _HYPHENS = str.maketrans("\u2010\u2011", "--")
 _EMOJI_STYLE, _TEXT_STYLE = "\ufe0f", "\ufe0e"
 _CONTEXT = 5
 """The number of characters on each side of a run that HarfBuzz reads to join it to its neighbours."""
+
+_Shaped = list[tuple[Any, Any]]
+"""HarfBuzz's `GlyphInfo` and `GlyphPosition` for each glyph."""
 
 
 class Glyph(NamedTuple):
@@ -172,23 +176,34 @@ def _shaped_run(paragraph: str, run: _Run, start: int, end: int, font: Font, lan
     for at, group in itertools.groupby(shaped, lambda member: member[0].cluster):
         members, characters = list(group), paragraph[first + at : first + ends[at]]
         advance = sum(position.x_advance for _, position in members) / em
-        accented = run.script in _COMPACT_SCRIPTS and is_accented(characters)
-        if accented and members[1:] and (dotless := without_dot(characters)) and font.has(dotless):
-            members = _harfbuzz(dotless, 0, len(dotless), run, font, language)
-        ids, positions = [info.codepoint for info, _ in members], [position for _, position in members]
-        pens = itertools.accumulate((position.x_advance for position in positions), initial=0)
-        places = [((pen + each.x_offset) / em, each.y_offset / em) for pen, each in zip(pens, positions, strict=False)]
-        if accented and members[1:]:
-            # HarfBuzz gives no offset to a mark that it found no anchor for.
-            places = stacked(
-                font, characters, ids, places, [bool(each.x_offset or each.y_offset) for each in positions]
-            )
-        glyphs = tuple(Glyph(run.font, glyph, *place) for glyph, place in zip(ids, places, strict=True))
-        yield Cluster(first + at, characters, advance, glyphs if _draws(characters) else (), run.script)
+        if members[1:] and run.script in _COMPACT_SCRIPTS and is_accented(characters):
+            members = _with_clear_marks(characters, members, run, font, language)
+        glyphs = _placed(members, run, em) if visible(characters) else ()
+        yield Cluster(first + at, characters, advance, glyphs, run.script)
 
 
-def _harfbuzz(text: str, start: int, end: int, run: _Run, font: Font, language: str) -> list[tuple[Any, Any]]:
-    """Shapes `text[start:end]` in the manner of `run`, and returns each glyph's `GlyphInfo` and `GlyphPosition`."""
+def _with_clear_marks(characters: str, shaped: _Shaped, run: _Run, font: Font, language: str) -> _Shaped:
+    """Shapes an accented letter again if a mark is over the dot of an i, has no anchor, or is buried."""
+    if (dotless := without_dot(characters)) and font.has(dotless):
+        characters, shaped = dotless, _harfbuzz(dotless, 0, len(dotless), run, font, language)
+    # HarfBuzz gives no offset to a mark that it found no anchor for.
+    anchored = all(position.x_offset or position.y_offset for _, position in shaped[1:])
+    if anchored and not has_buried_mark([font.ink(glyph, x, y) for _, glyph, x, y in _placed(shaped, run, font.em)]):
+        return shaped
+    return _harfbuzz(characters, 0, len(characters), run, replace(font, anchors=False), language)
+
+
+def _placed(shaped: _Shaped, run: _Run, em: int) -> tuple[Glyph, ...]:
+    """Converts HarfBuzz's advances and offsets, in font units, to glyphs that are placed in ems from the first pen."""
+    pens = itertools.accumulate((position.x_advance for _, position in shaped), initial=0)
+    return tuple(
+        Glyph(run.font, info.codepoint, (pen + position.x_offset) / em, position.y_offset / em)
+        for pen, (info, position) in zip(pens, shaped, strict=False)
+    )
+
+
+def _harfbuzz(text: str, start: int, end: int, run: _Run, font: Font, language: str) -> _Shaped:
+    """Shapes `text[start:end]` with the script and direction of `run`."""
     import uharfbuzz as hb
 
     buffer = hb.Buffer()
@@ -197,8 +212,3 @@ def _harfbuzz(text: str, start: int, end: int, run: _Run, font: Font, language: 
     buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
     hb.shape(font.harfbuzz, buffer)
     return list(zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True))
-
-
-@lru_cache(maxsize=4096)
-def _draws(characters: str) -> bool:
-    return bool(visible(characters))

@@ -8,7 +8,8 @@ from PIL import Image
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
 from codescan_render.overlay.coverage import text_master
-from codescan_render.overlay.cursor import cursor_items
+from codescan_render.overlay.cursor import CursorMoment
+from codescan_render.overlay.font_files import fonts_in
 from codescan_render.overlay.fonts import DISPLAY, SANS, Face
 from codescan_render.overlay.items import (
     Box,
@@ -49,7 +50,7 @@ def ink(frame):
 
 
 def word(text="Halcyon", face=SANS, size=16.0):
-    return Text((40, 60), text, Face.of(Asset.at(face)), size, WHITE)
+    return Text((40, 60), text, Face(fonts_in(Asset.at(face))), size, WHITE)
 
 
 def medley(shift=0.0):
@@ -60,7 +61,7 @@ def medley(shift=0.0):
         Group((word(), Box(Rect(30, 40, 60, 70), RED)), (shift, shift / 3), opacity=0.6, blur=1.5),
         Group((word("Stride", DISPLAY, 40),), (shift, 30), clip=Rect(0, 0, 90.4, 50.5)),
         Card(card, 40, 50, 6, ((140 + shift, 10), (180, 20), (180, 50), (140 + shift, 60))),
-        *cursor_items((100 + shift, 20), "hand", 0.5, 0.9),
+        *CursorMoment((100 + shift, 20), "hand", 0.5, 0.9).items(1),
     )
 
 
@@ -122,7 +123,7 @@ def test_moving_type_glides_and_keeps_its_weight(face, size):
 
 
 def test_type_covers_the_same_area_wherever_it_falls():
-    face = Face.of(Asset.at(SANS))
+    face = Face(fonts_in(Asset.at(SANS)))
     master = text_master(face.shape("Halcyon").glyphs, face, 13, 1)
     areas = [np.asarray(master.sample((s, 0.7 * s), (1, 1))[0]).sum() for s in np.arange(10) / 10]
     assert np.ptp(areas) / np.mean(areas) < 0.002
@@ -174,8 +175,8 @@ def test_a_frame_that_cannot_be_painted_in_place_is_refused():
 @pytest.mark.parametrize("ground", [BLACK, Rgba.of("#dbfffe")])
 def test_every_cursor_differs_and_stands_out(ground):
     looks = [(shape, 0) for shape in ("arrow", "hand", "grab", "grabbing")] + [("arrow", 1)]
-    frames = [painted(*cursor_items((100, 60), shape, press, 1), ground=ground) for shape, press in looks]
+    frames = [painted(*CursorMoment((100, 60), shape, press, 1).items(1), ground=ground) for shape, press in looks]
     assert len({frame.tobytes() for frame in frames}) == len(looks)
     for frame in frames:
         assert np.count_nonzero(np.abs(frame[..., 1].astype(int) - ground.green) > 150) > 40
-    assert cursor_items((100, 60), "arrow", 0, 0) == ()
+    assert CursorMoment((100, 60), "arrow", 0, 0).items(1) == ()
