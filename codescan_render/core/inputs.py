@@ -16,7 +16,6 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput, RenderFailed
 
 T = TypeVar("T")
@@ -64,7 +63,8 @@ class Asset:
                 raise BadInput(f"{path}: this is {kind}. Name a file.")
             if not status.st_size:
                 raise BadInput(f"{path}: the file is empty.")
-            return _digested(path, path.absolute(), Stamp.of(status))
+            location, stamp = path.absolute(), Stamp.of(status)
+            return Asset(path, _digest(location, stamp), location, stamp)
 
     def changed(self) -> bool:
         """Whether the file has been edited, replaced or removed."""
@@ -98,12 +98,7 @@ class Asset:
         return data
 
 
-@weak_cache
-def _digested(path: Path, location: Path, stamp: Stamp) -> Asset:
-    return Asset(path, _digest(location, stamp), location, stamp)
-
-
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _digest(location: Path, _: Stamp) -> str:
     with location.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]

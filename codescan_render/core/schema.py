@@ -33,6 +33,8 @@ class Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
     counts_from_one: ClassVar[bool] = True
     """How an error names a list's second item: `works.2`, as `--set` does, or `events[1]`, as JSON's tools do."""
+    shorthand: ClassVar[str | None] = None
+    """The key that a bare value stands for: with "file", `"a.png"` is read as `{ file = "a.png" }`."""
 
     @classmethod
     @functools.cache
@@ -44,7 +46,7 @@ class Table(BaseModel):
     @classmethod
     def _complete(cls, given: Any) -> Any:
         if not isinstance(given, dict):
-            return given
+            return {cls.shorthand: given} if cls.shorthand and not isinstance(given, Table) else given
         completed, names = dict(given), cls.spelled()
         for key, value in given.items():
             if key not in names:
@@ -162,6 +164,8 @@ File = Annotated[Path, AfterValidator(_beside_source)]
 Positive = Annotated[float, Field(gt=0)]
 Amount = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(gt=0, le=1)]
+"""The share of the way to a goal that is covered in each tick."""
 Span = Annotated[tuple[float, float], AfterValidator(_span)]
 """The two ends of a ramp, in either direction."""
 Vec3 = tuple[float, float, float]

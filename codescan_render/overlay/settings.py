@@ -1,16 +1,16 @@
-"""The overlay's settings that every film shares: its fonts, its logo and its safe area."""
+"""The overlay's settings that every film shares: its fonts, logo, cursor and safe area."""
 
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field
 
 from codescan_render.core.errors import BadSetting, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import clamp
-from codescan_render.core.schema import File, Table, table
+from codescan_render.core.schema import File, Rate, Table, table
 from codescan_render.core.units import Size
 from codescan_render.overlay.font_files import Font, fonts_in
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, SYMBOLS, Face
@@ -25,13 +25,9 @@ _REGULAR, _SEMIBOLD = 400, 600
 class FileTable(Table):
     """A file with options, for which a bare path stands for `{ file = … }`."""
 
+    shorthand = "file"
     file: File
     """The file's path, from the script's folder."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_path(cls, given: Any) -> Any:
-        return given if isinstance(given, dict | Table) else {"file": given}
 
 
 class FontFile(FileTable):
@@ -124,6 +120,15 @@ class Branding(Table):
     """A picture for Codescan's nav, or for Banknotes' top-left corner. It keeps its shape and transparency."""
     logo_size: Annotated[float, Field(ge=0.25, le=2.5)] = 1.0
     """The logo's size, as a multiple of its usual size. Codescan's nav grows to hold it."""
+
+
+class CursorSettings(Table):
+    """The drawn mouse cursor."""
+
+    size: Annotated[float, Field(ge=0.25, le=4)] = 1.15
+    """The cursor's scale. At 1 it is about 24 CSS px tall."""
+    fade: Rate = 0.16
+    """The share of the way to shown, or to hidden, that the cursor goes in each 1/60 s."""
 
 
 class SafeArea(Table):

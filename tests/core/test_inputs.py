@@ -1,6 +1,4 @@
-import gc
 import os
-import weakref
 from pathlib import Path
 
 import pytest
@@ -62,12 +60,3 @@ def test_a_pipe_is_refused_without_waiting_for_it():
     fifo("pipe")
     with pytest.raises(BadInput, match="a pipe or a device"):
         Asset.at(Path("pipe"))
-
-
-def test_an_asset_is_shared_while_it_is_used_and_then_freed(file):
-    first = Asset.at(file)
-    assert Asset.at(file) is first
-    gone = weakref.ref(first)
-    del first
-    gc.collect()
-    assert gone() is None

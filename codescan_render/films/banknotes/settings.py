@@ -11,10 +11,10 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from codescan_render.core.derived import Derivation, Derived
-from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Span, Table, table
+from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Share, Span, Table, table
 from codescan_render.films.banknotes.look import LookSettings
 from codescan_render.overlay.fonts import SERIF
-from codescan_render.overlay.settings import Branding, FontFile, Fonts, SafeArea, font_setting
+from codescan_render.overlay.settings import Branding, CursorSettings, FontFile, Fonts, SafeArea, font_setting
 from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
@@ -23,7 +23,6 @@ Slope = Annotated[float, Field(ge=0, le=1.2)]
 Zoom = Annotated[float, Field(ge=0.25, le=4)]
 Reach = Annotated[float, Field(ge=0.1, le=1)]
 Place = Annotated[float, Field(ge=-1e6, le=1e6)]
-Rate = Annotated[float, Field(gt=0, le=1)]
 Seconds = Annotated[float, Field(gt=0, le=10)]
 Pixels = Annotated[float, Field(ge=4, le=400)]
 
@@ -244,15 +243,6 @@ class Switches(Table):
     """Whether the cursor is drawn."""
 
 
-class Cursor(Table):
-    """The drawn cursor."""
-
-    size: Zoom = 1.3
-    """The cursor's scale. At 1 it is about 24 CSS px tall."""
-    fade: Rate = 0.16
-    """The share of the way to its goal that the cursor's opacity moves in each 1/60 s."""
-
-
 class Settings(LookSettings, Derived):
     notes: Annotated[tuple[Note, ...], Field(min_length=1, max_length=32)] = Field(default_factory=built_in_notes)
     """The designs that are dealt over the table."""
@@ -267,7 +257,7 @@ class Settings(LookSettings, Derived):
     safe_area: SafeArea = table(SafeArea)
     fonts: NoteFonts = table(NoteFonts)
     overlay: Switches = table(Switches)
-    cursor: Cursor = table(Cursor)
+    cursor: CursorSettings = table(CursorSettings, size=1.3)
 
     def derive(self, offer: Derivation) -> None:
         if self.palette:

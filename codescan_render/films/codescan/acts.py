@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from codescan_render.core.maths import mix, phase
-from codescan_render.core.schema import Positive, Share, Span, Table
+from codescan_render.core.schema import Positive, Rate, Share, Span, Table
 
 Inside = Annotated[float, Field(gt=0, lt=1)]
 
@@ -13,7 +13,7 @@ Inside = Annotated[float, Field(gt=0, lt=1)]
 class Scroll(Table):
     """The scroll filter, and where each act lies. Progress runs from 0 at the page's top to 1 at its foot."""
 
-    smoothing: Annotated[float, Field(gt=0, le=1)] = 0.2
+    smoothing: Rate = 0.2
     """The share of the gap to the raw scroll that the filtered scroll closes in each 1/60 s."""
     snap: Positive = 0.2
     """The gap, in progress, past which the filtered scroll jumps to the raw one, as a cut."""

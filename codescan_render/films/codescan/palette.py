@@ -4,8 +4,6 @@ The scene becomes a seamless studio in the background's colour. The tone curve i
 the screens come out as they are given, and the floor is lit to match the fog.
 """
 
-from typing import TYPE_CHECKING
-
 from codescan_render.core.colours import (
     BODY_CONTRAST,
     HEADING_CONTRAST,
@@ -21,9 +19,6 @@ from codescan_render.core.colours import (
 from codescan_render.core.derived import Derivation, Palette
 from codescan_render.core.maths import clamp, mix, phase
 from codescan_render.geometry.look import linear
-
-if TYPE_CHECKING:
-    from codescan_render.films.codescan.settings import Settings
 
 SIGN_CONTRAST = 1.5
 """The least contrast at which the signs, which are the largest type, keep the accent as it was typed."""
@@ -41,17 +36,20 @@ FLOOR_LIGHT = 0.445, 1.075
 """The linear light that a white floor sends back in those two rooms."""
 
 
-def derive_from(palette: Palette, settings: "Settings", offer: Derivation) -> None:
-    """Offers every setting that follows from the palette."""
+def derive_from(palette: Palette, has_figure: bool, own_figure: bool, lamps: int, offer: Derivation) -> None:
+    """Derives every setting that follows from the palette.
+
+    `own_figure` says that the figure is a user's model, whose colours are unknown. `lamps` counts the spill lights.
+    """
     ground = offer("fog.colour", palette.background)
     accent, text = _derive_theme(palette, offer)
     lost = contrast(accent, COAT) < HEADING_CONTRAST or contrast(text, COAT) < BODY_CONTRAST
-    offer("theme.plated_copy", settings.figure.visible and (lost or bool(settings.figure.model)))
+    offer("theme.plated_copy", has_figure and (lost or own_figure))
     signs = accent if contrast(palette.accent, ground) < SIGN_CONTRAST else offer("theme.fill", palette.accent)
     offer("signs.colour", signs)
     offer("signs.opacity", 1.0)
     _derive_sky(ground, palette.accent, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, offer)
-    _derive_light(ground, palette.accent, len(settings.lights.spill), offer)
+    _derive_light(ground, palette.accent, lamps, offer)
 
 
 def _derive_theme(palette: Palette, offer: Derivation) -> tuple[str, str]:

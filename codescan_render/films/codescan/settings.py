@@ -12,7 +12,6 @@ from codescan_render.core.schema import Amount, Colour, File, Positive, Share, S
 from codescan_render.films.codescan.acts import Scroll
 from codescan_render.films.codescan.look import LookSettings
 from codescan_render.films.codescan.page.settings import PageSettings
-from codescan_render.films.codescan.signs import Signs
 from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
@@ -220,6 +219,45 @@ class ClosingSettings(Table):
     """How far the figure is turned to its left from its pose in the room, in radians."""
 
 
+class SignLine(Table):
+    """One line of type that stands in the corridor."""
+
+    text: str
+    """The line's words."""
+    position: Vec3
+    """The place of the line's centre, in world units."""
+    size: Positive
+    """The height of an em, in world units."""
+    fade_in: Span
+    """The distances ahead of the camera, in world units, between which the letters arrive."""
+
+
+def _sign_lines() -> tuple[SignLine, ...]:
+    return (
+        SignLine(text="Built to hold attention.", position=(-0.28, 1.6, -7.6), size=0.34, fade_in=(5, 3.2)),
+        SignLine(
+            text="A signal in the noise, tuned only for you.", position=(0, 1.18, -9.3), size=0.13, fade_in=(3, 1.8)
+        ),
+    )
+
+
+class Signs(Table):
+    """The lines that stand in the corridor."""
+
+    lines: tuple[SignLine, ...] = Field(default_factory=_sign_lines)
+    """The signs, which may be any number."""
+    colour: Colour | None = None
+    """The colour of the letters. Without it they take the theme's accent."""
+    opacity: Share = 0.92
+    """The opacity of a sign that has arrived, from 0 to 1."""
+    fade_out: Span = (1.5, 0.25)
+    """The distances ahead of the camera, in world units, between which a sign fades away."""
+    clear_of: Span = (-3.2, -4.8)
+    """The camera's z, in world units, as it starts and ends clearing the wall. No sign shows before."""
+    fit: bool = False
+    """Whether a line is made smaller when the frame would crop it. Every script turns this on."""
+
+
 class Settings(LookSettings, PageSettings, Derived):
     scroll: Scroll = table(Scroll)
     camera: CameraSettings = table(CameraSettings)
@@ -242,7 +280,7 @@ class Settings(LookSettings, PageSettings, Derived):
             # Only a film with a palette pays for the import of the colour library.
             from codescan_render.films.codescan.palette import derive_from
 
-            derive_from(self.palette, self, offer)
+            derive_from(self.palette, self.figure.visible, bool(self.figure.model), len(self.lights.spill), offer)
         elif self.closing.still or any(work.clip for work in self.works):
             # Bloom would spread a picture's light parts over its dark ones.
             offer("bloom.threshold", FOOTAGE_WHITE)

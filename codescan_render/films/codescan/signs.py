@@ -3,28 +3,25 @@
 import math
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import Field
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import clamp, half_up, phase, sine_hash, smooth
-from codescan_render.core.schema import Colour, Positive, Share, Span, Table, Vec3
 from codescan_render.core.units import Size
+from codescan_render.films.codescan.settings import Settings, SignLine, Signs
 from codescan_render.geometry.transforms import Array, compose
+from codescan_render.overlay.coverage import Master
 from codescan_render.overlay.fonts import Face
 from codescan_render.overlay.glyphs import Bitmap, add_coverage, by_kind, colour_glyph, outlines
 from codescan_render.overlay.items import Rgba
-from codescan_render.overlay.marks import around, overlap
+from codescan_render.overlay.marks import overlap
 from codescan_render.overlay.settings import face_for
 from codescan_render.overlay.shaping import Cluster
 from codescan_render.overlay.unicode import cleaned
-
-if TYPE_CHECKING:
-    from codescan_render.films.codescan.settings import Settings
 
 # The page's canvas, in pixels and ems. Its proportions are the quad's, so they are kept even where we draw finer.
 CANVAS_WIDTH, FONT_SIZES, MARGIN, HEIGHT, BASELINE = 2048, (24, 190), 0.3, 1.5, 0.32125
@@ -36,45 +33,6 @@ LATEST_START = 0.55
 OVERSAMPLE = 4
 """Glyphs are drawn this much larger and then reduced, so that they land between pixels, unhinted."""
 _WHITE = Rgba(255, 255, 255)
-
-
-class SignLine(Table):
-    """One line of type that stands in the corridor."""
-
-    text: str
-    """The line's words."""
-    position: Vec3
-    """The place of the line's centre, in world units."""
-    size: Positive
-    """The height of an em, in world units."""
-    fade_in: Span
-    """The distances ahead of the camera, in world units, between which the letters arrive."""
-
-
-def _lines() -> tuple[SignLine, ...]:
-    return (
-        SignLine(text="Built to hold attention.", position=(-0.28, 1.6, -7.6), size=0.34, fade_in=(5, 3.2)),
-        SignLine(
-            text="A signal in the noise, tuned only for you.", position=(0, 1.18, -9.3), size=0.13, fade_in=(3, 1.8)
-        ),
-    )
-
-
-class Signs(Table):
-    """The lines that stand in the corridor."""
-
-    lines: tuple[SignLine, ...] = Field(default_factory=_lines)
-    """The signs, which may be any number."""
-    colour: Colour | None = None
-    """The colour of the letters. Without it they take the theme's accent."""
-    opacity: Share = 0.92
-    """The opacity of a sign that has arrived, from 0 to 1."""
-    fade_out: Span = (1.5, 0.25)
-    """The distances ahead of the camera, in world units, between which a sign fades away."""
-    clear_of: Span = (-3.2, -4.8)
-    """The camera's z, in world units, as it starts and ends clearing the wall. No sign shows before."""
-    fit: bool = False
-    """Whether a line is made smaller when the frame would crop it. Every script turns this on."""
 
 
 class Showing(NamedTuple):
@@ -108,7 +66,7 @@ class SignDesign(NamedTuple):
     colour: str
 
 
-def design_signs(settings: "Settings", viewport: Size, inputs: Inputs) -> tuple[SignDesign, ...]:
+def design_signs(settings: Settings, viewport: Size, inputs: Inputs) -> tuple[SignDesign, ...]:
     """Returns the signs' designs, and refuses a line that the display face cannot set."""
     signs, camera, face = settings.signs, settings.camera, face_for(settings.fonts, "display", inputs)
 
@@ -129,9 +87,7 @@ def design_signs(settings: "Settings", viewport: Size, inputs: Inputs) -> tuple[
 class Sign:
     """A line's quad in the world, and its texture at each step of the reveal."""
 
-    def __init__(
-        self, line: SignLine, face: Face, widest: float = math.inf, fringed: bool = True, colour: str = "#ffffff"
-    ) -> None:
+    def __init__(self, line: SignLine, face: Face, widest: float, fringed: bool, colour: str) -> None:
         """A line wider than `widest`, in world units, is made smaller to fit.
 
         The page's letters are `fringed`: filtering mixes the black around them into their edges.
@@ -168,7 +124,9 @@ class Sign:
         face, em = self._face, self._em
         plain, coloured = by_kind([g._replace(x=g.x + left, y=g.y - baseline) for g in cluster.glyphs], face)
         if plain:
-            yield _reduced(outlines(plain, face, em * OVERSAMPLE))
+            large, x, y = outlines(plain, face, em * OVERSAMPLE)
+            mask, x, y = Master.of(large, (-x, -y), OVERSAMPLE).sample((0, 0), (1, 1))
+            yield Bitmap(np.asarray(mask), x, y)
         for glyph in coloured:
             pixels, x, y = colour_glyph(face.fonts[glyph.font], glyph.id, em, self._ink)
             straight = Image.frombytes("RGBa", pixels.shape[1::-1], pixels.tobytes()).convert("RGBA")
@@ -187,11 +145,3 @@ class Sign:
             add_coverage(window[..., 3], alpha)
             np.copyto(window[..., :3], source[..., :3] if in_colour else ink, where=alpha[..., None] > 0)
         return pixels
-
-
-def _reduced(large: Bitmap) -> Bitmap:
-    """Returns an oversampled bitmap on the canvas's own pixels."""
-    left, top, right, bottom = around([np.divide(large.bounds, OVERSAMPLE).tolist()])
-    x, y = large.left, large.top
-    aligned = (left * OVERSAMPLE - x, top * OVERSAMPLE - y, right * OVERSAMPLE - x, bottom * OVERSAMPLE - y)
-    return Bitmap(np.asarray(Image.fromarray(large.pixels).crop(aligned).reduce(OVERSAMPLE)), left, top)

@@ -14,8 +14,7 @@ from codescan_render.films.codescan.aiming import Aim, Aimer, on_glass
 from codescan_render.films.codescan.carousel import Member, signed_slot
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.team import front_slot
-from codescan_render.films.codescan.settings import Settings
-from codescan_render.films.codescan.signs import SignLine, Signs
+from codescan_render.films.codescan.settings import Settings, SignLine, Signs
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.geometry.transforms import Array, transform
 from codescan_render.protocol.film import Target
@@ -200,7 +199,7 @@ class Locator:
         slot = front_slot(page.team_angle) - offset
 
         def point() -> Point | None:
-            middle = page.locate(f"card {slot - front_slot(page.team_angle)}")
+            middle = page.card_point(slot)
             return middle and (middle[0], middle[1] + ON_CARD * self._layout.team.ring.card.height)
 
         first, ring = point(), self._ring()

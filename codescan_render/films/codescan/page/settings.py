@@ -3,17 +3,15 @@
 import datetime
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
-from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Span, Table, table
+from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Share, Span, Table, table
 from codescan_render.films.codescan.content import Member, Work, page_team, page_works
-from codescan_render.overlay.settings import Branding, Fonts, SafeArea
+from codescan_render.overlay.settings import Branding, CursorSettings, Fonts, SafeArea
 from codescan_render.timeline.springs import Feel
 
 RING_SLOTS = 14
 
-Rate = Annotated[float, Field(gt=0, le=1)]
-"""The share of a gap that one tick closes."""
 Blur = Annotated[float, Field(ge=0, le=100)]
 
 
@@ -30,15 +28,11 @@ Copy = Annotated[str, BeforeValidator(_spelled)]
 class AboutCard(Table):
     """One of the about panel's cards. A bare string stands for `{ text = … }`."""
 
+    shorthand = "text"
     text: Copy
     """The card's copy."""
     icon: File | None = None
     """A picture in place of the card's tile and its outline. It keeps its shape and its transparency."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_text(cls, given: Any) -> Any:
-        return given if isinstance(given, dict | Table) else {"text": given}
 
 
 def _page_cards() -> tuple[AboutCard, ...]:
@@ -292,15 +286,6 @@ class ClosingCopy(Table):
     """The most width that the copy takes in a viewport of 1024 CSS px or more, as a share of that between margins."""
 
 
-class Cursor(Table):
-    """The drawn pointer."""
-
-    size: Annotated[float, Field(ge=0.25, le=4)] = 1.15
-    """The cursor's size, where 1 is about 24 CSS px tall."""
-    fade: Rate = 0.16
-    """The share of the way to shown, or to hidden, that the cursor goes in a tick."""
-
-
 class Motion(Table):
     """The overlay's timings, springs and blurs. A tick is 1/60 of a second."""
 
@@ -312,7 +297,7 @@ class Motion(Table):
     panels: Panels = table(Panels)
     ring: Ring = table(Ring)
     closing: ClosingCopy = table(ClosingCopy)
-    cursor: Cursor = table(Cursor)
+    cursor: CursorSettings = table(CursorSettings)
 
 
 class PageSettings(Table):

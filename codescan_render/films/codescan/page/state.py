@@ -1,6 +1,5 @@
 """The page through one visit. Pure: it draws nothing, and reads the layout only to find what the pointer is on."""
 
-import re
 from typing import Literal, NamedTuple
 
 from codescan_render.core.maths import clamp, half_up
@@ -22,8 +21,8 @@ from codescan_render.films.codescan.page.team import STEP, front_slot, slots_in_
 from codescan_render.overlay.cursor import CursorShape, DrawnCursor
 from codescan_render.timeline.springs import Springs
 
-_TURNS = {"previous": -1, "next": 1}
-"""The turn that each of the carousel's buttons makes, in the layout's order."""
+_TURNS = (-1, 1)
+"""The turn of the carousel, in slots, that Previous and Next make."""
 _KEYS = {"ArrowLeft": -1, "ArrowRight": 1}
 
 
@@ -93,7 +92,7 @@ class Page:
             return 0
         self._swap.reset(0)
         self._swap.start(1)
-        return list(_TURNS.values())[pressed]
+        return _TURNS[pressed]
 
     def key(self, key: str) -> None:
         if self.team_up and key in _KEYS:
@@ -139,14 +138,9 @@ class Page:
             cursor=self._cursor.moment,
         )
 
-    def locate(self, name: str) -> Point | None:
-        """Returns a point on "next", "previous", "ring" or "card N", where N counts slots from the front."""
-        if name in _TURNS:
-            x, y = self._layout.cases.turns[list(_TURNS).index(name)].rect.centre
-            return (x, y + self._cases_y) if self.cases_shown else None
-        card = re.fullmatch(r"card ([-+]?\d+)", "card 0" if name == "ring" else name)
-        slot = front_slot(self._spin.angle) + int(card[1]) if card else None
-        if slot is None or slot not in slots_in_view(self._spin.angle):
+    def card_point(self, slot: int) -> Point | None:
+        """Returns a point, in CSS px, on the ring's card in `slot`, or None if the pointer cannot reach that card."""
+        if slot not in slots_in_view(self._spin.angle):
             return None
         ring = self._layout.team.ring
         # The middle of the part that is in the frame.
@@ -178,10 +172,6 @@ class Page:
         chip = self._layout.chip
         return chip.works[hover.work] if hover.kind == "work" else chip.noise if hover.kind == "noise" else chip.closing
 
-    @property
-    def _cases_y(self) -> float:
-        return self._layout.cases.drop * (1 - self._fade.value)
-
     def _on_page(self, pointer: Point) -> bool:
         nav = self._layout.nav
         return self._layout.sheet.frame.holds(pointer) and not nav.rect.holds(pointer, nav.radius)
@@ -189,7 +179,7 @@ class Page:
     def _button_at(self, pointer: Point | None) -> int | None:
         if not (pointer and self.cases_shown and self._on_page(pointer)):
             return None
-        point = pointer[0], pointer[1] - self._cases_y
+        point = pointer[0], pointer[1] - self._layout.cases.drop * (1 - self._fade.value)
         buttons = enumerate(self._layout.cases.turns)
         return next((index for index, button in buttons if button.rect.holds(point, button.radius)), None)
 

@@ -9,7 +9,8 @@ from overlay.typesetting import ALL, EMOJI, HEBREW, face, seen
 from paths import DATA
 
 from codescan_render.films.codescan.page.moment import ChipMoment
-from codescan_render.films.codescan.signs import REVEAL_STEPS, Sign, SignLine
+from codescan_render.films.codescan.settings import SignLine
+from codescan_render.films.codescan.signs import REVEAL_STEPS, Sign
 from codescan_render.overlay.items import Rgba, Text
 
 
@@ -82,7 +83,7 @@ def test_the_headline_takes_the_capitals_of_its_language():
 
 def sign(text):
     line = SignLine(text=text, position=(0, 0, 0), size=1, fade_in=(2, 1))
-    return Sign(line, face("display", fallback=ALL)).pixels(REVEAL_STEPS)
+    return Sign(line, face("display", fallback=ALL), np.inf, True, "#ffffff").pixels(REVEAL_STEPS)
 
 
 def test_an_arabic_sign_is_one_unbroken_word():
@@ -93,7 +94,7 @@ def test_an_arabic_sign_is_one_unbroken_word():
 def test_a_signs_colour_tints_its_letters_and_not_its_emoji():
     def shown(text):
         line = SignLine(text=text, position=(0, 0, 0), size=1, fade_in=(2, 1))
-        drawn = Sign(line, face("display", fallback=ALL), colour="#0000ff")
+        drawn = Sign(line, face("display", fallback=ALL), np.inf, True, "#0000ff")
         pixels = drawn.pixels(REVEAL_STEPS)
         tinted = pixels[pixels[..., 3] == 255][:, :3] * np.array(Rgba.of(drawn.tint)[:3]) // 255
         return set(map(tuple, tinted.tolist()))

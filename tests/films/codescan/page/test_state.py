@@ -55,8 +55,8 @@ def test_the_first_letter_to_arrive_is_the_last_to_leave():
 @pytest.mark.parametrize("viewport", [DESKTOP, PHONE], ids=str)
 def test_a_click_turns_the_carousel_and_restarts_the_caption(viewport):
     visitor = at(CAROUSEL, viewport)
-    page = visitor.page
-    assert (visitor.click(page.locate("next")), visitor.click(page.locate("previous"))) == (1, -1)
+    on_previous, on_next = (button.rect.centre for button in visitor.layout.cases.turns)
+    assert (visitor.click(on_next), visitor.click(on_previous)) == (1, -1)
     assert visitor.moment.cases.swap == 0
     assert visitor.wait(10).moment.cases.hovers == (1, 0)
     assert visitor.moment.cursor.shape == "hand" and visitor.moment.cursor.press > 0
@@ -64,12 +64,12 @@ def test_a_click_turns_the_carousel_and_restarts_the_caption(viewport):
 
 def test_a_click_needs_one_shown_button_at_both_ends():
     visitor = at(CAROUSEL)
-    page, on_next = visitor.page, visitor.page.locate("next")
-    page.press(page.locate("previous"))
+    page, (on_previous, on_next) = visitor.page, (button.rect.centre for button in visitor.layout.cases.turns)
+    page.press(on_previous)
     assert page.release(on_next) == 0
     page.press(on_next)
     visitor.go(0.4, 1)
-    assert page.release(on_next) == 0 and page.locate("next") is None
+    assert page.release(on_next) == 0 and not page.cases_shown
 
 
 def test_the_chip_types_26_characters_a_second_and_restarts_on_a_new_label():
@@ -86,7 +86,7 @@ def test_the_chip_types_26_characters_a_second_and_restarts_on_a_new_label():
 
 def test_a_slow_drag_of_one_step_turns_the_ring_one_slot():
     visitor = at(TEAM)
-    page, (x, y) = visitor.page, visitor.page.locate("ring")
+    page, (x, y) = visitor.page, visitor.page.card_point(0)
     assert visitor.move((x, y)).wait().moment.cursor.shape == "grab"
     page.press((x, y))
     assert visitor.move((x + page.ring_step, y)).wait().moment.cursor.shape == "grabbing"
@@ -106,7 +106,7 @@ def test_a_throw_coasts_on_and_lands_exactly_on_a_card():
 @pytest.mark.parametrize(("viewport", "slots"), [(DESKTOP, -3), (DESKTOP, 2), (PHONE, 1)])
 def test_a_tap_brings_a_card_to_the_front(viewport, slots):
     visitor = at(TEAM, viewport)
-    point = visitor.page.locate(f"card {slots}")
+    point = visitor.page.card_point(slots)
     assert (point[0] < viewport.width / 2) == (slots > 0)
     visitor.click(point)
     assert visitor.wait(90).page.team_angle == -slots * STEP
@@ -116,10 +116,10 @@ def test_the_ring_answers_only_while_it_is_up_and_not_through_the_nav():
     visitor = at(ABOUT)
     page = visitor.page
     page.key("ArrowRight")
-    assert page.locate("ring") is None and visitor.wait(30).page.team_angle == 0
+    assert page.card_point(0) is None and visitor.wait(30).page.team_angle == 0
     visitor.go(TEAM, 1).move((960.0, 30.0)).page.press(visitor.pointer)
     assert visitor.move((990.0, 30.0)).wait().page.team_angle == 0
-    assert page.locate("card 5") is page.locate("elsewhere") is None
+    assert page.card_point(5) is None
     page.key("ArrowLeft")
     assert front_slot(visitor.wait(30).page.team_angle) == -1
 
