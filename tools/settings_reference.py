@@ -13,7 +13,8 @@ DOCS = Path(__file__).parent.parent / "docs"
 HEAD = """\
 # Settings of `{name}`
 
-Set any of these in a script, or with `--set key=value`: see [scripts.md](scripts.md). Lists count from 1.
+Set any of these in a script, or with `--set key=value`: see [scripts.md](scripts.md). Lists count from 1, and
+only the first item's defaults are shown. A key that is a link takes a table, whose own keys the link describes.
 `python -m tools.settings_reference` writes this page.
 """
 MOST_KEYS_IN_A_ROW = 4
@@ -27,23 +28,14 @@ def tables_under(kind: type[Table]) -> Iterator[type[Table]]:
             yield from tables_under(inner)
 
 
-def undescribed(settings: type[Table]) -> list[str]:
-    """Returns, as `module.Class.field`, each setting that holds a value and has no description."""
-    return sorted(
-        f"{kind.__module__}.{kind.__name__}.{name}"
-        for kind in {settings, *tables_under(settings)}
-        for name, words in descriptions(kind).items()
-        if not words and not any(tables_in(kind.model_fields[name].annotation))
-    )
-
-
 def spelled(value: object) -> str:
     if value is None:
         return "none"
     if isinstance(value, Path):
         return value.name
     if isinstance(value, Table):
-        return "`{ " + ", ".join(f"{key} = {spelled(item).strip('`')}" for key, item in value) + " }`"
+        given = [(key, item) for key, item in value if key in value.model_fields_set]
+        return "`{ " + ", ".join(f"{key} = {spelled(item).strip('`')}" for key, item in given) + " }`"
     return f"`{json.dumps(value, ensure_ascii=False, default=str)}`"
 
 
@@ -59,38 +51,40 @@ class Page:
         sections, kind = [HEAD.format(name=self._name)], type(self._settings)
         for key, name in kind.spelled().items():
             rows = "\n".join(self._rows(self._settings, name, key))
-            sections.append(f"## {key}\n\n| key | default | |\n|---|---|---|\n{rows}\n")
+            is_table = isinstance(getattr(self._settings, name), Table)
+            lead = f"{descriptions(kind)[name]}\n\n".lstrip() if is_table else ""
+            sections.append(f"## {key}\n\n{lead}| key | default | meaning |\n|---|---|---|\n{rows}\n")
         for linked in self._linked:
             rows = "".join(
-                f"| `{key}` | {self._described(linked, name, link=True)} |\n" for key, name in linked.spelled().items()
+                f"| {self._key(linked, name, key)} | {descriptions(linked)[name]} |\n"
+                for key, name in linked.spelled().items()
             )
-            sections.append(f"## {linked.__name__} table\n\n{summary(linked)}\n\n| key | |\n|---|---|\n{rows}")
+            sections.append(f"## {linked.__name__} table\n\n{summary(linked)}\n\n| key | meaning |\n|---|---|\n{rows}")
         return "\n".join(sections)
 
     def _rows(self, table: Table, name: str, key: str) -> Iterator[str]:
         """Yields the rows of one field. Of a list of tables, only the first is spelled out."""
-        value = getattr(table, name)
+        value, words = getattr(table, name), descriptions(type(table))[name]
         if isinstance(value, tuple) and value and isinstance(value[0], Table):
-            default, inner, prefix = f"a list of {len(value)}", value[0], f"{key}.1"
-        elif isinstance(value, Table) and ("." not in key or not self._shared(value)):
-            default, inner, prefix = "", value, key
-        else:
-            yield f"| `{key}` | {spelled(value)} | {self._described(type(table), name, link=True)} |"
+            yield f"| `{key}` | a list of {len(value)} | {words} |"
+            value, key = value[0], f"{key}.1"
+        elif not isinstance(value, Table) or ("." in key and self._shared(value)):
+            yield f"| {self._key(type(table), name, key)} | {spelled(value)} | {words} |"
             return
-        if words := self._described(type(table), name, link=False):
-            yield f"| `{key}` | {default} | {words} |"
-        for inner_key, inner_name in inner.spelled().items():
-            yield from self._rows(inner, inner_name, f"{prefix}.{inner_key}")
+        elif "." in key and words:
+            yield f"| `{key}` | | {words} |"
+        for inner_key, inner_name in value.spelled().items():
+            yield from self._rows(value, inner_name, f"{key}.{inner_key}")
 
     def _shared(self, table: Table) -> bool:
         return self._uses[type(table)] > 1 and len(table.spelled()) <= MOST_KEYS_IN_A_ROW
 
-    def _described(self, kind: type[Table], name: str, link: bool) -> str:
-        words = descriptions(kind)[name]
-        for inner in tables_in(kind.model_fields[name].annotation) if link else ():
-            self._linked += [] if inner in self._linked else [inner]
-            words += f" See [its keys](#{inner.__name__.lower()}-table)."
-        return words.strip()
+    def _key(self, kind: type[Table], name: str, key: str) -> str:
+        """Returns a key as Markdown. If it takes a table, it links to that table's section, which it adds."""
+        inner = next(tables_in(kind.model_fields[name].annotation), None)
+        if inner and inner not in self._linked:
+            self._linked.append(inner)
+        return f"[`{key}`](#{inner.__name__.lower()}-table)" if inner else f"`{key}`"
 
 
 def page(name: str) -> str:

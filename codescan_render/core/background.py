@@ -1,4 +1,4 @@
-"""Work that a second thread does while the first goes on."""
+"""Runs a function on a second thread, so that encoding one frame overlaps with drawing the next."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,14 +10,14 @@ Arguments = TypeVarTuple("Arguments")
 
 @contextmanager
 def one_behind(work: Callable[[*Arguments], None]) -> Iterator[Callable[[*Arguments], None]]:
-    """Runs `work` on another thread, at most one call behind the caller. Its errors are raised in the caller."""
+    """Yields a function that waits for the last call of `work`, raises its error, and starts the next on a thread."""
     with ThreadPoolExecutor(1) as thread:
         working = thread.submit(lambda: None)
 
-        def hand_over(*arguments: *Arguments) -> None:
+        def submit(*arguments: *Arguments) -> None:
             nonlocal working
             working.result()
             working = thread.submit(work, *arguments)
 
-        yield hand_over
+        yield submit
         working.result()

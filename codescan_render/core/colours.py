@@ -1,4 +1,4 @@
-"""Colours as CSS writes them, and the arithmetic from which a palette is derived. Each is sRGB's `#rrggbb`.
+"""Parses CSS colours, and does the arithmetic that derives a palette. Colours are sRGB `#rrggbb` strings.
 
 Lightness, chroma and hue are OKLCh's, and contrast is the ratio of WCAG 2.1, from 1 to 21.
 """
@@ -32,23 +32,23 @@ def from_css(text: str) -> str:
     """Reads any colour of CSS Color 4. One that sRGB lacks loses chroma until it fits."""
     try:
         colour = Color(text.strip() if len(text) <= LONGEST else "")
-        opaque, spelled = colour.alpha(nans=False) >= 1, _spelled(colour)
+        opaque, as_hex = colour.alpha(nans=False) >= 1, _to_hex(colour)
     except (ArithmeticError, ValueError):
         advice = 'Write one as CSS does, such as "#dbfffe", "tomato" or "rgb(219 255 254)".'
         raise ValueError(f'"{text:.60}" is not a colour. {advice}') from None
     if not opaque:
         raise ValueError(f'"{text}" is not opaque. Leave out its alpha.')
-    return spelled
+    return as_hex
 
 
-def _spelled(colour: Color) -> str:
+def _to_hex(colour: Color) -> str:
     return colour.convert("srgb").to_string(hex=True, alpha=False)
 
 
 @functools.lru_cache(maxsize=1024)
 def oklch(lightness: float, chroma: float, hue: float) -> str:
     """Returns the colour with this lightness and hue, and as much of this chroma as sRGB has."""
-    return _spelled(Color("oklch", [min(max(lightness, 0), 1), chroma, hue]))
+    return _to_hex(Color("oklch", [min(max(lightness, 0), 1), chroma, hue]))
 
 
 @functools.lru_cache(maxsize=1024)
@@ -63,18 +63,19 @@ def is_lighter(first: str, second: str) -> bool:
 def scaled(colour: str, factor: float) -> str:
     """Returns the colour with its linear light multiplied by `factor`, or by the most that keeps its hue."""
     light = Color(colour).convert("srgb-linear").coords()
-    return _spelled(Color("srgb-linear", [channel * factor / max(factor * max(light), 1) for channel in light]))
+    return _to_hex(Color("srgb-linear", [channel * factor / max(factor * max(light), 1) for channel in light]))
 
 
 def mixed(first: str, second: str, share: float) -> str:
     """Returns the colour that lies `share` of the way from the first to the second."""
-    return _spelled(Color(first).mix(second, share, space="oklab"))
+    return _to_hex(Color(first).mix(second, share, space="oklab"))
 
 
 def readable(colour: str, against: str, ratio: float, *, lighter: bool | None = None) -> str:
     """Returns `colour`, made only as much lighter or darker as it must be to have this contrast with `against`.
 
-    Unless `lighter` says which, it keeps to its own side of `against` if the ratio can be reached there.
+    `lighter` says whether it must end up lighter than `against`. By default a lighter colour stays lighter, and a
+    darker one darker, if the ratio can be reached that way.
     """
     if lighter is None:
         lighter = is_lighter(colour, against)
@@ -94,7 +95,7 @@ def readable(colour: str, against: str, ratio: float, *, lighter: bool | None = 
 
 
 def type_on(ground: str, *, lighter: bool | None = None) -> str:
-    """Returns a near white or near black, tinted like `ground`, in which small type reads on it."""
+    """Returns a near white or near black, tinted like `ground`, that has `BODY_CONTRAST` against it."""
     if lighter is None or contrast(WHITE if lighter else BLACK, ground) < BODY_CONTRAST:
         lighter = contrast(ground, WHITE) > contrast(ground, BLACK)
     _, chroma, hue = Oklch.of(ground)

@@ -1,4 +1,4 @@
-"""Settings some of which follow from a `[palette]`, unless they were given themselves."""
+"""Settings whose defaults are derived from other settings, chiefly from `[palette]`. A value that a user gave wins."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,7 +14,7 @@ Key = tuple[str, ...]
 
 
 class Palette(Table):
-    """A brand's colours, from which the film's others are derived. Any setting that is given itself still holds."""
+    """A brand's colours, from which the film's others are derived. A colour that you set yourself is kept."""
 
     background: Colour
     """The colour of the space that the film takes place in."""
@@ -25,12 +25,12 @@ class Palette(Table):
 
 
 @dataclass(frozen=True)
-class _Given:
-    """The keys that have been given values. Two tables with the same values are equal, whatever these are."""
+class _GivenKeys:
+    """The keys that a user has set. They take no part in comparing two tables of settings."""
 
     own: frozenset[Key] = field(default=frozenset(), compare=False)
     inherited: frozenset[Key] = field(default=frozenset(), compare=False)
-    """The keys that were given by a script that is extended."""
+    """The keys that were set by a script which this one extends."""
 
 
 class Derivation:
@@ -42,7 +42,7 @@ class Derivation:
         """The derived values, nested as a script would give them."""
 
     def __call__(self, dotted: str, value: T) -> T:
-        """Offers a value for a key, and returns the one that holds, so that what follows from it can follow that."""
+        """Makes `value` the default of a dotted key. Returns the user's value if there is one, and `value` if not."""
         key = tuple(dotted.split("."))
         if any(key[:length] in self._given for length in range(1, len(key) + 1)):
             return cast(T, _value_at(self._settings, key))
@@ -57,18 +57,18 @@ class Derived(Table):
     """A film's settings. After each change, `derive` fills in those that follow from others."""
 
     palette: Palette | None = None
-    _given: _Given = PrivateAttr(_Given())
+    _given: _GivenKeys = PrivateAttr(_GivenKeys())
 
-    def derive(self, offer: Derivation) -> None:
-        """Offers a value for each setting that follows from the palette, or from any other."""
+    def derive(self, default: Derivation) -> None:
+        """Calls `default` for each setting that is derived from the palette, or from any other setting."""
 
     def inherited(self) -> Self:
-        """Returns these settings as a script that extends them finds them: its palette will replace their colours."""
-        return self._knowing(_Given(inherited=self._given.own | self._given.inherited))
+        """Returns a copy whose keys count as inherited, so that an extending script's palette replaces them."""
+        return self._with_given(_GivenKeys(inherited=self._given.own | self._given.inherited))
 
     @classmethod
     def read(cls, data: Any, source: str, folder: Path = Path(), within: Steps = ()) -> Self:
-        return super().read(data, source, folder, within)._derived(_Given(frozenset(_keys(data))), source)
+        return super().read(data, source, folder, within)._with_defaults(_GivenKeys(frozenset(_keys(data))), source)
 
     def changed(self, data: Mapping[str, Any], source: str, folder: Path = Path(), within: Steps = ()) -> Self:
         if not data:
@@ -79,13 +79,13 @@ class Derived(Table):
             # Inherited numbers are kept only if they were chosen to go with a palette.
             numbers = (key for key in given.inherited if self.palette and _is_number(self, key))
             given = replace(given, inherited=frozenset(numbers))
-        return settings._derived(given, source)
+        return settings._with_defaults(given, source)
 
-    def _derived(self, given: _Given, source: str) -> Self:
-        self.derive(offer := Derivation(self, given.own | given.inherited))
-        return super().changed(offer.data, source)._knowing(given)
+    def _with_defaults(self, given: _GivenKeys, source: str) -> Self:
+        self.derive(default := Derivation(self, given.own | given.inherited))
+        return super().changed(default.data, source)._with_given(given)
 
-    def _knowing(self, given: _Given) -> Self:
+    def _with_given(self, given: _GivenKeys) -> Self:
         copy = self.model_copy()
         copy._given = given
         return copy

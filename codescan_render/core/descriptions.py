@@ -1,6 +1,7 @@
-"""Reads the description of each key from its table's source. Only the docs and the JSON Schema ask, so no render pays.
+"""Reads the description of each key from its table's source. The docs and the JSON Schema use it.
 
 A key is described by the docstring under its field. One that is a table may leave that to its class's docstring.
+pydantic's `use_attribute_docstrings` would parse the source in every process, and slow each command's start.
 """
 
 import ast

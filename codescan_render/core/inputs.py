@@ -29,7 +29,7 @@ class FileChanged(RenderFailed):
 
 
 class Stamp(NamedTuple):
-    """What the file system says of a file. It tells cheaply that the file has not been touched."""
+    """The fields of a file's `stat` that show, without reading it, whether it has changed. Times are nanoseconds."""
 
     inode: int
     size: int
@@ -100,6 +100,7 @@ class Asset:
 
 @lru_cache(maxsize=4096)
 def _digest(location: Path, _: Stamp) -> str:
+    """Returns the start of a file's SHA-256. The stamp is only a part of the cache's key."""
     with location.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:24]
 
@@ -122,7 +123,7 @@ def decode_text(data: bytes, path: Path) -> str:
 
 
 class Inputs:
-    """The record of the files that one command reads. It serves to watch them, and to keep outputs off them."""
+    """The record of the files that one command reads. They are watched, and no output may replace one."""
 
     def __init__(self, *others: "Inputs") -> None:
         """Starts with all that `others` have recorded."""
@@ -163,7 +164,7 @@ class Inputs:
         return None
 
     def protect(self, path: Path) -> None:
-        """Keeps outputs off a file, whether or not this command goes on to read it."""
+        """Forbids outputs to replace a file, whether or not this command goes on to read it."""
         self._protected.add(path.absolute())
 
     def same_file(self, path: Path) -> Path | None:

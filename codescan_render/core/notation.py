@@ -1,4 +1,4 @@
-"""Sizes, rates and times, as people write them."""
+"""Parses the sizes, frame rates and times that users write, and derives a default viewport from a size."""
 
 import re
 from fractions import Fraction
@@ -40,7 +40,7 @@ def parse_size(text: str | tuple[int, int], name: str, *, even: bool = False) ->
 
 
 def parse_fps(value: str | float | Fraction, name: str) -> Fraction:
-    """23.976, 29.97 and their kin stand for the exact NTSC rates."""
+    """Reads a frame rate. 23.976, 29.97 and the like stand for the exact NTSC rates, such as 30000/1001."""
     text = str(value).strip()
     if not re.fullmatch(rf"{_DECIMAL}|[0-9]{{1,9}}/[1-9][0-9]{{0,8}}", text) or not 1 <= Fraction(text) <= MAX_FPS:
         raise BadInput(f'{name} "{text}": give a frame rate from 1 to {MAX_FPS}, such as 60, 29.97 or 30000/1001.')
@@ -77,7 +77,7 @@ def scaled_to_fit(size: Size, box: Size) -> Size:
 
 
 def default_viewport(size: Size) -> Size:
-    """Returns the window that a picture of this shape shows: a desktop, or upright, a phone or a tablet."""
+    """Returns the viewport for a picture of this shape: a desktop's if it is wide, or else a phone's or a tablet's."""
     if size.aspect >= 1:
         return Size(round(1080 * size.aspect), 1080)
     width = 450 if 16 * size.width <= 9 * size.height else 820

@@ -1,4 +1,4 @@
-"""Writing files: each is replaced whole or not at all, and never if the command reads it."""
+"""Writes files atomically, through a temporary draft, and refuses to replace a file that the command reads."""
 
 import os
 import shutil
@@ -14,8 +14,8 @@ from codescan_render.core.scratch import locked_folder
 
 def require_replaceable(target: Path, inputs: Inputs) -> None:
     """Refuses a target that is one of the `inputs`, or that is there but is not a regular file."""
-    # The path is followed first, since one through a missing folder and back by `..` leads nowhere until it is written.
-    destination = _followed(target)
+    # The path is resolved first: `missing/../input.mp4` does not exist yet, but would once its folder had been made.
+    destination = _real_path(target)
     if found := inputs.same_file(destination):
         alias = "" if found == target.absolute() else f" as {found}"
         raise BadInput(f"{target}: this command reads that file{alias}, so it will not replace it. Name another --out.")
@@ -33,7 +33,7 @@ def require_distinct(targets: Iterable[Path]) -> None:
     """
     seen: dict[object, Path] = {}
     for target in targets:
-        decomposed = unicodedata.normalize("NFD", str(_followed(target)))
+        decomposed = unicodedata.normalize("NFD", str(_real_path(target)))
         identities: list[object] = [unicodedata.normalize("NFD", decomposed.casefold())]
         with suppress(OSError):
             # Some file systems number every file 0.
@@ -56,7 +56,7 @@ def is_portable_name(name: str) -> bool:
 def require_writable(target: Path, inputs: Inputs) -> Path:
     """Refuses, before any work is done, what `written_whole` would. Returns the folder that the file will be in."""
     with _drafts([target], inputs):
-        return _followed(target).parent
+        return _real_path(target).parent
 
 
 @contextmanager
@@ -74,13 +74,13 @@ def written_together(targets: Sequence[Path], inputs: Inputs) -> Iterator[list[P
         for target in targets:
             require_replaceable(target, inputs)
         for target, draft in zip(targets, drafts, strict=True):
-            destination = _followed(target)
+            destination = _real_path(target)
             with suppress(FileNotFoundError):
                 shutil.copymode(destination, draft)
             draft.replace(destination)
 
 
-def _followed(target: Path) -> Path:
+def _real_path(target: Path) -> Path:
     """Returns the file that is really written: a symbolic link stays, and what it leads to is replaced."""
     return Path(os.path.realpath(target))
 
@@ -94,7 +94,7 @@ def _drafts(targets: Sequence[Path], inputs: Inputs) -> Iterator[list[Path]]:
             _require_windows_name(target)
             require_replaceable(target, inputs)
             with _refusing_unwritable(target):
-                if (parent := _followed(target).parent) not in folders:
+                if (parent := _real_path(target).parent) not in folders:
                     folders[parent] = opened.enter_context(locked_folder(parent))
                 drafts.append(folders[parent] / f"{len(drafts)}.part{target.suffix}")
                 drafts[-1].touch()

@@ -15,7 +15,7 @@ from codescan_render.core.errors import BadInput, suggest
 Steps = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
 
-_KINDS = {
+_EXPECTED = {
     "model_type": "a table of named fields",
     "dict_type": "a table of named fields",
     "tuple_type": "a list in square brackets",
@@ -25,7 +25,7 @@ _KINDS = {
 
 
 class Table(BaseModel):
-    """Frozen values that refuse an unknown key.
+    """A frozen pydantic model of a TOML table or a JSON object. It refuses an unknown key.
 
     A nested table with a default may be given in part: the keys left out keep that default's values.
     """
@@ -53,7 +53,7 @@ class Table(BaseModel):
                 raise ValueError(unknown_field(key, names))
             if isinstance(value, dict):
                 default = cls.model_fields[names[key]].get_default(call_default_factory=True)
-                completed[key] = _laid_over(default, value, (key,))
+                completed[key] = _merged(default, value, (key,))
         return completed
 
     @classmethod
@@ -71,9 +71,9 @@ class Table(BaseModel):
             raise BadInput(f"{place_in(source, steps, cls.counts_from_one)}: {_cause(error)}") from None
 
     def changed(self, data: Mapping[str, Any], source: str, folder: Path = Path(), within: Steps = ()) -> Self:
-        """Returns this table with `data` laid over it, checked as by `read`."""
+        """Returns this table with `data` merged into it, checked as by `read`."""
         try:
-            return self._checked(_laid_over(self, data, ()), source, folder, within) if data else self
+            return self._checked(_merged(self, data, ()), source, folder, within) if data else self
         except _NoSuchPlace as error:
             raise BadInput(f"{place_in(source, within + error.steps)}: {error}") from None
 
@@ -84,23 +84,23 @@ class _NoSuchPlace(ValueError):
         self.steps = steps
 
 
-def _laid_over(base: Any, given: Any, steps: Steps) -> Any:
-    """Completes `given` from `base`. A table keyed by places from 1 changes those items of a list, or adds to it."""
+def _merged(base: Any, given: Any, steps: Steps) -> Any:
+    """Merges `given` into `base`, at any depth. A table whose keys count from 1 changes or appends a list's items."""
     if not isinstance(given, dict):
         return given
     if isinstance(base, Table):
         fields = {key: getattr(base, name) for key, name in base.spelled().items()}
         kept = {key: fields[key] for key, name in base.spelled().items() if name in base.model_fields_set}
-        return kept | {key: _laid_over(fields.get(key), value, (*steps, key)) for key, value in given.items()}
+        return kept | {key: _merged(fields.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, dict):
-        return base | {key: _laid_over(base.get(key), value, (*steps, key)) for key, value in given.items()}
+        return base | {key: _merged(base.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, tuple):
         places = {str(place): item for place, item in enumerate(base, 1)}
         while str(len(places) + 1) in given:
             places[str(len(places) + 1)] = None
         if unknown := given.keys() - places.keys():
             raise _NoSuchPlace(steps, min(unknown), len(base))
-        return list(_laid_over(places, given, steps).values())
+        return list(_merged(places, given, steps).values())
     return given
 
 
@@ -132,7 +132,7 @@ def _cause(error: Mapping[str, Any]) -> str:
         return f"should have at least {limits['min_length']} items, not {limits['actual_length']}."
     if kind == "too_long":
         return f"should have at most {limits['max_length']} items, not {limits['actual_length']}."
-    wanted = f"should be {_KINDS[kind]}" if kind in _KINDS else error["msg"].removeprefix("Input ")
+    wanted = f"should be {_EXPECTED[kind]}" if kind in _EXPECTED else error["msg"].removeprefix("Input ")
     return f"{wanted}, not {given}."
 
 
@@ -145,7 +145,7 @@ def _colour(text: str) -> str:
     return text.lower() if len(text) == 7 else "#" + "".join(digit * 2 for digit in text[1:].lower())
 
 
-def _beside_source(path: Path, info: ValidationInfo) -> Path:
+def _resolved(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context["folder"] if info.context else Path()
     if "\0" in str(path):
         raise ValueError("a file's name cannot hold a null character.")
@@ -160,7 +160,8 @@ def _span(ends: tuple[float, float]) -> tuple[float, float]:
 
 Colour = Annotated[str, AfterValidator(_colour)]
 """An opaque colour as CSS writes one, normalised to sRGB's `#rrggbb`."""
-File = Annotated[Path, AfterValidator(_beside_source)]
+File = Annotated[Path, AfterValidator(_resolved)]
+"""A path, made absolute from the folder of the file in which it was written."""
 Positive = Annotated[float, Field(gt=0)]
 Amount = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]

@@ -1,4 +1,8 @@
-"""Temporary folders that are removed however their process ends."""
+"""Temporary folders that are removed however their process ends.
+
+A `locked_folder` that a killed process left is removed when the next is made in the same place. A `scratch_folder` also
+starts a helper process that removes it at once, which is too slow to do for every file that is written.
+"""
 
 import os
 import platform

@@ -1,4 +1,4 @@
-"""Where a frame's time goes, for `bench`."""
+"""Times the stages of a frame, for `bench`."""
 
 import time
 from collections import defaultdict
@@ -9,14 +9,14 @@ class Stopwatch:
     """This stopwatch does nothing, so that a render which is not being timed pays nothing."""
 
     def lap(self, stage: str) -> None:
-        """Charges `stage` with the time since the last lap."""
+        """Adds the time since the last lap to `stage`."""
 
 
 class RunningStopwatch(Stopwatch):
     """This stopwatch adds up the seconds of each stage."""
 
     def __init__(self, settle: Callable[[], object]) -> None:
-        """`settle` waits for the work already handed to the device."""
+        """`settle` waits until the device has finished its queued work, as `glFinish` does."""
         self.seconds: dict[str, float] = defaultdict(float)
         self._settle, self._last = settle, time.perf_counter()
 

@@ -1,4 +1,4 @@
-"""Plain values that every stage shares. Importing this costs nothing, so the command line may."""
+"""Plain values that every stage shares. This imports no library, so the command line starts quickly."""
 
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 

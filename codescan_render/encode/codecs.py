@@ -14,7 +14,7 @@ class Codec(NamedTuple):
     muxer: str
     """The FFmpeg muxer that its segments are written with."""
     least_bits: float
-    """The bits for each pixel that any film exceeds, so that one which would not fit at this rate plainly will not."""
+    """A lower bound on the bits that a pixel takes, by which a render that cannot fit on the disk is refused."""
     crf: int | None = None
     """The default constant rate factor, if the codec has a scale of quality."""
     worst_crf: int = 51
@@ -31,7 +31,7 @@ class Codec(NamedTuple):
 
 # None of them reorders frames: B-frames keep less of the grain than their neighbours do, and cost more time.
 # The film is mostly dark fog, to which aq-mode 3 gives its share of the bits. swscale centres its chroma samples.
-# Every segment has to have the same headers, which is what x264 calls stitchable.
+# `stitchable` gives every segment the same headers, so that they can be joined without encoding them again.
 _X264 = "bframes=0:scenecut=0:aq-mode=3:aq-strength=1.2:chroma-qp-offset=-2:chromaloc=1:stitchable=1"
 # A search for motion finds little in grain. The quickest takes a third less time, for a tenth more bits.
 # Each frame that it looks ahead takes 9 MB at 1920×1080.

@@ -31,7 +31,7 @@ def require_gif_rate(fps: Fraction) -> None:
 
 
 def write_gif(segments: Sequence[Path], target: Path, encoding: Encoding) -> None:
-    """The segments are read twice, once for the palette, so that no more than a frame is held at a time."""
+    """Writes the GIF. The segments are read twice, once for the palette, so that only one frame is held at a time."""
     palette, graph = _palette(segments, encoding), Graph()
     # An ordered dither holds still from frame to frame, where a diffused one would crawl.
     mapper = graph.add("paletteuse", "dither=bayer:bayer_scale=4")

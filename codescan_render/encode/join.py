@@ -29,7 +29,7 @@ def join_video(
     chapters: Sequence[Chapter] = (),
     soundtrack: Soundtrack | None = None,
 ) -> None:
-    """`numbers` are the film's frames that `segments` hold. They place the time code, the chapters and the sound."""
+    """Remuxes `segments` into `target`. Their frames' `numbers` in the film place the time code, chapters and sound."""
     period, options = 1 / encoding.fps, {}
     if container.muxer in ("mp4", "mov"):
         # The movie's own clock is otherwise in milliseconds, which would round its length and its chapters.
@@ -74,5 +74,5 @@ def join_video(
 
 
 def _timescale(fps: Fraction) -> int:
-    """Returns a number of ticks a second in which a frame is whole, and an audio encoder's priming can be trimmed."""
+    """Returns an MP4 timescale in which a frame's length is whole, and that is fine enough to trim audio priming."""
     return fps.numerator * max(48000 // fps.numerator, 1)

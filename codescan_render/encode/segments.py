@@ -23,7 +23,7 @@ WriteFrame = Callable[[AnyPixels], None]
 
 
 def open_output(path: Path, muxer: str, **options: str) -> OutputContainer:
-    """The same packets always give the same bytes: the muxer adds no random identifier."""
+    """Opens a file for muxing. The muxer adds no random identifier, so equal packets give equal files."""
     # Without "file:", FFmpeg would take a name with a colon in it for a protocol.
     return av.open(f"file:{path}", "w", format=muxer, container_options={"fflags": "+bitexact", **options})
 
@@ -36,7 +36,10 @@ def open_segment(path: Path, **options: str) -> InputContainer:
 def segment_writer(
     path: Path, encoding: Encoding, stopwatch: Stopwatch, *, background: bool = False
 ) -> Iterator[WriteFrame]:
-    """Yields a function that adds a picture to the segment. The caller may reuse the array as soon as that returns."""
+    """Yields a function that adds a picture to the segment. The caller may reuse the array as soon as that returns.
+
+    With `background`, pictures are converted and encoded on a second thread.
+    """
     codec, size, fps, crf = encoding
     options = dict(codec.options) | ({} if crf is None else {"crf": str(crf)})
     matrix, levels = (Colorspace.ITU709, ColorRange.MPEG) if codec.yuv else (None, ColorRange.JPEG)
@@ -51,7 +54,7 @@ def segment_writer(
         context.colorspace, context.color_range = matrix or RGB_MATRIX, levels
         context.color_primaries, context.color_trc = ColorPrimaries.BT709, transfer
 
-        # It takes no memory until it is written.
+        # An 8-bit segment never writes to this buffer, so the system gives it no memory.
         scaled = np.empty((size.height, size.width, 4), np.uint16)
 
         def write(pixels: AnyPixels) -> None:
@@ -80,11 +83,11 @@ def segment_writer(
 
 
 def _frame_of(pixels: AnyPixels, scaled: NDArray[np.uint16]) -> av.VideoFrame:
-    """Pixels of 16 bits are copied into `scaled`, which the frame then shares."""
+    """Wraps (height, width, 4) RGBA in a frame. 16-bit pixels are first rescaled into the buffer `scaled`."""
     if pixels.itemsize == 1:
         return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
-    # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range.
-    # The bits that are left of one pixel, as a whole, once each channel has moved down by eight. Alpha has none.
+    # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range. So each colour becomes
+    # x - (x >> 8). A whole pixel is shifted as one integer, and this mask keeps the low byte of each colour.
     colours = np.array((0xFF, 0xFF, 0xFF, 0), np.uint16).view(np.uint64)
     for row, into in zip(pixels.view(np.uint64), scaled.view(np.uint64), strict=True):
         np.subtract(row, (row >> 8) & colours, out=into)

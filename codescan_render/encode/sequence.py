@@ -1,6 +1,6 @@
-"""A folder of PNG files, from segments whose packets are those files. The folder holds the frames of one film.
+"""Writes a PNG sequence, from segments in which each packet is a PNG file. A folder holds the frames of one film.
 
-Each frame carries a seal: a text chunk with its number, rate and shot, and a digest of the rest of the file. The seal
+Each frame carries a tag: a text chunk with its number, rate and shot, and a digest of the rest of the file. The tag
 proves that we wrote the file, and that nobody has renamed or retouched it, so a later film may remove it.
 """
 
@@ -22,12 +22,14 @@ from codescan_render.encode.codecs import Encoding
 from codescan_render.encode.segments import packets_of
 
 _HEADER = 33
-"""The bytes of a PNG's signature and its first chunk, which ends with the size. The seal follows them."""
-_SEAL = b"tEXtcodescan-render\0"
+"""The length of a PNG's signature and its IHDR chunk, in bytes. The tag follows them."""
+_TAG_PREFIX = b"tEXtcodescan-render\0"
+_START = struct.Struct(f">12x4sII9xI{len(_TAG_PREFIX)}s")
+"""The start of a PNG: the first chunk's type, the width and height, and the second chunk's length and prefix."""
 _NAME = re.compile(r"frame_([0-9]{6}|[1-9][0-9]{6,})\.png")
 
 
-class _Seal(NamedTuple):
+class _FrameTag(NamedTuple):
     number: int
     fps: str
     alpha: bool
@@ -58,7 +60,7 @@ class PngSequence(NamedTuple):
         """Replaces these frames once every one is written, and then removes those that the film no longer has."""
         with written_together(list(map(self._path, self.numbers)), inputs) as drafts:
             for number, draft, packet in zip(self.numbers, drafts, packets_of(segments), strict=True):
-                draft.write_bytes(self._sealed(number, bytes(packet)))
+                draft.write_bytes(self._tagged(number, bytes(packet)))
             # A frame may have been retouched while the film was being drawn.
             stale = self._stale(inputs)
         for frame in stale:
@@ -67,10 +69,10 @@ class PngSequence(NamedTuple):
     def _path(self, number: int) -> Path:
         return self.folder / f"frame_{number:06}.png"
 
-    def _sealed(self, number: int, png: bytes) -> bytes:
+    def _tagged(self, number: int, png: bytes) -> bytes:
         shot = next((name for name, frames in self.shots.items() if number in frames), None)
-        seal = _Seal(number, str(self.encoding.fps), self.encoding.codec.alpha, shot, _digest(png))
-        chunk = _SEAL + json.dumps(seal._asdict()).encode()
+        tag = _FrameTag(number, str(self.encoding.fps), self.encoding.codec.alpha, shot, _digest(png))
+        chunk = _TAG_PREFIX + json.dumps(tag._asdict()).encode()
         return png[:_HEADER] + (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) + png[_HEADER:]
 
     def _stale(self, inputs: Inputs) -> list[Path]:
@@ -78,12 +80,12 @@ class PngSequence(NamedTuple):
         written, stale = set(self.numbers), []
         whole_shots = {name for name, frames in self.shots.items() if written.issuperset(frames)}
         for number, path in self._others(written):
-            size, seal = _described(path)
+            size, tag = _read_header(path)
             if len(written) < len(self.film):
-                self._require_alike(path, size, seal)
+                self._require_alike(path, size, tag)
             if number in self.film:
-                # It stays, unless it is of a shot that has been written afresh and no longer has it.
-                if not (seal and seal.shot in whole_shots and _is_untouched(path, number)):
+                # It stays, unless it belonged to a shot that is being written whole and no longer covers this number.
+                if not (tag and tag.shot in whole_shots and _is_untouched(path, number)):
                     continue
             elif not _is_untouched(path, number):
                 raise BadInput(
@@ -99,41 +101,41 @@ class PngSequence(NamedTuple):
             if (named := _NAME.fullmatch(path.name)) and int(named[1]) not in written:
                 yield int(named[1]), path
 
-    def _require_alike(self, path: Path, size: Size | None, seal: _Seal | None) -> None:
-        """Refuses a frame that could not play with the new ones. Only a whole film may take the place of those."""
+    def _require_alike(self, path: Path, size: Size | None, tag: _FrameTag | None) -> None:
+        """Refuses a frame whose size, rate or alpha differs from those of the frames that are being written."""
         if size not in (None, self.encoding.size):
             unlike = f"is {size}, and the new ones are {self.encoding.size}"
-        elif seal and seal.fps != str(self.encoding.fps):
-            unlike = f"is of a film at {seal.fps} fps, and the new ones are at {self.encoding.fps}"
-        elif seal and seal.alpha != self.encoding.codec.alpha:
-            unlike = f"was rendered {'with' if seal.alpha else 'without'} --overlay-only"
+        elif tag and tag.fps != str(self.encoding.fps):
+            unlike = f"is of a film at {tag.fps} fps, and the new ones are at {self.encoding.fps}"
+        elif tag and tag.alpha != self.encoding.codec.alpha:
+            unlike = f"was rendered {'with' if tag.alpha else 'without'} --overlay-only"
         else:
             return
         raise BadInput(f"{path}: this frame {unlike}. Render the whole film, empty the folder, or name another --out.")
 
 
-def _described(path: Path) -> tuple[Size | None, _Seal | None]:
-    """Returns a file's size if it is a PNG, and its seal if it has one, which is yet to be verified."""
-    size = seal = None
+def _read_header(path: Path) -> tuple[Size | None, _FrameTag | None]:
+    """Returns a file's size if it is a PNG, and its tag if it has one, which is yet to be verified."""
+    size = tag = None
     with suppress(OSError, ValueError, TypeError, struct.error):
         if not path.is_file():
             return None, None
         with path.open("rb") as file:
-            kind, width, height, length, label = struct.unpack(f">12x4sII9xI{len(_SEAL)}s", file.read(37 + len(_SEAL)))
+            kind, width, height, length, label = _START.unpack(file.read(_START.size))
             size = Size(width, height) if kind == b"IHDR" else None
-            if label == _SEAL:
-                seal = _Seal(**json.loads(file.read(length + 4 - len(_SEAL))))
-    return size, seal
+            if label == _TAG_PREFIX:
+                tag = _FrameTag(**json.loads(file.read(length + 4 - len(_TAG_PREFIX))))
+    return size, tag
 
 
 def _is_untouched(path: Path, number: int) -> bool:
-    """Whether the file is, byte for byte, one that we wrote under this name. A link is somebody else's doing."""
-    _, seal = _described(path)
-    if not seal or seal.number != number or path.is_symlink():
+    """Whether the file is, byte for byte, one that we wrote under this name. We never write a link."""
+    _, tag = _read_header(path)
+    if not tag or tag.number != number or path.is_symlink():
         return False
     png = path.read_bytes()
-    after_seal = _HEADER + 12 + int.from_bytes(png[_HEADER : _HEADER + 4])
-    return seal.digest == _digest(png[:_HEADER] + png[after_seal:])
+    after_tag = _HEADER + 12 + int.from_bytes(png[_HEADER : _HEADER + 4])
+    return tag.digest == _digest(png[:_HEADER] + png[after_tag:])
 
 
 def _digest(png: bytes) -> str:

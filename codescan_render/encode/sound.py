@@ -1,4 +1,4 @@
-"""The soundtrack: any audio file, cut to the picture."""
+"""Trims, fades and loops an audio file to fit the picture, and encodes it. Samples are (n, 2) int32 at 48 kHz."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,14 +19,16 @@ from codescan_render.encode.codecs import Container
 from codescan_render.encode.gapless import AAC_FRAME
 
 DECLICK = 240
-"""The number of samples over which sound that starts in mid-track comes in."""
+"""The length, in samples, of the fade that avoids a click where the sound starts or stops in mid-track."""
 SPLICE = 96
 """The number of samples in the shortest crossfade, which smooths a step without being heard as a fade."""
 ROLL = 4 * AAC_FRAME
-"""The number of samples from across a loop's seam that an encoder hears before the film, and after it."""
+"""The pre-roll: the number of samples of a loop's end that the AAC encoder is given before its start."""
 
 
 class Loop(NamedTuple):
+    """The crossfade at the seam of a looping film, where its last sample is followed by its first."""
+
     period: int
     """The film's length, in samples."""
     crossfade: int
@@ -40,6 +42,8 @@ class Loop(NamedTuple):
 
 
 class Soundtrack(NamedTuple):
+    """An audio file, and the part of it that a film plays."""
+
     asset: Asset
     first: int
     """The sample that the film starts on."""
@@ -104,8 +108,8 @@ def _excerpt(asset: Asset, first: int, count: int) -> NDArray[np.float64]:
     return np.concatenate(list(_blocks(asset, first, count))).astype(np.float64)
 
 
-def _own_end(asset: Asset, count: int) -> NDArray[np.float64]:
-    """Returns a file's last `count` samples, moved just enough to lead to its first with no unusual step."""
+def _matched_end(asset: Asset, count: int) -> NDArray[np.float64]:
+    """Returns a file's last `count` samples, with the least DC offset that joins them smoothly to its first."""
     end, start = _excerpt(asset, _sample_count(asset) - count, count), _excerpt(asset, 0, count)
     step, usual = start[0] - end[-1], np.abs(np.diff([end, start], axis=1)).max(axis=(0, 1))
     return np.asarray(end + step - step.clip(-usual, usual))
@@ -115,9 +119,9 @@ def _lead_in(track: Soundtrack, count: int) -> NDArray[np.float64]:
     """Returns the `count` samples that precede the film's first. Before the file's own start, they are silent."""
     known = min(count, track.first)
     samples = _excerpt(track.asset, track.first - known, known + SPLICE + 1)
-    # A file may open in mid-wave. Its opening, turned about its first sample, leads out of silence with no step.
-    turned = (2 * samples[0] - samples[SPLICE:0:-1]) * np.hanning(2 * SPLICE + 1)[:SPLICE, None]
-    return np.concatenate([np.zeros((count, 2)), turned, samples[:known]])[-count:]
+    # A file may open in mid-wave. Reflecting its opening through its first sample gives a fade in with no click.
+    mirrored = (2 * samples[0] - samples[SPLICE:0:-1]) * np.hanning(2 * SPLICE + 1)[:SPLICE, None]
+    return np.concatenate([np.zeros((count, 2)), mirrored, samples[:known]])[-count:]
 
 
 def film_samples(track: Soundtrack, start: int, count: int) -> Iterator[Samples]:
@@ -127,7 +131,7 @@ def film_samples(track: Soundtrack, start: int, count: int) -> Iterator[Samples]
     fade = max(min(track.fade, heard // 2), 1)
     lead_in = None
     if loop:
-        lead_in = _own_end(track.asset, loop.crossfade) if loop.whole_track else _lead_in(track, loop.crossfade)
+        lead_in = _matched_end(track.asset, loop.crossfade) if loop.whole_track else _lead_in(track, loop.crossfade)
     following = _excerpt(track.asset, track.first + loop.period, loop.overrun) if loop and loop.overrun else None
     at = 0
     for block in _blocks(track.asset, first, count):
@@ -155,7 +159,7 @@ def _ramp(places: NDArray[np.int_], length: int) -> NDArray[np.float64]:
     return (places / length).clip(0, 1)[:, None]
 
 
-def _rolled(track: Soundtrack, count: int) -> Iterator[Samples]:
+def _with_preroll(track: Soundtrack, count: int) -> Iterator[Samples]:
     """Yields a whole loop of `count` samples, with `ROLL` samples of its end before it and of its start after it."""
     head = tail = np.zeros((0, 2), np.int32)
     for block in film_samples(track, 0, count):
@@ -191,7 +195,7 @@ class SoundWriter:
         self._blocks: Iterator[Samples] = chain(*(film_samples(track, *part) for part in parts))
         self._written = 0
         if self._aac and track.loops_over(*parts[0]):
-            self._blocks, self._written = _rolled(track, self.length), -ROLL
+            self._blocks, self._written = _with_preroll(track, self.length), -ROLL
 
     def write_until(self, time: Fraction | float) -> None:
         while self._written < time * SAMPLE_RATE and (samples := next(self._blocks, None)) is not None:

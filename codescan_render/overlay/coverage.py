@@ -1,4 +1,4 @@
-"""How much of each pixel an outline covers: type, strokes and rounded rectangles."""
+"""Antialiased coverage masks: how much of each pixel is covered by text, a stroke or a rounded rectangle."""
 
 import itertools
 import math
@@ -12,43 +12,44 @@ from PIL import Image, ImageDraw
 
 from codescan_render.core.units import Point
 from codescan_render.overlay.font_files import Font
-from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.glyphs import colour_glyph, outlines
 from codescan_render.overlay.items import Rect, Rgba
-from codescan_render.overlay.marks import Bounds, around
 from codescan_render.overlay.shaping import Glyph
+from codescan_render.overlay.sprites import Bounds, around
 
 Shares = NDArray[np.floating[Any]]
 
-_FINENESS = 4
-"""The number of master pixels to one of the picture's. Drawn any coarser, small type shows FreeType's hinting."""
-_FINE_ENOUGH = 256
-"""The em, in master pixels, past which half that fineness will do."""
+_OVERSAMPLE = 4
+"""The number of a mask's pixels to one of the picture's. With fewer, small text shows FreeType's hinting."""
+_LARGE_EM = 256
+"""The em, in a mask's pixels, past which half that oversampling is enough."""
 _TYPE_GAMMA, _TYPE_CONTRAST = 1.2, 0.2
 """The gamma and contrast with which Chromium blends type on Linux."""
 
 
-class Master(NamedTuple):
-    """An outline drawn once, finely, as a summed-area table.
+class SummedMask(NamedTuple):
+    """An oversampled coverage mask, stored as a summed-area table.
 
-    Each pixel of the picture is then the exact mean of the area it spans. The ink is therefore the same at every
-    sub-pixel place, which is what keeps moving type from shimmering.
+    Each pixel of the picture is then the exact mean of the area it spans. Total coverage is therefore the same at
+    every sub-pixel offset, which keeps moving text from shimmering.
     """
 
     sums: NDArray[np.uint32]
+    """The (height + 1, width + 1) table. Each entry is the sum of the mask above it and to its left."""
     origin: Point
     """Where the outline's origin lies in `sums`."""
     density: float
-    """The number of master pixels to a CSS px."""
+    """The number of the mask's pixels to a CSS px."""
 
     @classmethod
-    def of(cls, mask: NDArray[np.uint8], origin: Point, density: float) -> "Master":
+    def of(cls, mask: NDArray[np.uint8], origin: Point, density: float) -> "SummedMask":
         sums = np.zeros((mask.shape[0] + 1, mask.shape[1] + 1), np.uint32)
         mask.cumsum(axis=1, dtype=np.uint32).cumsum(axis=0, out=sums[1:, 1:])
         return cls(sums, origin, density)
 
-    def sample(self, at: Point, scale: Point) -> tuple[Image.Image, int, int]:
-        """Returns the mask, its left and its top, for the origin at the pixel `at` and `scale` pixels to a CSS px."""
+    def resample(self, at: Point, scale: Point) -> tuple[Image.Image, int, int]:
+        """Returns an "L" image and its left and top, with the origin at the pixel `at`, at `scale` pixels a CSS px."""
         step_x, step_y = self.density / scale[0], self.density / scale[1]
         left, columns, across = _edges(at[0] - self.origin[0] / step_x, step_x, self.sums.shape[1] - 1)
         top, rows, down = _edges(at[1] - self.origin[1] / step_y, step_y, self.sums.shape[0] - 1)
@@ -61,7 +62,7 @@ class Master(NamedTuple):
 
 
 def _edges(start: float, step: float, length: int) -> tuple[int, NDArray[np.intp], Shares]:
-    """Returns the first pixel that a master touches on one axis, and the whole and part of each edge's place in it."""
+    """Returns the first pixel that a mask touches on one axis, and each pixel edge's index and fraction in the mask."""
     first = math.floor(start)
     edges = np.clip((np.arange(first, math.ceil(start + length / step) + 1) - start) * step, 0, length)
     whole = np.minimum(edges.astype(np.intp), length - 1)
@@ -72,27 +73,27 @@ def to_mask(shares: Shares) -> Image.Image:
     return Image.fromarray((shares * 255 + 0.5).astype(np.uint8))
 
 
-def text_master(glyphs: Sequence[Glyph], face: Face, size: float, scale: float) -> Master:
+def text_mask(glyphs: Sequence[Glyph], face: Typeface, size: float, scale: float) -> SummedMask:
     """Draws outline glyphs whose em is `size` CSS px, for a picture with `scale` pixels to a CSS px."""
-    em = _master_em(size * scale)
+    em = _oversampled_em(size * scale)
     coverage, left, top = outlines(glyphs, face, em)
-    return Master.of(coverage, (-left, -top), em / size)
+    return SummedMask.of(coverage, (-left, -top), em / size)
 
 
-def colour_masters(font: Font, glyph: int, size: float, ink: Rgba, scale: float) -> tuple[Master, ...]:
-    """Draws a colour glyph, as a master for each of its premultiplied red, green, blue and alpha."""
-    em = _master_em(size * scale)
+def colour_masks(font: Font, glyph: int, size: float, ink: Rgba, scale: float) -> tuple[SummedMask, ...]:
+    """Draws a colour glyph, as a mask for each of its premultiplied red, green, blue and alpha."""
+    em = _oversampled_em(size * scale)
     pixels, left, top = colour_glyph(font, glyph, em, ink)
-    return tuple(Master.of(pixels[..., band], (-left, -top), em / size) for band in range(4))
+    return tuple(SummedMask.of(pixels[..., band], (-left, -top), em / size) for band in range(4))
 
 
-def _master_em(pixels: float) -> int:
-    """Returns a whole number of master pixels to an em, since a font may ask FreeType to round its size."""
-    return math.ceil(max(min(_FINENESS * pixels, _FINE_ENOUGH), _FINENESS / 2 * pixels, 48))
+def _oversampled_em(pixels: float) -> int:
+    """Returns a whole number of a mask's pixels to an em, since a font may ask FreeType to round its size."""
+    return math.ceil(max(min(_OVERSAMPLE * pixels, _LARGE_EM), _OVERSAMPLE / 2 * pixels, 48))
 
 
 @lru_cache(maxsize=64)
-def type_weight(colour: Rgba) -> list[int]:
+def text_gamma_table(colour: Rgba) -> list[int]:
     """Returns a table from coverage to the alpha of type in `colour`.
 
     Blending sRGB values makes light type look thin, so Skia blends it at a gamma against the opposite grey.
@@ -106,8 +107,9 @@ def type_weight(colour: Rgba) -> list[int]:
     return [round(255 * share) for share in shares.tolist()]
 
 
-def stroke_master(paths: tuple[tuple[Point, ...], ...], width: float, filled: bool, scale: float) -> Master:
-    density = _FINENESS * scale
+def stroke_mask(paths: tuple[tuple[Point, ...], ...], width: float, filled: bool, scale: float) -> SummedMask:
+    """Draws polylines `width` CSS px wide with round joins, from the distance of each pixel to the nearest line."""
+    density = _OVERSAMPLE * scale
     lines = [[(x * density, y * density) for x, y in path] for path in paths]
     reach = width * density / 2
     margin = math.ceil(reach) + 1
@@ -126,7 +128,7 @@ def stroke_master(paths: tuple[tuple[Point, ...], ...], width: float, filled: bo
             window = distance[near[1] : near[3], near[0] : near[2]]
             np.minimum(window, np.hypot(xs - along * run, ys - along * rise), out=window)
     shares = np.maximum(np.clip(reach + 0.5 - distance, 0, 1), np.asarray(inside))
-    return Master.of(np.asarray(to_mask(shares)), (-left, -top), density)
+    return SummedMask.of(np.asarray(to_mask(shares)), (-left, -top), density)
 
 
 def _centres(bounds: Bounds) -> tuple[Shares, Shares]:
@@ -135,7 +137,7 @@ def _centres(bounds: Bounds) -> tuple[Shares, Shares]:
 
 
 def rounded(rect: Rect, radius: float, bounds: Bounds) -> Shares:
-    """Returns the share of each pixel of `bounds` that a rounded rectangle covers. All lengths are pixels."""
+    """Returns the (height, width) coverage, from 0 to 1, of `bounds` by a rounded rectangle. Lengths are pixels."""
     xs, ys = _centres(bounds)
     across = np.clip(np.minimum(xs + 0.5, rect.right) - np.maximum(xs - 0.5, rect.left), 0, 1)
     down = np.clip(np.minimum(ys + 0.5, rect.bottom) - np.maximum(ys - 0.5, rect.top), 0, 1)

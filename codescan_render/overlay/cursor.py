@@ -16,7 +16,7 @@ _HOTSPOT = (0.0, 0.0)
 
 
 class _Outline(NamedTuple):
-    """The union of `body`, each path filled and thickened to `weight`, in CSS px from the hotspot."""
+    """A cursor's shape, in CSS px from the hotspot: filled `body` paths, stroked `weight` wide, and dark `creases`."""
 
     body: Paths
     weight: float
@@ -93,6 +93,8 @@ class CursorMoment(NamedTuple):
 
 
 class DrawnCursor:
+    """Animates the cursor's fade and press, a tick at a time."""
+
     def __init__(self, fade: float) -> None:
         """`fade` is the share of the way to shown, or to hidden, that it goes in a tick."""
         self._fade = fade
@@ -106,7 +108,7 @@ class DrawnCursor:
 
     def step(self, pointer: Point | None, shape: CursorShape) -> None:
         at, last_shape, press, opacity = self.moment
-        # The fade runs a tick behind, so that a frame between ticks never shows the cursor on its way to appearing.
+        # The fade runs a tick behind, or a frame between two ticks would show it sliding in from its old place.
         opacity = mix(opacity, self._present, self._fade)
         press = mix(press, 1, _PRESS_IN) if self._down else mix(press, 0, _PRESS_OUT)
         self._present = pointer is not None

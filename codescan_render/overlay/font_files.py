@@ -13,7 +13,7 @@ _NAME_IDS = (4, 1, 6)
 
 
 class Ink(NamedTuple):
-    """The box round what a glyph draws, in ems from its origin, with y up."""
+    """A glyph's bounding box, in ems, with y up."""
 
     left: float
     bottom: float
@@ -105,7 +105,7 @@ def _instance(font: Font) -> Any:
 def _rasteriser(font: Font) -> Any:
     import freetype  # type: ignore[import-untyped]
 
-    face = freetype.Face(io.BytesIO(_plain(font.asset)), font.index)
+    face = freetype.Face(io.BytesIO(_decompressed(font.asset)), font.index)
     if font.axes:
         face.set_var_design_coords(font.harfbuzz.get_var_coords_design())
     return face
@@ -115,7 +115,7 @@ def _rasteriser(font: Font) -> Any:
 def _faces(asset: Asset) -> tuple[Any, ...]:
     import uharfbuzz as hb
 
-    blob = hb.Blob(_plain(asset))
+    blob = hb.Blob(_decompressed(asset))
     faces = tuple(hb.Face(blob, index) for index in range(hb.Face(blob).count))
     if not faces or not faces[0].unicodes:
         raise _unreadable(asset, "it maps no Unicode characters")
@@ -123,7 +123,7 @@ def _faces(asset: Asset) -> tuple[Any, ...]:
 
 
 @lru_cache(maxsize=64)
-def _plain(asset: Asset) -> bytes:
+def _decompressed(asset: Asset) -> bytes:
     """Returns a font file without its web compression. A cut-short one would draw blanks, so it is refused."""
     from fontTools.ttLib import TTFont
 

@@ -1,4 +1,4 @@
-"""The built-in fonts, and the `Face`: a font with its fallbacks and language, in which text is measured and shaped."""
+"""The built-in fonts, and the `Typeface`: a font with its fallbacks and language, which measures and shapes text."""
 
 import re
 import unicodedata
@@ -23,8 +23,8 @@ MAX_CHARACTERS = 5000
 
 
 @dataclass(frozen=True)
-class Face:
-    """The fonts that set some text, in the order in which each character tries them, and the text's language.
+class Typeface:
+    """A font stack, as in CSS: the fonts in the order in which each character tries them, and the text's language.
 
     A `size` is the height of an em, in whatever unit the answer is wanted in.
     """
@@ -46,8 +46,8 @@ class Face:
         ascender, descender, _ = font.harfbuzz.get_font_extents("ltr")
         return ascender * size / font.em, -descender * size / font.em
 
-    def reach(self, line: Line) -> tuple[float, float]:
-        """Returns how far a line's ink reaches above and below its baseline, in ems."""
+    def ink_extents(self, line: Line) -> tuple[float, float]:
+        """Returns how far a line's glyphs extend above and below its baseline, in ems."""
         boxes = [self.fonts[font].ink(glyph, x, y) for font, glyph, x, y in line.glyphs]
         return max((box.top for box in boxes), default=0), max((-box.bottom for box in boxes), default=0)
 
@@ -85,3 +85,6 @@ class Face:
         if any(font.asset.path != SYMBOLS for font in self.fonts[1:]):
             return f"{cause}, nor has any fallback. Add a font file that has it to fonts.fallback."
         return f'{cause}. Name a font file that has it: fonts.fallback = ["MyFont.ttf"].'
+
+
+Face = Typeface

@@ -13,10 +13,10 @@ from PIL import Image
 from codescan_render.core.errors import BadInput
 from codescan_render.core.maths import half_up
 from codescan_render.overlay.font_files import Font
-from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.items import Rgba
-from codescan_render.overlay.marks import around
 from codescan_render.overlay.shaping import Glyph
+from codescan_render.overlay.sprites import around
 
 
 class Bitmap(NamedTuple):
@@ -31,7 +31,7 @@ class Bitmap(NamedTuple):
         return self.left, self.top, self.left + self.pixels.shape[1], self.top + self.pixels.shape[0]
 
 
-def by_kind(glyphs: Sequence[Glyph], face: Face) -> tuple[tuple[Glyph, ...], tuple[Glyph, ...]]:
+def split_by_colour(glyphs: Sequence[Glyph], face: Typeface) -> tuple[tuple[Glyph, ...], tuple[Glyph, ...]]:
     """Returns the glyphs that are plain outlines, and those that have colours of their own."""
     fonts = {place: face.fonts[place] for place in {glyph.font for glyph in glyphs} if face.fonts[place].in_colour}
     coloured = tuple(g for g in glyphs if g.font in fonts and fonts[g.font].has_colour(g.id))
@@ -40,7 +40,7 @@ def by_kind(glyphs: Sequence[Glyph], face: Face) -> tuple[tuple[Glyph, ...], tup
     return tuple(plain), coloured
 
 
-def outlines(glyphs: Sequence[Glyph], face: Face, em: float) -> Bitmap:
+def outlines(glyphs: Sequence[Glyph], face: Typeface, em: float) -> Bitmap:
     """Returns the (height, width) coverage of outline glyphs at `em` pixels to an em, each on a whole pixel."""
     placed = []
     for font, glyph, x, y in glyphs:

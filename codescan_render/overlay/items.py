@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Point
-from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.shaping import Line
 from codescan_render.protocol.editing import OverlayItem
 
@@ -88,14 +88,14 @@ class Box(OverlayItem):
 
 
 @dataclass(frozen=True, slots=True)
-class Ramp(OverlayItem):
+class GradientBox(OverlayItem):
     """A rectangle of one colour whose opacity changes along an axis."""
 
     rect: Rect
     colour: Rgba
     axis: Literal["x", "y"]
     stops: tuple[tuple[float, float], ...]
-    """The stops in order, each a share of the way along and an opacity."""
+    """The stops in order, each a position from 0 to 1 along the axis, and an opacity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +105,7 @@ class Text(OverlayItem):
     at: Point
     """The left end of the baseline."""
     text: str
-    face: Face
+    face: Typeface
     size: float
     colour: Rgba
     in_context: Line | None = None
@@ -134,7 +134,7 @@ class Stroke(OverlayItem):
 
 
 @dataclass(frozen=True, slots=True)
-class Picture(OverlayItem):
+class PictureBox(OverlayItem):
     """An image file, centred in `rect`. It lands on whole pixels: put it on a `Card` to move it smoothly."""
 
     rect: Rect
@@ -158,7 +158,7 @@ class Cells(OverlayItem):
 class Card(OverlayItem):
     """A flat rectangle of items, seen in perspective."""
 
-    face: "tuple[Drawing, ...]"
+    items: "tuple[Drawing, ...]"
     """The items on the card, placed from its own top left."""
     width: float
     height: float
@@ -182,14 +182,14 @@ class Group(OverlayItem):
 
 @dataclass(frozen=True, slots=True)
 class Frost(OverlayItem):
-    """A rounded rectangle that blurs whatever has been painted under it."""
+    """A rounded rectangle that blurs whatever has been painted under it, as CSS's `backdrop-filter` does."""
 
     rect: Rect
     radius: float
     blur: float
 
 
-Primitive = Box | Ramp | Text | Stroke | Picture | Cells | Card
+Primitive = Box | GradientBox | Text | Stroke | PictureBox | Cells | Card
 Drawing = Primitive | Group
 """An item that does not depend on what lies under it."""
 Item = Drawing | Frost

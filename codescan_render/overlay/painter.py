@@ -11,34 +11,42 @@ from PIL import Image
 
 from codescan_render.core.units import Size
 from codescan_render.overlay.coverage import (
-    Master,
-    colour_masters,
+    SummedMask,
+    colour_masks,
     rounded,
-    stroke_master,
-    text_master,
+    stroke_mask,
+    text_gamma_table,
+    text_mask,
     to_mask,
-    type_weight,
 )
-from codescan_render.overlay.glyphs import by_kind
+from codescan_render.overlay.glyphs import split_by_colour
 from codescan_render.overlay.items import (
     Box,
     Card,
     Cells,
     Drawing,
     Frost,
+    GradientBox,
     Group,
-    Picture,
+    PictureBox,
     Primitive,
-    Ramp,
     Stroke,
     Text,
 )
-from codescan_render.overlay.marks import Blur, Canvas, Mark, around, clipped, flattened, merged
-from codescan_render.overlay.shapes import View, box_marks, card_face, card_marks, cell_marks, picture_marks, ramp_marks
+from codescan_render.overlay.shapes import (
+    PixelTransform,
+    box_sprites,
+    card_sprites,
+    card_texture,
+    cell_sprites,
+    gradient_sprites,
+    picture_sprites,
+)
 from codescan_render.overlay.shaping import Glyph
+from codescan_render.overlay.sprites import BackdropBlur, Canvas, Sprite, around, clipped, flattened, merged
 from codescan_render.protocol.editing import OverlayItem
 
-T = TypeVar("T", Master, tuple[Master, ...], Image.Image, list[Mark])
+T = TypeVar("T", SummedMask, tuple[SummedMask, ...], Image.Image, list[Sprite])
 
 _LEAST_CACHE = 24 << 20
 _CACHE_FRAMES = 3
@@ -46,7 +54,7 @@ _CACHE_FRAMES = 3
 
 
 class SpriteCache:
-    """Keeps the most recently used of what it has made, within `budget` bytes."""
+    """A least-recently-used cache of sprites and masks that holds at most `budget` bytes."""
 
     def __init__(self, budget: int) -> None:
         self.budget, self.held = budget, 0
@@ -57,7 +65,7 @@ class SpriteCache:
         entry = self._kept.pop(key, None)
         if entry is None:
             made = make()
-            entry = made, _weight(made)
+            entry = made, _bytes_of(made)
             self.held += entry[1]
         self._kept[key] = entry
         while self.held > self.budget:
@@ -66,13 +74,13 @@ class SpriteCache:
         return sprite
 
 
-def _weight(sprite: Master | tuple[Master, ...] | Image.Image | list[Mark] | None) -> int:
+def _bytes_of(sprite: SummedMask | tuple[SummedMask, ...] | Image.Image | list[Sprite] | None) -> int:
     """Returns the bytes that a sprite holds, with an allowance for the Python objects."""
-    if isinstance(sprite, Master):
+    if isinstance(sprite, SummedMask):
         return 1000 + sprite.sums.nbytes
     if isinstance(sprite, Image.Image):
         return 1000 + sprite.width * sprite.height * len(sprite.getbands())
-    return 500 + sum(_weight(part.image if isinstance(part, Mark) else part) for part in sprite or ())
+    return 500 + sum(_bytes_of(part.image if isinstance(part, Sprite) else part) for part in sprite or ())
 
 
 class Painter:
@@ -83,8 +91,8 @@ class Painter:
 
     def __init__(self, size: Size, viewport: Size) -> None:
         self._size = size
-        self._view = View(size.width / viewport.width, size.height / viewport.height)
-        self._scale = max(self._view.scale_x, self._view.scale_y)
+        self._to_pixels = PixelTransform(size.width / viewport.width, size.height / viewport.height)
+        self._scale = max(self._to_pixels.scale_x, self._to_pixels.scale_y)
         self.cache = SpriteCache(max(_LEAST_CACHE, _CACHE_FRAMES * 4 * size.width * size.height))
 
     def paint(self, frame: NDArray[np.uint8], items: Sequence[OverlayItem]) -> None:
@@ -92,73 +100,75 @@ class Painter:
         if frame.shape != (self._size.height, self._size.width, 4) or not frame.flags.carray:
             raise ValueError(f"the frame must be writable, C-contiguous, {self._size} RGBA")
         canvas = Canvas(frame)
-        for mark in self.marks(items):
-            canvas.lay(mark)
+        for sprite in self.sprites(items):
+            canvas.lay(sprite)
 
-    def marks(self, items: Sequence[OverlayItem]) -> Iterator[Mark | Blur]:
-        """Yields all that `items` paint, from the bottom up."""
+    def sprites(self, items: Sequence[OverlayItem]) -> Iterator[Sprite | BackdropBlur]:
+        """Rasterises `items`, and yields the sprites in the order in which they are to be painted."""
         for item in items:
             if isinstance(item, Frost):
-                rect = self._view.rect(item.rect)
+                rect = self._to_pixels.rect(item.rect)
                 bounds = around([rect])
-                mask = to_mask(rounded(rect, self._view.length(item.radius), bounds))
-                yield Blur(Mark.of(mask, *bounds[:2]), self._view.length(item.blur))
+                mask = to_mask(rounded(rect, self._to_pixels.length(item.radius), bounds))
+                yield BackdropBlur(Sprite.of(mask, *bounds[:2]), self._to_pixels.length(item.blur))
             else:
                 assert isinstance(item, Drawing)
-                yield from self._marks(item, self._view)
+                yield from self._sprites(item, self._to_pixels)
 
-    def _marks(self, item: Drawing, view: View) -> list[Mark]:
+    marks = sprites
+
+    def _sprites(self, item: Drawing, to_pixels: PixelTransform) -> list[Sprite]:
         if isinstance(item, Group):
-            return self._group(item, view.within(item.offset, item.zoom))
-        return self.cache.get((item, view), lambda: self._draw(item, view))
+            return self._group(item, to_pixels.within(item.offset, item.zoom))
+        return self.cache.get((item, to_pixels), lambda: self._draw(item, to_pixels))
 
-    def _group(self, group: Group, view: View) -> list[Mark]:
-        marks = [mark for item in group.items for mark in self._marks(item, view)]
-        if marks and (group.blur or group.opacity < 1):
-            marks = [merged(marks, view.length(group.blur)).faded(group.opacity)]
-        return clipped(marks, view.rect(group.clip)) if group.clip else marks
+    def _group(self, group: Group, to_pixels: PixelTransform) -> list[Sprite]:
+        sprites = [sprite for item in group.items for sprite in self._sprites(item, to_pixels)]
+        if sprites and (group.blur or group.opacity < 1):
+            sprites = [merged(sprites, to_pixels.length(group.blur)).faded(group.opacity)]
+        return clipped(sprites, to_pixels.rect(group.clip)) if group.clip else sprites
 
-    def _draw(self, item: Primitive, view: View) -> list[Mark]:
+    def _draw(self, item: Primitive, to_pixels: PixelTransform) -> list[Sprite]:
         match item:
             case Box():
-                return box_marks(item, view)
-            case Ramp():
-                return ramp_marks(item, view)
+                return box_sprites(item, to_pixels)
+            case GradientBox():
+                return gradient_sprites(item, to_pixels)
             case Cells():
-                return cell_marks(item, view)
-            case Picture():
-                return picture_marks(item, view)
+                return cell_sprites(item, to_pixels)
+            case PictureBox():
+                return picture_sprites(item, to_pixels)
             case Text():
-                return self._text(item, view)
+                return self._text(item, to_pixels)
             case Stroke():
                 outline = item.paths, item.width, item.filled
-                master = self.cache.get(outline, lambda: stroke_master(*outline, self._scale))
-                return [Mark.of(*master.sample(view.point(item.at), view[:2]), item.colour)]
+                summed = self.cache.get(outline, lambda: stroke_mask(*outline, self._scale))
+                return [Sprite.of(*summed.resample(to_pixels.point(item.at), to_pixels[:2]), item.colour)]
             case Card():
-                face = self.cache.get((item.face, item.width, item.height, item.radius), lambda: self._face(item))
-                return card_marks(face, [view.point(corner) for corner in item.corners])
+                key = item.items, item.width, item.height, item.radius
+                texture = self.cache.get(key, lambda: self._card_texture(item))
+                return card_sprites(texture, [to_pixels.point(corner) for corner in item.corners])
 
-    def _text(self, text: Text, view: View) -> list[Mark]:
-        plain, coloured = by_kind(text.shaped.glyphs, text.face)
-        marks = [self._colour_glyph(text, glyph, view) for glyph in coloured]
+    def _text(self, text: Text, to_pixels: PixelTransform) -> list[Sprite]:
+        plain, coloured = split_by_colour(text.shaped.glyphs, text.face)
+        sprites = [self._colour_glyph(text, glyph, to_pixels) for glyph in coloured]
         if plain:
             line = plain, text.face, text.size
-            master = self.cache.get(line, lambda: text_master(*line, self._scale))
-            mask, left, top = master.sample(view.point(text.at), view[:2])
-            marks.append(Mark.of(mask.point(type_weight(text.colour)), left, top, text.colour))
-        return marks
+            summed = self.cache.get(line, lambda: text_mask(*line, self._scale))
+            mask, left, top = summed.resample(to_pixels.point(text.at), to_pixels[:2])
+            sprites.append(Sprite.of(mask.point(text_gamma_table(text.colour)), left, top, text.colour))
+        return sprites
 
-    def _colour_glyph(self, text: Text, glyph: Glyph, view: View) -> Mark:
+    def _colour_glyph(self, text: Text, glyph: Glyph, to_pixels: PixelTransform) -> Sprite:
         key = text.face.fonts[glyph.font], glyph.id, text.size, text.colour._replace(alpha=255)
-        at = view.point((text.at[0] + glyph.x * text.size, text.at[1] - glyph.y * text.size))
-        bands = [
-            master.sample(at, view[:2]) for master in self.cache.get(key, lambda: colour_masters(*key, self._scale))
-        ]
+        at = to_pixels.point((text.at[0] + glyph.x * text.size, text.at[1] - glyph.y * text.size))
+        masks = self.cache.get(key, lambda: colour_masks(*key, self._scale))
+        bands = [summed.resample(at, to_pixels[:2]) for summed in masks]
         image = Image.merge("RGBa", [mask for mask, _, _ in bands])
-        return Mark.of(image, *bands[0][1:]).faded(text.colour.alpha / 255)
+        return Sprite.of(image, *bands[0][1:]).faded(text.colour.alpha / 255)
 
-    def _face(self, card: Card) -> Image.Image:
+    def _card_texture(self, card: Card) -> Image.Image:
         width, height = math.ceil(card.width * self._scale), math.ceil(card.height * self._scale)
-        view = View(width / card.width, height / card.height)
-        marks = [mark for item in card.face for mark in self._marks(item, view)]
-        return card_face(flattened(marks, (0, 0, width, height)), view.length(card.radius))
+        to_pixels = PixelTransform(width / card.width, height / card.height)
+        sprites = [sprite for item in card.items for sprite in self._sprites(item, to_pixels)]
+        return card_texture(flattened(sprites, (0, 0, width, height)), to_pixels.length(card.radius))

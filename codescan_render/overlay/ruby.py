@@ -3,7 +3,7 @@
 import re
 
 from codescan_render.overlay.items import Text
-from codescan_render.overlay.typeset import CENTRE, Block, Style, TextBox, broken, fitted, paragraph
+from codescan_render.overlay.typeset import CENTRE, Block, TextBox, TextStyle, break_lines, fitted, paragraph
 
 SIZE = 0.5
 """The size of a reading, as a share of its word's."""
@@ -18,16 +18,16 @@ def with_ruby(word: str, reading: str) -> str:
     return f"\ufff9{word}\ufffa{reading}\ufffb"
 
 
-def annotated(text: str, style: Style, room: TextBox) -> Block:
+def annotated(text: str, style: TextStyle, space: TextBox) -> Block:
     """Sets centred body copy as `paragraph` does, with each reading over its word."""
     if not _ANNOTATED.search(text):
-        return paragraph(text, style, room, CENTRE)
-    paragraphs = [_parted(part, style, room.place) for part in text.split("\n")]
-    return fitted(lambda scale: _set(paragraphs, style.scaled(scale), room.width), room)
+        return paragraph(text, style, space, CENTRE)
+    paragraphs = [_split_readings(part, style, space.place) for part in text.split("\n")]
+    return fitted(lambda scale: _lay_out(paragraphs, style.scaled(scale), space.width), space)
 
 
-def _parted(text: str, style: Style, place: str) -> tuple[str, list[Reading]]:
-    """Returns a paragraph without its readings, and then those."""
+def _split_readings(text: str, style: TextStyle, place: str) -> tuple[str, list[Reading]]:
+    """Returns a paragraph's text without its readings, and the list of those readings."""
     plain, *rest = (style.checked(piece, place) for piece in _ANNOTATED.split(text))
     readings = []
     for word, reading, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
@@ -36,10 +36,10 @@ def _parted(text: str, style: Style, place: str) -> tuple[str, list[Reading]]:
     return plain, readings
 
 
-def _set(paragraphs: list[tuple[str, list[Reading]]], style: Style, measure: float) -> Block:
+def _lay_out(paragraphs: list[tuple[str, list[Reading]]], style: TextStyle, measure: float) -> Block:
     small, texts, top, half = style.scaled(SIZE), list[Text](), 0.0, 0.0
     for plain, readings in paragraphs:
-        for line in broken(plain, style, measure, False):
+        for line in break_lines(plain, style, measure, False):
             left, right = -line.width * style.em / 2, -measure
             starts = {cluster.start for cluster in line.clusters}
             here = [(word, reading) for word, reading in readings if word and reading and word.start in starts]

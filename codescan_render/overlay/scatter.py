@@ -1,4 +1,4 @@
-"""Headings whose letters each resolve out of a blur."""
+"""Animates a heading whose letters each fade in from a blur."""
 
 import itertools
 from dataclasses import replace
@@ -9,7 +9,7 @@ from codescan_render.overlay.shaping import Line
 
 
 def scattered(heading: tuple[Text, ...], letters: tuple[float, ...], blur: float) -> tuple[Drawing, ...]:
-    """Returns each letter of `heading`, as faint and as blurred as it is unresolved. `letters` run from 0 to 1."""
+    """Returns the heading's items. Each of `letters` runs from 0, invisible and blurred by `blur`, to 1, finished."""
     pairs = zip(heading, letters, strict=True)
     items = tuple(item for letter, x in pairs for item in grouped((letter,), opacity=x, blur=blur * (1 - x)))
     return _rejoined(heading) if items == heading and not all(letter.text.isascii() for letter in heading) else items
@@ -17,7 +17,7 @@ def scattered(heading: tuple[Text, ...], letters: tuple[float, ...], blur: float
 
 @lru_cache(maxsize=32)
 def _rejoined(heading: tuple[Text, ...]) -> tuple[Text, ...]:
-    """Returns a resolved heading with each line of a joined script as one text, since its joins would show if apart."""
+    """Merges each line of a finished heading in a cursive script into one text, or seams would show in it."""
     texts: list[Text] = []
     for _, members in itertools.groupby(heading, lambda letter: (letter.at[1], letter.size, letter.colour)):
         letters = list(members)

@@ -13,7 +13,7 @@ from codescan_render.core.maths import clamp
 from codescan_render.core.schema import File, Rate, Table, table
 from codescan_render.core.units import Size
 from codescan_render.overlay.font_files import Font, fonts_in
-from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, SYMBOLS, Face
+from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, SYMBOLS, Typeface
 from codescan_render.overlay.items import Rect
 
 Role = Literal["sans", "sans_bold", "display", "headline"]
@@ -43,8 +43,10 @@ class FontFile(FileTable):
 
 
 class Fallback(FontFile):
+    """A font for the characters that a role's own font lacks."""
+
     roles: tuple[Role, ...] = ()
-    """The roles that this font backs, such as `["display"]`. With none named, it backs them all."""
+    """The roles for which this font is a fallback, such as `["display"]`. By default it is one for all."""
 
     __hash__ = FontFile.__hash__
 
@@ -61,7 +63,7 @@ def font_setting(default: Path) -> FontFile:
 
 
 class Fonts(Table):
-    """The font of each role, and what all roles share. A film may add a role in a subclass."""
+    """The fonts, their fallbacks and the copy's language."""
 
     sans: FontFile = font_setting(SANS)
     """The font of body copy, tags and readouts. A variable font is set at weight 400."""
@@ -75,7 +77,7 @@ class Fonts(Table):
     """The copy's language as a BCP 47 tag. It decides capitals, local letter forms, line breaks and direction."""
 
 
-def face_for(fonts: Fonts, role: Role, inputs: Inputs) -> Face:
+def face_for(fonts: Fonts, role: Role, inputs: Inputs) -> Typeface:
     """Returns a role's face, with its fallbacks, weight and language. Refuses a font that cannot be used."""
     named: dict[str, FontFile] = {f"fonts.{role}": getattr(fonts, role)}
     for place, fallback in enumerate(fonts.fallback, 1):
@@ -83,16 +85,16 @@ def face_for(fonts: Fonts, role: Role, inputs: Inputs) -> Face:
             named[f"fonts.fallback.{place}"] = fallback
     weight = _SEMIBOLD if role == "sans_bold" else _REGULAR
     own = (_font(setting, weight, key, inputs) for key, setting in named.items())
-    return Face((*own, *inputs.load(fonts_in, SYMBOLS)), fonts.language)
+    return Typeface((*own, *inputs.load(fonts_in, SYMBOLS)), fonts.language)
 
 
-def label_face(settings: Table, built_in: Path, inputs: Inputs) -> Face:
+def label_face(settings: Table, built_in: Path, inputs: Inputs) -> Typeface:
     """Returns a face for the renderer's own labels: a `built_in` font, backed by all those of a film's `settings`."""
     fonts: Fonts = getattr(settings, "fonts", None) or Fonts()
     roles = [role for role in get_args(Role) if hasattr(fonts, role)]
     own = (font for role in roles for font in face_for(fonts, role, inputs).fonts[:-1])
     ordered = dict.fromkeys([*inputs.load(fonts_in, built_in), *own, *inputs.load(fonts_in, SYMBOLS)])
-    return Face(tuple(ordered), fonts.language)
+    return Typeface(tuple(ordered), fonts.language)
 
 
 def _font(setting: FontFile, weight: int, key: str, inputs: Inputs) -> Font:
@@ -132,7 +134,7 @@ class CursorSettings(Table):
 
 
 class SafeArea(Table):
-    """The margins of the frame that the chrome and the copy keep out of."""
+    """The margins of the frame that the nav, the HUD and the copy keep out of."""
 
     top: Inset = 0.0
     """The top margin, as a share of the frame's height."""

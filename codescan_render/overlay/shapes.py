@@ -1,4 +1,4 @@
-"""Turning each kind of item into marks."""
+"""Rasterises boxes, gradients, cells, pictures and cards to sprites."""
 
 import math
 import re
@@ -12,14 +12,14 @@ from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp
 from codescan_render.core.units import Point, Size
 from codescan_render.overlay.coverage import rounded, to_mask
-from codescan_render.overlay.items import Box, Cells, Picture, Ramp, Rect
-from codescan_render.overlay.marks import Mark, around, pieces
+from codescan_render.overlay.items import Box, Cells, GradientBox, PictureBox, Rect
+from codescan_render.overlay.sprites import Sprite, around, coverage_blocks
 
 CARD_MARGIN = 2
-"""The number of clear pixels round a card's face, from which its edges get their antialiasing."""
+"""The number of clear pixels round a card's texture, from which its edges get their antialiasing."""
 
 
-class View(NamedTuple):
+class PixelTransform(NamedTuple):
     """The mapping from CSS px to pixels, which scales and then shifts."""
 
     scale_x: float
@@ -36,40 +36,42 @@ class View(NamedTuple):
     def length(self, length: float) -> float:
         return length * min(self.scale_x, self.scale_y)
 
-    def within(self, offset: Point, zoom: float) -> "View":
-        return View(self.scale_x * zoom, self.scale_y * zoom, *self.point(offset))
+    def within(self, offset: Point, zoom: float) -> "PixelTransform":
+        return PixelTransform(self.scale_x * zoom, self.scale_y * zoom, *self.point(offset))
 
 
-def box_marks(box: Box, view: View) -> list[Mark]:
-    rect, radius, border = view.rect(box.rect), view.length(box.radius), view.length(box.border)
+def box_sprites(box: Box, to_pixels: PixelTransform) -> list[Sprite]:
+    rect, radius, border = to_pixels.rect(box.rect), to_pixels.length(box.radius), to_pixels.length(box.border)
     if not radius and not border:
-        return [Mark(bounds, box.colour.faded(share)) for bounds, share in pieces(rect)]
+        return [Sprite(bounds, box.colour.faded(share)) for bounds, share in coverage_blocks(rect)]
     bounds = around([rect])
     shares = rounded(rect, radius, bounds)
     if border:
         shares = np.maximum(shares - rounded(rect.inset(border, border), radius - border, bounds), 0)
-    return [Mark.of(to_mask(shares), bounds[0], bounds[1], box.colour)]
+    return [Sprite.of(to_mask(shares), bounds[0], bounds[1], box.colour)]
 
 
-def ramp_marks(ramp: Ramp, view: View) -> list[Mark]:
-    rect = view.rect(ramp.rect)
+def gradient_sprites(gradient: GradientBox, to_pixels: PixelTransform) -> list[Sprite]:
+    rect = to_pixels.rect(gradient.rect)
     bounds = left, top, right, bottom = around([rect])
-    if ramp.axis == "x":
+    if gradient.axis == "x":
         along = (np.arange(left, right) + 0.5 - rect.left) / rect.width
     else:
         along = (np.arange(top, bottom)[:, None] + 0.5 - rect.top) / rect.height
-    places, opacities = zip(*ramp.stops, strict=True)
-    return [Mark.of(to_mask(rounded(rect, 0, bounds) * np.interp(along, places, opacities)), left, top, ramp.colour)]
+    places, opacities = zip(*gradient.stops, strict=True)
+    return [
+        Sprite.of(to_mask(rounded(rect, 0, bounds) * np.interp(along, places, opacities)), left, top, gradient.colour)
+    ]
 
 
-def cell_marks(cells: Cells, view: View) -> list[Mark]:
-    marks = []
+def cell_sprites(cells: Cells, to_pixels: PixelTransform) -> list[Sprite]:
+    sprites = []
     for row, bits in enumerate(cells.rows):
         for run in re.finditer("1+", f"{bits:b}"[::-1]):
             rect = Rect(run.start() * cells.size, row * cells.size, run.end() * cells.size, (row + 1) * cells.size)
-            left, top, right, bottom = (math.floor(edge + 0.5) for edge in view.rect(rect))
-            marks.append(Mark((left, top, right, bottom), cells.colour))
-    return marks
+            left, top, right, bottom = (math.floor(edge + 0.5) for edge in to_pixels.rect(rect))
+            sprites.append(Sprite((left, top, right, bottom), cells.colour))
+    return sprites
 
 
 def contained(asset: Asset, width: float, height: float) -> Point:
@@ -79,8 +81,8 @@ def contained(asset: Asset, width: float, height: float) -> Point:
     return own.width * zoom, own.height * zoom
 
 
-def picture_marks(picture: Picture, view: View) -> list[Mark]:
-    rect = view.rect(picture.rect)
+def picture_sprites(picture: PictureBox, to_pixels: PixelTransform) -> list[Sprite]:
+    rect = to_pixels.rect(picture.rect)
     sides = contained(picture.asset, rect.width, rect.height) if picture.fit == "contain" else (rect.width, rect.height)
     size = Size(*(max(round(side), 1) for side in sides))
     source = load_picture(picture.asset, cover=size)
@@ -90,21 +92,21 @@ def picture_marks(picture: Picture, view: View) -> list[Mark]:
         clamp((at - part / 2) / (1 - part)) if part < 1 else 0.5 for at, part in zip(picture.centre, kept, strict=True)
     )
     image = ImageOps.fit(source.convert("RGBa"), size, Image.Resampling.HAMMING, centering=(x, y))
-    return [Mark.of(image, round(rect.centre[0] - size.width / 2), round(rect.centre[1] - size.height / 2))]
+    return [Sprite.of(image, round(rect.centre[0] - size.width / 2), round(rect.centre[1] - size.height / 2))]
 
 
-def card_face(flat: Image.Image, radius: float) -> Image.Image:
+def card_texture(flat: Image.Image, radius: float) -> Image.Image:
     """Returns `flat` with rounded corners and a clear margin."""
     bounds = (0, 0, *flat.size)
-    face = Image.new("RGBa", (flat.width + 2 * CARD_MARGIN, flat.height + 2 * CARD_MARGIN))
-    face.paste(flat, (CARD_MARGIN, CARD_MARGIN), to_mask(rounded(Rect(*bounds), radius, bounds)))
-    return face
+    texture = Image.new("RGBa", (flat.width + 2 * CARD_MARGIN, flat.height + 2 * CARD_MARGIN))
+    texture.paste(flat, (CARD_MARGIN, CARD_MARGIN), to_mask(rounded(Rect(*bounds), radius, bounds)))
+    return texture
 
 
-def card_marks(face: Image.Image, corners: list[Point]) -> list[Mark]:
-    """Returns a `card_face` in perspective, with its corners at these pixels."""
+def card_sprites(texture: Image.Image, corners: list[Point]) -> list[Sprite]:
+    """Warps a `card_texture` by the homography that puts its corners at these pixels."""
     left, top, right, bottom = around(((x, y, x, y) for x, y in corners), 1)
-    near, far_x, far_y = CARD_MARGIN, face.width - CARD_MARGIN, face.height - CARD_MARGIN
+    near, far_x, far_y = CARD_MARGIN, texture.width - CARD_MARGIN, texture.height - CARD_MARGIN
     sources = (near, near), (far_x, near), (far_x, far_y), (near, far_y)
     equations = []
     for (x, y), (u, v) in zip(((x - left, y - top) for x, y in corners), sources, strict=True):
@@ -112,5 +114,7 @@ def card_marks(face: Image.Image, corners: list[Point]) -> list[Mark]:
     homography = np.linalg.solve(np.array(equations), np.ravel(sources)).tolist()
     size = right - left, bottom - top
     return [
-        Mark.of(face.transform(size, Image.Transform.PERSPECTIVE, homography, Image.Resampling.BILINEAR), left, top)
+        Sprite.of(
+            texture.transform(size, Image.Transform.PERSPECTIVE, homography, Image.Resampling.BILINEAR), left, top
+        )
     ]

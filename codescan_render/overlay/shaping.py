@@ -31,7 +31,7 @@ _Shaped = list[tuple[Any, Any]]
 
 class Glyph(NamedTuple):
     font: int
-    """The font's place in its face."""
+    """The font's index in its typeface."""
     id: int
     x: float
     y: float
@@ -51,7 +51,7 @@ class Cluster(NamedTuple):
 
     @property
     def joins(self) -> bool:
-        """Whether its script would be broken by space between the letters."""
+        """Whether its script joins letters, as Arabic and Devanagari do, so that they cannot be spaced apart."""
         return self.script not in _UNJOINED_SCRIPTS
 
     @property
@@ -61,6 +61,8 @@ class Cluster(NamedTuple):
 
 
 class Line(NamedTuple):
+    """One shaped line of a paragraph."""
+
     clusters: tuple[Cluster, ...]
     """The clusters from left to right."""
     right_to_left: bool
@@ -84,7 +86,7 @@ class Line(NamedTuple):
         return tuple(Glyph(font, glyph, left + x, y) for left, cluster in pairs for font, glyph, x, y in cluster.glyphs)
 
     def placed(self) -> list[tuple[float, Cluster]]:
-        """Returns each cluster after its distance from the line's left, in reading order."""
+        """Returns (distance from the line's left, cluster) for each cluster, in reading order."""
         return sorted(zip(self._lefts(), self.clusters, strict=False), key=lambda pair: pair[1].start)
 
     def _lefts(self) -> Iterator[float]:

@@ -1,4 +1,4 @@
-"""Setting copy as a browser does: shaped, wrapped, and on whole-px baselines. What will not fit is set smaller."""
+"""Lays text out as Chromium does: shaped, wrapped, and on whole-px baselines. What will not fit is set smaller."""
 
 import bisect
 import itertools
@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from codescan_render.core.errors import BadSetting
 from codescan_render.core.maths import half_up
-from codescan_render.overlay.fonts import Face
+from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.items import Rect, Rgba, Text
 from codescan_render.overlay.shaping import Line
 from codescan_render.overlay.unicode import bidi_levels, joiner, unbreakable
@@ -27,8 +27,10 @@ _LINE_CLEARANCE = 0.2
 
 
 @dataclass(frozen=True)
-class Style:
-    face: Face
+class TextStyle:
+    """A typeface, its size in CSS px, its line height and its colour."""
+
+    face: Typeface
     size: float
     leading: float
     """The line's height as a multiple of `size`."""
@@ -46,12 +48,12 @@ class Style:
 
     @property
     def baseline(self) -> int:
-        """The baseline's depth in a line. Chromium rounds each term, and lends the descent a px if it rounded down."""
+        """The baseline's distance from a line's top, with ascent and descent rounded as Chromium rounds them."""
         exact = self.face.extents(self.size)
         ascent, descent = map(half_up, exact)
         return ascent - (descent < exact[1]) + math.floor((self.line - ascent - descent) / 2)
 
-    def scaled(self, scale: float) -> "Style":
+    def scaled(self, scale: float) -> "TextStyle":
         return replace(self, size=self.size * scale)
 
     def advance(self, text: str) -> float:
@@ -90,7 +92,7 @@ class Block(NamedTuple):
 
 
 class TextBox(NamedTuple):
-    """The most space that some copy may take, and the setting that it comes from."""
+    """The most space that some copy may take, in CSS px. `place` is the copy's key in the settings, for errors."""
 
     width: float
     height: float
@@ -114,20 +116,21 @@ def layout_unit(length: float) -> float:
 
 
 def snapped(rect: Rect) -> Rect:
+    """Rounds each edge to a whole CSS px, as a browser does when it paints a box."""
     return Rect(*map(half_up, rect))
 
 
-def fitted(make: Callable[[float], S], room: TextBox) -> S:
+def fitted(make: Callable[[float], S], space: TextBox) -> S:
     """Returns what `make` gives at the largest scale, up to 1, that fits `room`."""
     scale = 1.0
     while scale >= _SMALLEST:
         made = make(scale)
-        excess = max(made.width / room.width, made.height / room.height)
+        excess = max(made.width / space.width, made.height / space.height)
         if excess <= 1 + 1e-9:
             return made
-        # Wrapped copy takes room by the square of its size, so this never passes a scale that would fit.
+        # Wrapped copy takes space by the square of its size, so this never passes a scale that would fit.
         scale *= min(_SHRINK, excess**-0.4)
-    raise BadSetting(room.place, f"too long to fit, even at {_SMALLEST:.0%} of its size. Shorten it.")
+    raise BadSetting(space.place, f"too long to fit, even at {_SMALLEST:.0%} of its size. Shorten it.")
 
 
 def _wrap(words: Sequence[T], width_of: Callable[[Sequence[T]], float], measure: float) -> list[list[T]]:
@@ -140,8 +143,8 @@ def _wrap(words: Sequence[T], width_of: Callable[[Sequence[T]], float], measure:
     return lines
 
 
-def broken(text: str, style: Style, measure: float, heading: bool) -> list[Line]:
-    """Breaks one paragraph into lines. As on the page, a heading's line keeps the space at its right end."""
+def break_lines(text: str, style: TextStyle, measure: float, heading: bool) -> list[Line]:
+    """Breaks a paragraph into lines `measure` CSS px wide. As on the page, a heading keeps its trailing spaces."""
     right_to_left, _ = bidi_levels(text, style.face.language)
 
     def shaped(words: Sequence[tuple[int, int]]) -> Line:
@@ -161,11 +164,11 @@ class _Row(NamedTuple):
     width: float
 
 
-def _stacked(rows: Sequence[_Row], style: Style, align: Align, gap: float = 0) -> Block:
+def _stacked(rows: Sequence[_Row], style: TextStyle, align: Align, gap: float = 0) -> Block:
     """Sets rows one under another, `gap` apart, and further apart where a tall script would make them touch."""
     pitch = style.line + gap
     if len(rows) > 1 and any(cluster.is_tall for row in rows for cluster in row.line.clusters):
-        pairs = itertools.pairwise(style.face.reach(row.line) for row in rows)
+        pairs = itertools.pairwise(style.face.ink_extents(row.line) for row in rows)
         pitch = max(pitch, *((upper[1] + lower[0] + _LINE_CLEARANCE) * style.em for upper, lower in pairs))
     texts, widest = [], max((row.width for row in rows), default=0.0)
     for number, (line, members, width) in enumerate(rows):
@@ -180,7 +183,7 @@ def _paragraphs(text: str) -> list[str]:
     return [re.sub(" +", " ", part).strip(" ") for part in text.split("\n")]
 
 
-def wrapped(runs: Sequence[tuple[str, Rgba]], style: Style, measure: float, align: Align) -> Block:
+def wrapped(runs: Sequence[tuple[str, Rgba]], style: TextStyle, measure: float, align: Align) -> Block:
     """Joins runs of checked text, each in its colour, and wraps them to `measure`."""
     paragraphs: list[list[tuple[str, Rgba]]] = [[]]
     for text, colour in runs:
@@ -191,11 +194,11 @@ def wrapped(runs: Sequence[tuple[str, Rgba]], style: Style, measure: float, alig
     for parts in paragraphs:
         spaced = [text + joiner(text, after) for (text, _), (after, _) in itertools.pairwise([*parts, ("", None)])]
         ends, colours = list(itertools.accumulate(map(len, spaced))), [colour for _, colour in parts]
-        rows += [_coloured(line, style, ends, colours) for line in broken("".join(spaced), style, measure, False)]
+        rows += [_coloured(line, style, ends, colours) for line in break_lines("".join(spaced), style, measure, False)]
     return _stacked(rows, style, align)
 
 
-def _coloured(line: Line, style: Style, ends: Sequence[int], colours: Sequence[Rgba]) -> _Row:
+def _coloured(line: Line, style: TextStyle, ends: Sequence[int], colours: Sequence[Rgba]) -> _Row:
     """Makes a text of each stretch of one colour. `ends` are the places in the paragraph where the colours end."""
     texts, x = [], 0.0
     for colour, clusters in itertools.groupby(line.clusters, lambda c: colours[bisect.bisect(ends, c.start)]):
@@ -205,37 +208,37 @@ def _coloured(line: Line, style: Style, ends: Sequence[int], colours: Sequence[R
     return _Row(line, texts, x)
 
 
-def paragraph(text: str, style: Style, room: TextBox, align: Align = LEFT) -> Block:
+def paragraph(text: str, style: TextStyle, space: TextBox, align: Align = LEFT) -> Block:
     """Sets body copy, wrapped to `room` and made smaller if it would not fit."""
-    runs = [(style.checked(text, room.place), style.colour)]
-    return fitted(lambda scale: wrapped(runs, style.scaled(scale), room.width, align), room)
+    runs = [(style.checked(text, space.place), style.colour)]
+    return fitted(lambda scale: wrapped(runs, style.scaled(scale), space.width, align), space)
 
 
-def lettered(text: str, style: Style, room: TextBox, align: Align = LEFT, tracking: float = 0.0) -> Block:
+def lettered(text: str, style: TextStyle, space: TextBox, align: Align = LEFT, tracking: float = 0.0) -> Block:
     """Sets a heading with one `Text` for each cluster, in reading order, so that each can move alone.
 
     Letters that do not join are unkerned, as on the page, and are `tracking` ems further apart.
     """
-    paragraphs = _paragraphs(style.checked(text, room.place))
+    paragraphs = _paragraphs(style.checked(text, space.place))
 
     def make(scale: float) -> Block:
         sized = style.scaled(scale)
-        lines = (line for part in paragraphs for line in broken(part, sized, room.width, True))
+        lines = (line for part in paragraphs for line in break_lines(part, sized, space.width, True))
         return _stacked([_letters(line, sized, tracking) for line in lines], sized, align)
 
-    return fitted(make, room)
+    return fitted(make, space)
 
 
-def _letters(line: Line, style: Style, tracking: float) -> _Row:
+def _letters(line: Line, style: TextStyle, tracking: float) -> _Row:
     spread = [c._replace(advance=c.advance + tracking * (not c.joins)) for c in line.clusters[:-1]]
     tracked = Line.of([*spread, *line.clusters[-1:]])
     texts = [style.text(Line.of([c]), x * style.em, 0) for x, c in tracked.placed() if c.glyphs]
     return _Row(line, texts, tracked.width * style.em)
 
 
-def tags(labels: Sequence[str], style: Style, room: TextBox, gaps: tuple[float, float]) -> Block:
-    """Sets centred rows of labels in reading order, each kept whole. `gaps` part the labels of a row, and the rows."""
-    whole = [style.checked(label, room.place).replace("\n", " ") for label in labels]
+def tags(labels: Sequence[str], style: TextStyle, space: TextBox, gaps: tuple[float, float]) -> Block:
+    """Sets centred rows of labels in reading order, each kept whole. `gaps` are those across and down."""
+    whole = [style.checked(label, space.place).replace("\n", " ") for label in labels]
     step = -1 if style.face.shape(" ".join(whole)).right_to_left else 1
 
     def make(scale: float) -> Block:
@@ -248,7 +251,7 @@ def tags(labels: Sequence[str], style: Style, room: TextBox, gaps: tuple[float, 
                 x += sized.advance(label) + gap
             return _Row(sized.face.shape(" ".join(members)), texts, x - gap)
 
-        rows = _wrap(whole, lambda members: sum(map(sized.advance, members)) + gap * (len(members) - 1), room.width)
+        rows = _wrap(whole, lambda members: sum(map(sized.advance, members)) + gap * (len(members) - 1), space.width)
         return _stacked([row(members) for members in rows], sized, CENTRE, gaps[1] * scale)
 
-    return fitted(make, room)
+    return fitted(make, space)

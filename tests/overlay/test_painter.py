@@ -7,18 +7,18 @@ from PIL import Image
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
-from codescan_render.overlay.coverage import text_master
+from codescan_render.overlay.coverage import text_mask
 from codescan_render.overlay.cursor import CursorMoment
 from codescan_render.overlay.font_files import fonts_in
-from codescan_render.overlay.fonts import DISPLAY, SANS, Face
+from codescan_render.overlay.fonts import DISPLAY, SANS, Typeface
 from codescan_render.overlay.items import (
     Box,
     Card,
     Cells,
     Frost,
+    GradientBox,
     Group,
-    Picture,
-    Ramp,
+    PictureBox,
     Rect,
     Rgba,
     Stroke,
@@ -50,11 +50,11 @@ def ink(frame):
 
 
 def word(text="Halcyon", face=SANS, size=16.0):
-    return Text((40, 60), text, Face(fonts_in(Asset.at(face))), size, WHITE)
+    return Text((40, 60), text, Typeface(fonts_in(Asset.at(face))), size, WHITE)
 
 
 def medley(shift=0.0):
-    card = (Box(Rect(0, 0, 40, 50), RED), Ramp(Rect(0, 0, 40, 50), BLACK, "y", ((0, 0), (1, 0.8))))
+    card = (Box(Rect(0, 0, 40, 50), RED), GradientBox(Rect(0, 0, 40, 50), BLACK, "y", ((0, 0), (1, 0.8))))
     return (
         Cells(18, (0b101, 0b010), Rgba(0, 60, 200)),
         Box(Rect(-20, 70, 150, 140), Rgba(20, 200, 90, 120), radius=9),
@@ -76,7 +76,7 @@ def medley(shift=0.0):
         (Box(Rect(10.5, 10, 150.5, 110), WHITE, border=1), 140 * 100 - 138 * 98),
         (Stroke((20, 20), (((0, 0), (30, 40)),), 4, WHITE), 50 * 4 + math.pi * 4),
         (Stroke((20, 20), (((0, 0), (40, 0), (0, 30), (0, 0)),), 2, WHITE, filled=True), 600 + 120 + math.pi),
-        (Ramp(Rect(0, 10, 100, 20), WHITE, "x", ((0.5, 1), (1, 0))), 750),
+        (GradientBox(Rect(0, 10, 100, 20), WHITE, "x", ((0.5, 1), (1, 0))), 750),
         (Cells(10, (0b1011, 0, 0b1), WHITE), 400),
         (Card((Box(Rect(0, 0, 50, 50), WHITE),), 50, 50, 0, ((20, 10), (60, 25), (60, 55), (20, 70))), 40 * 45),
         (Group((Box(Rect(0, 0, 90, 90), WHITE),), clip=Rect(10.5, 0, 50, 30.25)), 39.5 * 30.25),
@@ -123,9 +123,9 @@ def test_moving_type_glides_and_keeps_its_weight(face, size):
 
 
 def test_type_covers_the_same_area_wherever_it_falls():
-    face = Face(fonts_in(Asset.at(SANS)))
-    master = text_master(face.shape("Halcyon").glyphs, face, 13, 1)
-    areas = [np.asarray(master.sample((s, 0.7 * s), (1, 1))[0]).sum() for s in np.arange(10) / 10]
+    face = Typeface(fonts_in(Asset.at(SANS)))
+    master = text_mask(face.shape("Halcyon").glyphs, face, 13, 1)
+    areas = [np.asarray(master.resample((s, 0.7 * s), (1, 1))[0]).sum() for s in np.arange(10) / 10]
     assert np.ptp(areas) / np.mean(areas) < 0.002
 
 
@@ -149,7 +149,7 @@ def test_a_frame_is_the_same_alone_in_sequence_and_with_a_starved_cache():
 @pytest.mark.parametrize(("fit", "rows"), [("cover", 40), ("contain", 20)])
 def test_a_picture_keeps_its_shape_and_its_alpha(tmp_path, fit, rows):
     Image.new("RGBA", (100, 50), (255, 0, 0, 102)).save(tmp_path / "wide.png")
-    frame = painted(Picture(Rect(20, 20, 60, 60), Asset.at(tmp_path / "wide.png"), fit))
+    frame = painted(PictureBox(Rect(20, 20, 60, 60), Asset.at(tmp_path / "wide.png"), fit))
     assert np.count_nonzero(frame[..., 0]) == 40 * rows
     assert frame[40, 40].tolist() == [102, 0, 0, 255]
 

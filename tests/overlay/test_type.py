@@ -3,34 +3,34 @@ import pytest
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.overlay.font_files import fonts_in
-from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, Face
+from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, Typeface
 from codescan_render.overlay.items import Rgba
-from codescan_render.overlay.typeset import CENTRE, Style, TextBox, lettered, paragraph, tags
+from codescan_render.overlay.typeset import CENTRE, TextBox, TextStyle, lettered, paragraph, tags
 
 EVERY_FONT = pytest.mark.parametrize("path", [SANS, SANS_BOLD, DISPLAY], ids=lambda path: path.stem)
 
 
 def style(path=SANS, size=16.0, leading=1.2):
-    return Style(Face(fonts_in(Asset.at(path))), size, leading, Rgba(255, 255, 255))
+    return TextStyle(Typeface(fonts_in(Asset.at(path))), size, leading, Rgba(255, 255, 255))
 
 
 @EVERY_FONT
 def test_the_fonts_kern_and_have_accented_latin(path):
-    face = Face(fonts_in(Asset.at(path)))
+    face = Typeface(fonts_in(Asset.at(path)))
     assert face.advance("AV", 100) < face.advance("A", 100) + face.advance("V", 100) - 0.5
     face.require("Zoë Łukasiewicz Şahin Nguyễn Þórður Dvořák — Zoe\u0308", "name")
 
 
 def test_a_missing_character_is_named():
     with pytest.raises(BadInput, match=r'words.intro: .*ChakraPetch-Regular.ttf has no "Ж" \(U\+0416 CYRILLIC'):
-        Face(fonts_in(Asset.at(SANS))).require("Hello Ж", "words.intro")
+        Typeface(fonts_in(Asset.at(SANS))).require("Hello Ж", "words.intro")
 
 
 @pytest.mark.parametrize("contents", [b"not a font", SANS.read_bytes()[:3000]], ids=["text", "cut short"])
 def test_a_file_that_is_not_a_font_is_refused(tmp_path, contents):
     (tmp_path / "brand.ttf").write_bytes(contents)
     with pytest.raises(BadInput, match=r"brand\.ttf: not a font"):
-        Face(fonts_in(Asset.at(tmp_path / "brand.ttf")))
+        Typeface(fonts_in(Asset.at(tmp_path / "brand.ttf")))
 
 
 def test_copy_wraps_at_spaces_and_newlines_only():

@@ -8,7 +8,7 @@ from codescan_render.core.units import Size
 from codescan_render.overlay.items import Rgba
 from codescan_render.overlay.painter import Painter
 from codescan_render.overlay.settings import Fonts, face_for
-from codescan_render.overlay.typeset import Style, TextBox
+from codescan_render.overlay.typeset import TextBox, TextStyle
 
 ARABIC, DEVANAGARI, HEBREW = (DATA / f"fonts/NotoSans{name}-Regular.ttf" for name in ("Arabic", "Devanagari", "Hebrew"))
 EMOJI = DATA / "fonts/NotoColorEmoji.ttf"
@@ -22,7 +22,7 @@ def face(role="sans", **fonts):
 
 
 def style(size=40.0, leading=1.2, **fonts):
-    return Style(face(**{"fallback": ALL} | fonts), size, leading, WHITE)
+    return TextStyle(face(**{"fallback": ALL} | fonts), size, leading, WHITE)
 
 
 def painted(items, size=Size(320, 100)):  # noqa: B008

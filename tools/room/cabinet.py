@@ -27,8 +27,8 @@ def picture(x: float, y: float, width: float, radius: float, bow: float = 0.045)
 
 
 class Cabinet:
-    def __init__(self, body: Shape, glass: Shape, roughness: float, lamplight: str) -> None:
-        self.body, self.glass, self.roughness, self.lamplight = body, glass, roughness, lamplight
+    def __init__(self, body: Shape, tube_face: Shape, roughness: float, lamplight: str) -> None:
+        self.body, self.tube_face, self.roughness, self.lamplight = body, tube_face, roughness, lamplight
         self.parts: list[Part] = []
         self.metals: list[tuple[Mesh, str]] = []
         self.lamps: list[Mesh] = []
@@ -55,22 +55,22 @@ class Cabinet:
         return self.body.inset(lip)
 
     def _back(self, rim: Shape, z: float) -> None:
-        hump = replace(rim, x=self.glass.x / 2, width=rim.width * 0.74, height=rim.height * 0.8, shoulder=None)
+        hump = replace(rim, x=self.tube_face.x / 2, width=rim.width * 0.74, height=rim.height * 0.8, shoulder=None)
         stations = [(0, z), (0.07, z - 0.17), (0.1, z - 0.19)]
         rings = [rim.ring(z), *(hump.inset(inset).ring(at) for inset, at in stations)]
         self.add(loft(rings[::-1], start=True), paints.vented(paints.flat("#453c34")))
 
     def face(self, outline: Shape, z: float, paint: Paint, mask: Paint, *, border: float, sink: float) -> Shape:
-        """The fascia, a mask `border` wide falling `sink` to the tube, and the glass. Returns the mask's outline."""
-        glass, opening = self.glass, self.glass.inset(-border)
-        outer = replace(outline.inset(-0.002), steps=glass.steps, spans=glass.spans)
+        """The fascia, a mask `border` wide falling `sink` to the tube, and the screen. Returns the mask's outline."""
+        tube_face, opening = self.tube_face, self.tube_face.inset(-border)
+        outer = replace(outline.inset(-0.002), steps=tube_face.steps, spans=tube_face.spans)
         self.add(loft([outer.ring(z), opening.ring(z)]), paint)
         slope = [(0, z), (0.2 * border, z - 0.12 * sink), (border - 0.008, z - 0.86 * sink)]
         self.add(sweep(opening, slope), mask)
         self.add(sweep(opening, [slope[-1], (border + 0.002, z - sink - 0.002)]), paints.flat("#080808"))
-        centre = np.array([glass.x, glass.y, 0])
+        centre = np.array([tube_face.x, tube_face.y, 0])
         rings = [
-            centre + (glass.ring(0) - centre) * share + (0, 0, z - sink + 0.062 * glass.width * (1 - share**2))
+            centre + (tube_face.ring(0) - centre) * share + (0, 0, z - sink + 0.062 * tube_face.width * (1 - share**2))
             for share in (1, 0.75, 0.4, 0.08)
         ]
         self.screen = loft(rings, end=True)
@@ -191,6 +191,6 @@ class Cabinet:
         self.metal(tube(spline(knots, 14), radius, 6, caps=False), colour)
 
     def origin(self) -> Floats:
-        """The node's origin: in the plane of the glass, and low enough to centre the set in the carousel."""
+        """The node's origin: in the plane of the screen, and low enough to centre the set in the carousel."""
         sole = self.soles[0][1]
         return np.array([0, (sole + self.body.height) / 2 - 0.13, self.screen.points[:, 2].mean()])

@@ -61,8 +61,8 @@ def _screen(cabinet: Cabinet, clip: str) -> Primitive:
     # The page finds a screen's clip by its texture's name, and never shows the texture itself.
     blank = io.BytesIO()
     Image.new("RGB", (8, 8), "#182022").save(blank, "JPEG")
-    glass, corners = cabinet.glass, cabinet.screen.corners
-    uvs = (corners[..., :2] - (glass.x, glass.y)) / (glass.width, -glass.height) + 0.5
+    tube_face, corners = cabinet.tube_face, cabinet.screen.corners
+    uvs = (corners[..., :2] - (tube_face.x, tube_face.y)) / (tube_face.width, -tube_face.height) + 0.5
     # The carousel aims a set by a sample of these normals, so any sideways lean would turn it off square.
     normals = unit(cabinet.screen.corner_normals() * (0, 1, 1))
     return Primitive(Surface(clip, roughness=1, image=blank.getvalue()), corners, normals, uvs=np.clip(uvs, 0, 1))

@@ -1,4 +1,4 @@
-"""Banknotes, as the engine sees it."""
+"""Banknotes' implementation of the `Film` and `Production` protocols."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -67,7 +67,7 @@ class Banknotes:
         return Frame(describe_scene(self.stage, self._design, look, moment), items if overlay else ())
 
     def subjects(self) -> None:
-        """The table is flat, and is only ever seen from above."""
+        """Returns None: there is no second camera, since the table is flat and only ever seen from above."""
 
     def titler(self) -> Titler:
         stage, look = self.stage, self.stage.settings.headline

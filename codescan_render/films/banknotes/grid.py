@@ -1,4 +1,4 @@
-"""The endless table. Nothing is stored: all about a note at rest follows from a hash of its `col:row`."""
+"""The endless grid of notes. Nothing is stored: a note's design and pose at rest come from a hash of its cell."""
 
 import hashlib
 import math
@@ -8,11 +8,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codescan_render.core.units import Point
-from codescan_render.films.banknotes import settings
+from codescan_render.films.banknotes.settings import GridSettings
 
 Cell = tuple[int, int]
 FAMILIES = 3
-"""Staggered cells can be coloured in three so that no two alike touch. Each colour is dealt its own designs."""
+"""A staggered grid is 3-colourable. Each colour gets its own share of the designs, so no two neighbours are alike."""
 
 
 class Tile(NamedTuple):
@@ -30,7 +30,7 @@ class Tile(NamedTuple):
     tone: float
     """The factor on the note's brightness."""
     grain: float
-    """The direction and share, from -1 to 1, of the skew of the note's bends."""
+    """The factor, from -1 to 1, on the angle `paper.skew` by which the note's bends are turned."""
 
     def holds(self, point: Point) -> bool:
         x, y = turned((point[0] - self.centre[0], point[1] - self.centre[1]), -self.tilt)
@@ -43,7 +43,7 @@ def turned(vector: Point, angle: float) -> Point:
 
 
 class Grid:
-    def __init__(self, layout: settings.Grid, aspects: Sequence[float]) -> None:
+    def __init__(self, layout: GridSettings, aspects: Sequence[float]) -> None:
         """`aspects` holds each design's ratio of width to height."""
         self._layout = layout
         widths = [min(layout.note[0], layout.note[1] * aspect) for aspect in aspects]
@@ -82,5 +82,5 @@ class Grid:
                 yield self.tile((col, row))
 
     def under(self, point: Point) -> Tile | None:
-        """Returns the top note there when all lie at rest. Moving notes would slide from under the pointer."""
+        """Returns the top note at a point. It uses poses at rest, or a note would slide from under the pointer."""
         return max((tile for tile in self.around(point) if tile.holds(point)), key=lambda t: t.order, default=None)

@@ -1,4 +1,4 @@
-"""What is laid over the table: the logo, and a focused note's name, headline and close mark."""
+"""Banknotes' overlay: the logo, and a focused note's name, headline and close mark."""
 
 from PIL import ImageStat
 
@@ -8,12 +8,12 @@ from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import phase, smooth
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes.stage import Stage
-from codescan_render.overlay.items import Box, Drawing, Picture, Rect, Rgba, Stroke, grouped
+from codescan_render.overlay.items import Box, Drawing, PictureBox, Rect, Rgba, Stroke, grouped
 from codescan_render.overlay.shapes import contained
-from codescan_render.overlay.typeset import CENTRE, Style, TextBox, lettered, paragraph
+from codescan_render.overlay.typeset import CENTRE, TextBox, TextStyle, lettered, paragraph
 
 FULL_AREA = 1920 * 1080
-LEAST_ROOM = Size(600, 1080)
+LEAST_AREA = Size(600, 1080)
 """In a safe area narrower or lower than this, the copy shrinks at least in proportion."""
 CROSS, CROSS_WEIGHT, RING_WEIGHT = 0.15, 0.035, 0.025
 """The cross's arm, its line and the ring's line, each as a share of the close mark's size."""
@@ -33,16 +33,16 @@ def _is_dark(logo: Asset) -> bool:
 class Headlines:
     def __init__(self, stage: Stage) -> None:
         """Sets every note's copy at once, so that any which cannot be shown is refused before a frame is drawn."""
-        self._stage, self._look = stage, stage.settings.headline
-        look, area = self._look, stage.area
+        self._stage, self._settings = stage, stage.settings.headline
+        settings, area = self._settings, stage.area
         width, height = area.width, area.height
         self._scale = scale = min(
-            (width * height / FULL_AREA) ** 0.25, width / LEAST_ROOM[0], height / LEAST_ROOM[1], 1
+            (width * height / FULL_AREA) ** 0.25, width / LEAST_AREA[0], height / LEAST_AREA[1], 1
         )
-        self._face, self._margin = stage.face, look.margin * scale
-        self._copy = [self._set(design) for design in range(len(stage.notes))]
+        self._face, self._margin = stage.face, settings.margin * scale
+        self._copy = [self._copy_items(design) for design in range(len(stage.notes))]
 
-        size, colour = look.close_size * scale, Rgba.of(look.colour)
+        size, colour = settings.close_size * scale, Rgba.of(settings.colour)
         self.close = Rect.sized(area.right - self._margin - size, area.top + self._margin, size, size)
         self._logo = self._logo_items()
         arm = CROSS * size
@@ -53,8 +53,8 @@ class Headlines:
         )
 
     def items(self, design: int, progress: float) -> tuple[Drawing, ...]:
-        shown, on = smooth(phase(progress, self._look.arrives, 1)), self._stage.settings.overlay
-        rise = self._look.rise * self._scale * (1 - shown)
+        shown, on = smooth(phase(progress, self._settings.arrives, 1)), self._stage.settings.overlay
+        rise = self._settings.rise * self._scale * (1 - shown)
         copy = grouped(self._copy[design] if on.headline else (), offset=(0, rise), opacity=shown)
         return self._logo + copy + grouped(self._mark if on.close else (), opacity=shown)
 
@@ -70,20 +70,22 @@ class Headlines:
         plate = Rect.sized(left, self.close.top, width + 2 * padding, height + 2 * padding)
         chosen = "logo_plate" in theme.model_fields_set or not _is_dark(stage.logo)
         colour = Rgba.of(theme.logo_plate if chosen else LIGHT_PLATE).faded(theme.logo_plate_opacity)
-        return Box(plate, colour, padding), Picture(plate.inset(padding, padding), stage.logo, "contain")
+        return Box(plate, colour, padding), PictureBox(plate.inset(padding, padding), stage.logo, "contain")
 
-    def _set(self, design: int) -> tuple[Drawing, ...]:
-        stage, look, scale = self._stage, self._look, self._scale
+    def _copy_items(self, design: int) -> tuple[Drawing, ...]:
+        stage, settings, scale = self._stage, self._settings, self._scale
         note, area, (middle, level) = stage.settings.notes[design], stage.area, stage.focus_centre
-        name_style = Style(self._face, look.name_size * scale, look.leading, Rgba.of(look.name_colour))
+        name_style = TextStyle(self._face, settings.name_size * scale, settings.leading, Rgba.of(settings.name_colour))
         top = level + stage.focused_half(design)[1] + self._margin
-        below = top + name_style.line + look.gap * scale
-        room = TextBox(
+        below = top + name_style.line + settings.gap * scale
+        space = TextBox(
             area.width - 2 * self._margin, area.bottom - self._margin - below, f"notes.{design + 1}.headline"
         )
-        if min(room.width, room.height) <= 0:
+        if min(space.width, space.height) <= 0:
             raise BadSetting("headline", f'there is no room for it in a {stage.viewport} viewport. Lower its "margin".')
-        name_room = TextBox(room.width, name_style.line, f"notes.{design + 1}.name")
-        name = lettered(self._face.upper(note.name).replace("\n", " "), name_style, name_room, CENTRE, look.tracking)
-        style = Style(self._face, look.size * scale, look.leading, Rgba.of(look.colour))
-        return name.at(middle, top) + paragraph(note.headline, style, room, CENTRE).at(middle, below)
+        name_space = TextBox(space.width, name_style.line, f"notes.{design + 1}.name")
+        name = lettered(
+            self._face.upper(note.name).replace("\n", " "), name_style, name_space, CENTRE, settings.tracking
+        )
+        style = TextStyle(self._face, settings.size * scale, settings.leading, Rgba.of(settings.colour))
+        return name.at(middle, top) + paragraph(note.headline, style, space, CENTRE).at(middle, below)

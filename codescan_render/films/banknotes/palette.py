@@ -9,14 +9,14 @@ GRADE_LIGHTNESS, GRADE_CHROMA = 0.24, 0.1
 """The most lightness and chroma of the grade. It is screened over the picture, so a light one would fog it."""
 
 
-def derive_from(palette: Palette, offer: Derivation) -> None:
-    """Offers every setting that follows from the palette."""
+def derive_from(palette: Palette, default: Derivation) -> None:
+    """Derives every setting that follows from the palette."""
     lightness, chroma, hue = Oklch.of(palette.background)
-    offer("post.navy", oklch(min(lightness, GRADE_LIGHTNESS), min(chroma, GRADE_CHROMA), hue))
-    offer("theme.logo_plate", palette.background)
-    offer("theme.logo_plate_opacity", 1.0)
+    default("post.navy", oklch(min(lightness, GRADE_LIGHTNESS), min(chroma, GRADE_CHROMA), hue))
+    default("theme.logo_plate", palette.background)
+    default("theme.logo_plate_opacity", 1.0)
     text = palette.text or type_on(palette.background, lighter=True)
     # The copy lies on dimmed notes, so a light brand's dark type gives way to its background.
     text = max(text, palette.background, key=lambda colour: Oklch.of(colour).lightness)
-    offer("headline.colour", readable(text, DIMMED_PAPER, BODY_CONTRAST, lighter=True))
-    offer("headline.name_colour", readable(palette.accent, DIMMED_PAPER, 3.5, lighter=True))
+    default("headline.colour", readable(text, DIMMED_PAPER, BODY_CONTRAST, lighter=True))
+    default("headline.name_colour", readable(palette.accent, DIMMED_PAPER, 3.5, lighter=True))

@@ -1,4 +1,4 @@
-"""How a note moves: the push that it feels, the springs that answer, and the bends that they come to."""
+"""How a note moves: the repulsion from the pointer, the springs that follow it, and the bends that result."""
 
 import math
 from typing import NamedTuple
@@ -12,23 +12,26 @@ from codescan_render.timeline.springs import Spring
 NONE: Point = (0.0, 0.0)
 
 
-class Shove(NamedTuple):
+class Repulsion(NamedTuple):
+    """The goals of a note's springs while the pointer or a focused note pushes it away."""
+
     push: Point
+    """The note's displacement, in table units."""
     buckle: Point
     """The buckle points towards the source, and is from 0 to 1 long."""
 
 
-def repelled(centre: Point, source: Point, repel: Repel, cell: Point) -> Shove:
-    """Returns a hover's or a focus's shove. It counts distance in cells, or the close rows would take most of it."""
+def repelled(centre: Point, source: Point, repel: Repel, cell: Point) -> Repulsion:
+    """Returns how a note at `centre` is pushed from `source`. Distance is in cells, so rows and columns move alike."""
     x, y = (centre[0] - source[0]) / cell[0], (centre[1] - source[1]) / cell[1]
     distance = math.hypot(x, y)
     weight = smooth(clamp(1 - distance / repel.radius))
     # Paper gives way to a light push, and then stiffens.
     push, buckle = (amount / (distance or 1) for amount in (weight * repel.strength, weight * (2 - weight)))
-    return Shove((push * x * cell[0], push * y * cell[1]), (-buckle * x, -buckle * y))
+    return Repulsion((push * x * cell[0], push * y * cell[1]), (-buckle * x, -buckle * y))
 
 
-class Motion(NamedTuple):
+class NoteMotion(NamedTuple):
     """How far a note is from lying at rest."""
 
     push: Point = NONE
@@ -43,7 +46,7 @@ class Motion(NamedTuple):
 
 
 class NoteSprings:
-    """The springs of one note. It is kept by its cell until it comes to rest, in view or not."""
+    """The springs of one note. The visit keeps them, whether or not the note is in view, until it is at rest."""
 
     def __init__(self, paper: Paper) -> None:
         self._brisk = paper.brisk
@@ -53,12 +56,12 @@ class NoteSprings:
         self._lean, self._lift = Spring(paper.lean_spring, 0), Spring(paper.lift_spring, 0)
         self._springs = *self._push, *self._buckle, *self._flex, self._lean, self._lift
 
-    def step(self, shove: Shove, lifted: bool, carried: Point = NONE) -> None:
+    def step(self, repulsion: Repulsion, lifted: bool, carried: Point = NONE) -> None:
         """Runs one tick. `carried` is any velocity that the note has besides its own."""
         x, y = ((spring.velocity + extra) / self._brisk for spring, extra in zip(self._push, carried, strict=True))
         speed = math.hypot(x, y)
         eased = math.tanh(speed) / (speed or 1)
-        goals = *shove.push, *shove.buckle, x * eased, y * eased, x * eased, float(lifted)
+        goals = *repulsion.push, *repulsion.buckle, x * eased, y * eased, x * eased, float(lifted)
         for spring, goal in zip(self._springs, goals, strict=True):
             spring.goal = goal
             spring.step()
@@ -67,9 +70,9 @@ class NoteSprings:
     def at_rest(self) -> bool:
         return not any(spring.value or spring.velocity for spring in self._springs)
 
-    def motion(self, held: float = 0.0) -> Motion:
+    def motion(self, held: float = 0.0) -> NoteMotion:
         push, buckle, flex = ((x.value, y.value) for x, y in (self._push, self._buckle, self._flex))
-        return Motion(push, buckle, flex, self._lean.value, self._lift.value, held)
+        return NoteMotion(push, buckle, flex, self._lean.value, self._lift.value, held)
 
 
 class Bend(NamedTuple):
@@ -86,7 +89,10 @@ class Bend(NamedTuple):
 
 
 def bend(slope: Point, turn: float, half: Point, reach: float) -> Bend:
-    """Raises the share `reach` of a note, on the side that `slope` points to once turned, until its tip is so steep."""
+    """Returns the bend that lifts the share `reach` of a note whose half size is `half`.
+
+    The direction of `slope`, turned by `turn` radians, is the side that rises. Its length is the gradient at the tip.
+    """
     steepness = math.hypot(*slope)
     if not steepness:
         return Bend()
@@ -94,3 +100,6 @@ def bend(slope: Point, turn: float, half: Point, reach: float) -> Bend:
     tip = abs(x) * half[0] + abs(y) * half[1]
     risen = 2 * tip * reach
     return Bend(x, y, tip - risen, steepness / (2 * risen))
+
+
+Motion = NoteMotion

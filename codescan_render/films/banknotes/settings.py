@@ -1,7 +1,7 @@
 """Every number of the film. A script or `--set` can change each one; docs/settings-banknotes.md lists them.
 
 Lengths are table units unless they say otherwise, with y down. Angles are degrees. A bend is given by the slope at
-the paper's tip, and the first-order pull-back then stretches the bent part by slope⁴/40: 2.5% at a slope of 1.
+the paper's tip, and the vertex shader keeps the paper's length to within slope⁴/40, which is 2.5% at a slope of 1.
 """
 
 from collections.abc import Iterator
@@ -50,7 +50,7 @@ def built_in_notes() -> tuple[Note, ...]:
     )
 
 
-class Grid(Table):
+class GridSettings(Table):
     """The endless, staggered grid in which the notes lie."""
 
     cell: tuple[Side, Side] = (3.8, 1.7)
@@ -64,11 +64,11 @@ class Grid(Table):
     fading: Share = 0.07
     """The share by which a note may be darker than its picture."""
     seed: int = 8
-    """The number from which the layout is hashed. Another seed deals another table."""
+    """The seed of the notes' designs, tilts and places."""
 
 
-class Camera(Table):
-    """The camera, which looks straight down, and how a hand moves it."""
+class PanSettings(Table):
+    """The camera, which looks straight down, and how drags and pinches move it."""
 
     start: tuple[Place, Place] = (0.0, 0.0)
     """The point that the film opens on, in table units, with y down."""
@@ -79,9 +79,9 @@ class Camera(Table):
     glide: Seconds = 0.8
     """The seconds in which a thrown table slows to 1/e of its speed."""
     catch: Seconds = 0.18
-    """The seconds in which a gliding table slows to 1/e of its speed once a hand takes hold of it again."""
+    """The seconds in which a gliding table slows to 1/e of its speed once it is grabbed again."""
     grip: Rate = 0.6
-    """The share of a dragging hand's change of speed that a throw takes up in each 1/60 s."""
+    """The share of the way to a drag's speed that the speed of its throw goes in each 1/60 s."""
     slop: Amount = 6.0
     """How far a press may stray, in CSS px, and still be a click."""
 
@@ -101,7 +101,7 @@ class Repel(Table):
     """The push at the very centre, in cells. It falls smoothly to nothing at the radius."""
 
 
-class Hover(Table):
+class HoverSettings(Table):
     """What the pointer does to the note under it and to its neighbours. A slope is a rise over a run."""
 
     repel: Repel = table(Repel, radius=2.0, strength=0.3)
@@ -138,7 +138,7 @@ class Paper(Table):
     buckle_reach: Reach = 0.5
     """The share of a pushed note that rises. The rest stays on the table."""
     skew: Annotated[float, Field(ge=0, le=90)] = 32.0
-    """The angle, in degrees, by which a note's grain turns its bends, so that a corner rises and not a whole edge."""
+    """The angle, in degrees, by which a note's bends are turned, so that a corner rises and not a whole edge."""
     flex: Slope = 0.6
     """The slope at a fast note's leading edge."""
     flex_reach: Reach = 0.62
@@ -148,12 +148,12 @@ class Paper(Table):
     brisk: Positive = 3.0
     """The speed, in table units a second, that brings out three quarters of the flex and the lean."""
     draught: Share = 0.55
-    """The share of a pan's speed that the notes feel."""
+    """The share of a pan's speed that makes the notes flex and lean."""
     swell: Share = 0.24
     """The share by which paper looks larger for each table unit of height."""
 
 
-class Focus(Table):
+class FocusSettings(Table):
     """The camera's flight down to a clicked note, and how that note is shown."""
 
     repel: Repel = table(Repel, radius=3.0, strength=0.26)
@@ -222,7 +222,7 @@ class Headline(Table):
 
 class NoteTheme(Branding):
     logo_plate: Colour = "#17130f"
-    """The colour of the rounded plate that parts the logo from the notes."""
+    """The colour of the rounded plate behind the logo."""
     logo_plate_opacity: Share = 0.85
     """The plate's opacity, from 0 for no plate to 1."""
 
@@ -232,7 +232,7 @@ class NoteFonts(Fonts):
     """The font of a note's name and headline. A variable font is set at weight 400."""
 
 
-class Switches(Table):
+class NoteSwitches(Table):
     """Which parts of the overlay are drawn."""
 
     headline: bool = True
@@ -245,26 +245,26 @@ class Switches(Table):
 
 class Settings(LookSettings, Derived):
     notes: Annotated[tuple[Note, ...], Field(min_length=1, max_length=32)] = Field(default_factory=built_in_notes)
-    """The designs that are dealt over the table."""
-    grid: Grid = table(Grid)
-    camera: Camera = table(Camera)
-    hover: Hover = table(Hover)
+    """The 1 to 32 designs of note."""
+    grid: GridSettings = table(GridSettings)
+    camera: PanSettings = table(PanSettings)
+    hover: HoverSettings = table(HoverSettings)
     paper: Paper = table(Paper)
-    focus: Focus = table(Focus)
+    focus: FocusSettings = table(FocusSettings)
     wood: Wood = table(Wood)
     headline: Headline = table(Headline)
     theme: NoteTheme = table(NoteTheme)
     safe_area: SafeArea = table(SafeArea)
     fonts: NoteFonts = table(NoteFonts)
-    overlay: Switches = table(Switches)
+    overlay: NoteSwitches = table(NoteSwitches)
     cursor: CursorSettings = table(CursorSettings, size=1.3)
 
-    def derive(self, offer: Derivation) -> None:
+    def derive(self, default: Derivation) -> None:
         if self.palette:
             # Only a film with a palette pays for the import of the colour library.
             from codescan_render.films.banknotes.palette import derive_from
 
-            derive_from(self.palette, offer)
+            derive_from(self.palette, default)
 
     def content(self, pack: Path) -> Iterator[Content]:
         from codescan_render.films.banknotes.packs import content

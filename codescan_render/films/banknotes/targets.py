@@ -1,4 +1,4 @@
-"""The words that a Banknotes script can point at."""
+"""The targets that a Banknotes script can point at, and how each is found in a visit."""
 
 import math
 from collections import deque
@@ -60,10 +60,10 @@ class Locator:
         def in_view(point: Point) -> bool:
             return all(abs(share - 0.5) < IN_VIEW for share in stage.shares(view.offset_of(point)))
 
-        def demerit(tile: Tile) -> tuple[bool, bool, float]:
+        def rank(tile: Tile) -> tuple[bool, bool, float]:
             return not in_view(tile.centre), tile in self._recent, math.dist(tile.centre, wanted)
 
-        for tile in sorted(tiles, key=demerit):
+        for tile in sorted(tiles, key=rank):
             for across, down in ON_NOTE:
                 x, y = turned((across * tile.half[0], down * tile.half[1]), tile.tilt)
                 point = tile.centre[0] + x, tile.centre[1] + y

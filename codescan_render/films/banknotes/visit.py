@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from codescan_render.core.units import Point
 from codescan_render.films.banknotes.grid import Cell, Tile
-from codescan_render.films.banknotes.paper import NONE, Motion, NoteSprings, Shove, repelled
+from codescan_render.films.banknotes.paper import NONE, NoteMotion, NoteSprings, Repulsion, repelled
 from codescan_render.films.banknotes.stage import Stage
-from codescan_render.films.banknotes.view import Pan, View, base_zoom, flown
+from codescan_render.films.banknotes.view import Pan, TableView, base_zoom, view_in_flight
 from codescan_render.overlay.cursor import CursorMoment, CursorShape, DrawnCursor
 from codescan_render.overlay.items import Rect
 from codescan_render.protocol.events import Event
 from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.springs import Spring
 
-UNPUSHED = Shove(NONE, NONE)
+UNPUSHED = Repulsion(NONE, NONE)
 
 
-class Stirred(NamedTuple):
+class MovingNotes(NamedTuple):
     """The notes that are not at rest. They come and go, so two ticks' lists cannot be blended item by item.
 
     Each moment therefore carries the tick before as well, and the paper is shown one tick late.
@@ -27,12 +27,12 @@ class Stirred(NamedTuple):
 
     tick: int
     clock: float
-    """The tick, as a number that runs on between ticks."""
-    before: Mapping[Cell, Motion]
-    after: Mapping[Cell, Motion]
+    """The tick as a float, which is interpolated between moments while `tick` is not."""
+    before: Mapping[Cell, NoteMotion]
+    after: Mapping[Cell, NoteMotion]
 
-    def motion(self, cell: Cell) -> Motion:
-        before, after = self.before.get(cell, Motion()), self.after.get(cell, Motion())
+    def motion(self, cell: Cell) -> NoteMotion:
+        before, after = self.before.get(cell, NoteMotion()), self.after.get(cell, NoteMotion())
         return before if before == after else between(before, after, self.clock - self.tick)
 
 
@@ -40,10 +40,11 @@ class Moment(NamedTuple):
     flight: float
     """The progress of the camera's flight to a note, from 0 to 1."""
     cuts: int
-    view: View
-    stirred: Stirred
-    sway: Motion
-    """What a pan does to every note."""
+    """The number of jump cuts so far. Moments are not interpolated across one."""
+    view: TableView
+    stirred: MovingNotes
+    sway: NoteMotion
+    """The flex and lean that a pan adds to every note."""
     cursor: CursorMoment
     doing: str
     """What the visitor is doing, in words."""
@@ -67,10 +68,10 @@ class Visit:
         self._press: _Press | None = None
         self._flights: dict[Tile, Spring] = {}
         """Each flight starts from the view that those before it give, so one can begin while another returns."""
-        self._moving: dict[Cell, NoteSprings] = {}
+        self._springs: dict[Cell, NoteSprings] = {}
         self._sway = NoteSprings(settings.paper)
         self._cursor = DrawnCursor(settings.cursor.fade)
-        self._stirred = Stirred(-1, -1.0, {}, {})
+        self._moving_notes = MovingNotes(-1, -1.0, {}, {})
         self._cuts = 0
 
     def step(self, events: Sequence[Event]) -> None:
@@ -79,17 +80,17 @@ class Visit:
         if self._press and not self.focused:
             self.pan.pull(NONE)
         self.pan.step()
-        cut = self._fly()
+        cut = self._step_flights()
         calm = math.hypot(*self.pan.velocity) <= self.stage.settings.hover.calm
         hovering = calm and not self.focused and not self._dragging
         self.hovered = self.note_pointed() if hovering else None
-        self._stir(self.pointer if hovering else None, cut)
+        self._step_notes(self.pointer if hovering else None, cut)
         self._cursor.step(self._pointer_px(), self._cursor_shape())
 
     def snapshot(self) -> Moment:
         progress = max((flight.value for flight in self._flights.values()), default=0.0)
         sway = self._sway.motion()
-        return Moment(progress, self._cuts, self.view, self._stirred, sway, self._cursor.moment, self._doing())
+        return Moment(progress, self._cuts, self.view, self._moving_notes, sway, self._cursor.moment, self._doing())
 
     def _doing(self) -> str:
         if self.focused or self._dragging:
@@ -142,7 +143,7 @@ class Visit:
                 self.pan.pull((to[0] - self.pointer[0], to[1] - self.pointer[1]))
         self.pointer = to
 
-    def _fly(self) -> bool:
+    def _step_flights(self) -> bool:
         """Moves the view on, and returns whether that was a cut."""
         focus, cut = self.stage.settings.focus, False
         if self.focused and self.focused not in self._flights:
@@ -155,13 +156,13 @@ class Visit:
                 cut = True
             flight.step()
             if flight.value or flight.goal:
-                self.view = flown(self.view, self.stage.focused_view(tile), tile.centre, flight.value)
+                self.view = view_in_flight(self.view, self.stage.focused_view(tile), tile.centre, flight.value)
             else:
                 del self._flights[tile]
         self._cuts += cut
         return cut
 
-    def _shoves(self, pointer: Point | None) -> dict[Cell, Shove]:
+    def _repulsions(self, pointer: Point | None) -> dict[Cell, Repulsion]:
         settings, cell = self.stage.settings, self.stage.settings.grid.cell
         if self.focused:
             source, repel = self.focused.centre, settings.focus.repel
@@ -170,11 +171,11 @@ class Visit:
         else:
             return {}
         near = self.stage.grid.around(source, ((repel.radius - 1) * cell[0], (repel.radius - 1) * cell[1]))
-        shoves = {tile.cell: repelled(tile.centre, source, repel, cell) for tile in near}
-        shoves = {cell: shove for cell, shove in shoves.items() if shove != UNPUSHED}
+        repulsions = {tile.cell: repelled(tile.centre, source, repel, cell) for tile in near}
+        repulsions = {cell: repulsion for cell, repulsion in repulsions.items() if repulsion != UNPUSHED}
         if lifted := self.focused or self.hovered:
-            shoves[lifted.cell] = Shove(NONE, self._towards_pointer(lifted))
-        return shoves
+            repulsions[lifted.cell] = Repulsion(NONE, self._towards_pointer(lifted))
+        return repulsions
 
     def _towards_pointer(self, tile: Tile) -> Point:
         """Returns the buckle of a lifted note, whose nearest corner rises to the hand."""
@@ -185,18 +186,18 @@ class Visit:
         length = max(math.hypot(x, y), 1)
         return x / length, y / length
 
-    def _stir(self, pointer: Point | None, cut: bool) -> None:
-        paper, shoves, lifted = self.stage.settings.paper, self._shoves(pointer), self.focused or self.hovered
+    def _step_notes(self, pointer: Point | None, cut: bool) -> None:
+        paper, repulsions, lifted = self.stage.settings.paper, self._repulsions(pointer), self.focused or self.hovered
         held = {tile.cell: flight.value for tile, flight in self._flights.items()}
-        self._moving |= {cell: NoteSprings(paper) for cell in shoves if cell not in self._moving}
-        for cell, springs in list(self._moving.items()):
-            springs.step(shoves.get(cell, UNPUSHED), lifted is not None and cell == lifted.cell)
+        self._springs |= {cell: NoteSprings(paper) for cell in repulsions if cell not in self._springs}
+        for cell, springs in list(self._springs.items()):
+            springs.step(repulsions.get(cell, UNPUSHED), lifted is not None and cell == lifted.cell)
             if springs.at_rest and cell not in held:
-                del self._moving[cell]
+                del self._springs[cell]
         self._sway.step(UNPUSHED, False, (paper.draught * self.pan.velocity[0], paper.draught * self.pan.velocity[1]))
-        motions = {cell: springs.motion(held.get(cell, 0.0)) for cell, springs in self._moving.items()}
-        tick = self._stirred.tick + 1
-        self._stirred = Stirred(tick, float(tick), motions if cut else self._stirred.after, motions)
+        motions = {cell: springs.motion(held.get(cell, 0.0)) for cell, springs in self._springs.items()}
+        tick = self._moving_notes.tick + 1
+        self._moving_notes = MovingNotes(tick, float(tick), motions if cut else self._moving_notes.after, motions)
 
     def _cursor_shape(self) -> CursorShape:
         if self.focused:

@@ -1,4 +1,4 @@
-"""The scroll's acts: everything that follows from the filtered scroll alone."""
+"""The page's acts: the values that depend only on the smoothed scroll position."""
 
 from typing import Annotated, NamedTuple
 
@@ -11,12 +11,12 @@ Inside = Annotated[float, Field(gt=0, lt=1)]
 
 
 class Scroll(Table):
-    """The scroll filter, and where each act lies. Progress runs from 0 at the page's top to 1 at its foot."""
+    """The scroll's smoothing, and where each act lies. Progress runs from 0 at the page's top to 1 at its foot."""
 
     smoothing: Rate = 0.2
-    """The share of the gap to the raw scroll that the filtered scroll closes in each 1/60 s."""
+    """The share of the gap to the raw scroll that the smoothed scroll closes in each 1/60 s."""
     snap: Positive = 0.2
-    """The gap, in progress, past which the filtered scroll jumps to the raw one, as a cut."""
+    """The gap, in progress, past which the smoothed scroll jumps to the raw one, as a cut."""
     flight: Span = (0.0, 0.3)
     """The span of progress over which the camera flies from the room to the carousel."""
     split_at: Inside = 0.4
@@ -28,13 +28,13 @@ class Scroll(Table):
     focus_fade: Span = (0.033, 0.133)
     """The span of progress over which the depth of field fades away."""
     entrance: Span = (0.133, 0.3)
-    """The span of progress over which the carousel's sets arrive. The wall answers the pointer until it starts."""
+    """The span of progress over which the carousel's sets arrive. The wall can be hovered until it starts."""
     finale: Span = (0.358, 0.5)
     """The span of progress over which the camera settles and the team's panel rises."""
     black_fade: Span = (0.74, 1.0)
     """The span, in shares of the finale, over which the scene fades to black."""
     hold: Span = (0.5, 0.75)
-    """The span of progress over which the studio's panel follows the team's, and the closing shot is staged."""
+    """The span of progress over which the studio's panel follows the team's, and the closing shot is put in place."""
     reveal: Span = (0.75, 0.958)
     """The span of progress over which the camera pulls back from the closing set."""
     panel_rise: Inside = 0.12
@@ -44,7 +44,7 @@ class Scroll(Table):
 
 
 class Acts(NamedTuple):
-    """Each value runs 0..1, except `offset`."""
+    """How far each act has come at one scroll position. Each value runs from 0 to 1, except `offset`."""
 
     scroll: float
     travel: float
@@ -68,6 +68,7 @@ class Acts(NamedTuple):
 
 
 def acts_at(scroll: float, spans: Scroll) -> Acts:
+    """Returns the acts at a smoothed scroll position, from 0 to 1."""
     flight, finale = phase(scroll, *spans.flight), phase(scroll, *spans.finale)
     staged, reveal = phase(scroll, *spans.hold), phase(scroll, *spans.reveal)
     # Both legs are linear: easing each would park the camera where the two meet.

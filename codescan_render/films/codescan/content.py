@@ -5,7 +5,7 @@ from codescan_render.core.schema import Share, Table
 from codescan_render.overlay.settings import FileTable
 
 WORK_CLIPS = ("magic", "hands", "chelik", "bridge", "cat")
-"""The pack's clips for the works, in the carousel's order. The model's screens wear textures of these names."""
+"""The pack's clips for the works, in the carousel's order. The model's screens have textures of these names."""
 NOISE_CLIPS = ("noise", "color noise")
 
 
@@ -27,7 +27,7 @@ class Portrait(FileTable):
     """The point that the crop keeps nearest the middle, as shares of the upright picture from its top left."""
 
 
-class Member(Table):
+class TeamMember(Table):
     """One person of the team, who has a card in the ring."""
 
     name: str
@@ -48,9 +48,9 @@ def page_works() -> tuple[Work, ...]:
     )
 
 
-def page_team() -> tuple[Member, ...]:
+def page_team() -> tuple[TeamMember, ...]:
     return tuple(
-        Member(name=name, tags=(role, craft, f"{years} years of experience"))
+        TeamMember(name=name, tags=(role, craft, f"{years} years of experience"))
         for name, role, craft, years in (
             ("Alex Baron", "Art director", "Product designer", 9),
             ("Mara Ellis", "Creative lead", "3D generalist", 8),

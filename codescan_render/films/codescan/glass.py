@@ -16,7 +16,7 @@ UV_SPAN = 0.3
 
 
 def outward(geometry: Geometry, matrix: Array) -> Array:
-    """Returns the way the glass faces, from a sample of its normals. Its place in the set would not tell."""
+    """Returns the (3,) direction in which a screen faces, in world space and not normalised, from its normals."""
     if geometry.normals is None:
         a, b, c = geometry.positions[geometry.faces].transpose(1, 0, 2)
         total = np.cross(b - a, c - a).sum(axis=0)
@@ -26,16 +26,16 @@ def outward(geometry: Geometry, matrix: Array) -> Array:
 
 
 class Front(NamedTuple):
-    """The glass as someone standing before it sees it."""
+    """A screen's orthographic projection onto its own plane, upright and seen from the front."""
 
     uvs: Array
-    """The (n, 2) position of each vertex, as shares of the glass from its top left."""
+    """The (n, 2) position of each vertex, as shares of the screen from its top left."""
     aspect: float
 
 
 def front_view(geometry: Geometry, matrix: Array) -> Front:
     points = transform(matrix, geometry.positions)
-    # The thinnest axis of the glass; on a curved or sheared one it is steadier than the normals.
+    # The thinnest axis of the screen; on a curved or sheared one it is steadier than the normals.
     normal = np.linalg.eigh(np.cov(points.T))[1][:, 0]
     normal *= math.copysign(1, normal @ outward(geometry, matrix))
     right = np.cross((0, 1, 0) if abs(normal[1]) < 0.99 else (0, 0, -1), normal)
@@ -46,7 +46,7 @@ def front_view(geometry: Geometry, matrix: Array) -> Front:
 
 
 class MirrorTest:
-    """Tells whether a picture on the glass reads backwards. It projects vertices, as no matrix shows mirrored UVs."""
+    """Tells whether a picture on the screen reads backwards. It projects vertices, as no matrix shows mirrored UVs."""
 
     def __init__(self, geometry: Geometry) -> None:
         self._points: Array | None = None

@@ -27,55 +27,58 @@ COAT = "#484848"
 GREY, VIVID = 0.02, 0.09
 """The chroma up to which a colour counts as having no hue, and that from which it needs none of the accent's."""
 SKY_TURN = 32
-"""The most degrees by which the sky's hue leaves a coloured background's. The way to a far hue lies through mud."""
+"""The most degrees by which the sky's hue leaves a coloured background's. A blend to a distant hue looks muddy."""
 SKY_CONTRAST = 3.6
 """The contrast that the sky leaves to a heading, with some to spare for the vignette."""
 KEY_LIGHT, ENVIRONMENT = (1.2, 2.1), (0.12, 0.42)
 """The strength of each light in the dimmest room and in the brightest."""
 FLOOR_LIGHT = 0.445, 1.075
-"""The linear light that a white floor sends back in those two rooms."""
+"""The linear light that a white floor reflects in those two rooms."""
 
 
-def derive_from(palette: Palette, has_figure: bool, own_figure: bool, lamps: int, offer: Derivation) -> None:
+def derive_from(palette: Palette, has_figure: bool, own_figure: bool, lamps: int, default: Derivation) -> None:
     """Derives every setting that follows from the palette.
 
     `own_figure` says that the figure is a user's model, whose colours are unknown. `lamps` counts the spill lights.
     """
-    ground = offer("fog.colour", palette.background)
-    accent, text = _derive_theme(palette, offer)
+    ground = default("fog.colour", palette.background)
+    accent, text = _derive_theme(palette, default)
     lost = contrast(accent, COAT) < HEADING_CONTRAST or contrast(text, COAT) < BODY_CONTRAST
-    offer("theme.plated_copy", has_figure and (lost or own_figure))
-    signs = accent if contrast(palette.accent, ground) < SIGN_CONTRAST else offer("theme.fill", palette.accent)
-    offer("signs.colour", signs)
-    offer("signs.opacity", 1.0)
-    _derive_sky(ground, palette.accent, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, offer)
-    _derive_light(ground, palette.accent, lamps, offer)
+    default("theme.plated_copy", has_figure and (lost or own_figure))
+    signs = accent if contrast(palette.accent, ground) < SIGN_CONTRAST else default("theme.fill", palette.accent)
+    default("signs.colour", signs)
+    default("signs.opacity", 1.0)
+    _derive_sky(ground, palette.accent, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, default)
+    _derive_light(ground, palette.accent, lamps, default)
 
 
-def _derive_theme(palette: Palette, offer: Derivation) -> tuple[str, str]:
-    """Offers the overlay's colours, and returns those of its headings and its body copy."""
-    panel = offer("theme.panel", palette.background)
+def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
+    """Derives the overlay's colours, and returns those of its headings and its body copy."""
+    panel = default("theme.panel", palette.background)
     # An accent that has to change anyway may as well suit the small type of an outline button.
     ratio = HEADING_CONTRAST if contrast(palette.accent, panel) >= HEADING_CONTRAST else BODY_CONTRAST
-    accent = offer("theme.accent", readable(palette.accent, panel, ratio))
+    accent = default("theme.accent", readable(palette.accent, panel, ratio))
     lighter = is_lighter(accent, panel)
     text = readable(palette.text, panel, HEADING_CONTRAST) if palette.text else type_on(panel, lighter=lighter)
-    text = offer("theme.text", text)
-    fill = offer("theme.fill", palette.accent)
+    text = default("theme.text", text)
+    fill = default("theme.fill", palette.accent)
     # The brand's own colours look better on the accent than a new one would.
     inks = [colour for colour in (panel, text) if contrast(colour, fill) >= BODY_CONTRAST]
-    offer("theme.ink", inks[0] if inks else type_on(fill))
-    offer("theme.muted", readable(mixed(text, panel, 0.3), panel, min(BODY_CONTRAST, contrast(text, panel))))
+    default("theme.ink", inks[0] if inks else type_on(fill))
+    default("theme.muted", readable(mixed(text, panel, 0.3), panel, min(BODY_CONTRAST, contrast(text, panel))))
     lightness, chroma, hue = Oklch.of(panel)
     # A plate stands off the background, away from the type, unless the background is too dark to darken.
     plate = oklch(lightness + (-0.08 if lighter and lightness > 0.35 else 0.04), chroma * (1 if lighter else 0.6), hue)
-    offer("theme.nav", offer("theme.plate", _behind(plate, panel, {accent: BODY_CONTRAST, text: BODY_CONTRAST})))
-    offer("theme.nav_opacity", 0.9)
+    default(
+        "theme.nav",
+        default("theme.plate", _readable_background(plate, panel, {accent: BODY_CONTRAST, text: BODY_CONTRAST})),
+    )
+    default("theme.nav_opacity", 0.9)
     return accent, text
 
 
-def _behind(colour: str, ground: str, type_ratios: dict[str, float]) -> str:
-    """Returns `colour`, changed until each colour of type has its ratio on it, or reads as well as on the `ground`."""
+def _readable_background(colour: str, ground: str, type_ratios: dict[str, float]) -> str:
+    """Adjusts a background `colour` until each text colour has its contrast ratio on it, or as much as on `ground`."""
     needed = {ink: min(ratio, contrast(ink, ground)) for ink, ratio in type_ratios.items()}
     for ink, ratio in needed.items():
         colour = readable(colour, ink, ratio, lighter=is_lighter(ground, ink))
@@ -83,8 +86,8 @@ def _behind(colour: str, ground: str, type_ratios: dict[str, float]) -> str:
     return colour if all(contrast(colour, ink) >= ratio for ink, ratio in needed.items()) else ground
 
 
-def _derive_sky(ground: str, accent: str, type_ratios: dict[str, float], offer: Derivation) -> None:
-    """Offers a sky that glows above the background, as far as the type over it keeps its contrast."""
+def _derive_sky(ground: str, accent: str, type_ratios: dict[str, float], default: Derivation) -> None:
+    """Derives a sky that glows above the background, as far as the type over it keeps its contrast."""
     lightness, chroma, hue = Oklch.of(ground)
     _, accent_chroma, accent_hue = Oklch.of(accent)
     towards = (accent_hue - hue + 180) % 360 - 180 if accent_chroma > GREY else 0.0
@@ -93,16 +96,16 @@ def _derive_sky(ground: str, accent: str, type_ratios: dict[str, float], offer: 
     def glow(reach: float, turn: float) -> str:
         gained = reach * min(accent_chroma, 0.1) * (1 - phase(chroma, GREY, VIVID))
         colour = oklch(lightness + lift * mix(0.6, 1, reach), chroma + gained, hue + turn)
-        return _behind(colour, ground, type_ratios)
+        return _readable_background(colour, ground, type_ratios)
 
     def turn_at(reach: float) -> float:
         return towards if chroma < 2 * GREY else clamp(towards, -SKY_TURN * reach, SKY_TURN * reach)
 
     # A vivid background turns to whichever of its neighbouring hues stays the more vivid.
     side = max((1, -1), key=lambda side: Oklch.of(glow(1, side * turn_at(1))).chroma) if chroma > VIVID else 1
-    offer("sky.bottom", ground)
-    offer("sky.top", glow(0.45, side * turn_at(0.45)))
-    offer("sky.turned", glow(1, side * turn_at(1)))
+    default("sky.bottom", ground)
+    default("sky.top", glow(0.45, side * turn_at(0.45)))
+    default("sky.turned", glow(1, side * turn_at(1)))
 
 
 def _brightness(ground: str) -> float:
@@ -110,8 +113,8 @@ def _brightness(ground: str) -> float:
     return phase(Oklch.of(ground).lightness, 0.2, 0.9)
 
 
-def _derive_light(ground: str, accent: str, lamps: int, offer: Derivation) -> None:
-    """Offers the lights, the floor, the air and the post passes."""
+def _derive_light(ground: str, accent: str, lamps: int, default: Derivation) -> None:
+    """Derives the lights, the floor, the air and the post passes."""
     _, chroma, hue = Oklch.of(ground)
     _, accent_chroma, accent_hue = Oklch.of(accent)
     bright = _brightness(ground)
@@ -119,34 +122,34 @@ def _derive_light(ground: str, accent: str, lamps: int, offer: Derivation) -> No
     def between(dark: float, light: float) -> float:
         return round(mix(dark, light, bright), 4)
 
-    offer("tone.neutral", True)
-    offer("tone.exposure", 1.0)
+    default("tone.neutral", True)
+    default("tone.exposure", 1.0)
     # Everything as near as the front of the wall is clear: a trace of a light fog turns black to grey.
-    offer("fog.start", 6.0)
-    offer("fog.density", between(0.11, 0.105))
-    offer("lights.key.colour", "#ffffff")
+    default("fog.start", 6.0)
+    default("fog.density", between(0.11, 0.105))
+    default("lights.key.colour", "#ffffff")
     # A vivid blue is dark, but the floor can match it only in a light as strong as white needs.
     strength = max(bright, phase(max(linear(ground)), *FLOOR_LIGHT))
-    offer("lights.key.intensity", round(mix(*KEY_LIGHT, strength), 4))
-    offer("lights.environment", round(mix(*ENVIRONMENT, strength), 4))
+    default("lights.key.intensity", round(mix(*KEY_LIGHT, strength), 4))
+    default("lights.environment", round(mix(*ENVIRONMENT, strength), 4))
     for place in range(1, lamps + 1):
         tint = (min(accent_chroma, 0.12), accent_hue) if place % 3 == 0 else (min(chroma, 0.06), hue)
-        offer(f"lights.spill.{place}.colour", oklch(between(0.72, 0.6), *tint))
-    offer("floor.colour", scaled(ground, 1 / mix(*FLOOR_LIGHT, strength)))
-    offer("floor.metalness", 0.0)
-    offer("floor.specular", 0.01)
+        default(f"lights.spill.{place}.colour", oklch(between(0.72, 0.6), *tint))
+    default("floor.colour", scaled(ground, 1 / mix(*FLOOR_LIGHT, strength)))
+    default("floor.metalness", 0.0)
+    default("floor.specular", 0.01)
     # ACES would hide the faintest of the fog's glow, which here muddies the background.
-    offer("lights.haze", 0.5)
-    offer("lights.shadow", between(1.0, 0.8))
+    default("lights.haze", 0.5)
+    default("lights.shadow", between(1.0, 0.8))
 
     # Nothing blooms unless it is brighter than white, or a white page on a screen would veil its own type.
-    offer("bloom.threshold", 1.05)
-    offer("grain.intensity", between(0.22, 0.05))
-    offer("crt.scanline", between(0.12, 0.025))
-    offer("crt.roll", between(0.006, 0.003))
-    offer("crt.vignette", between(0.6, 0.34))
+    default("bloom.threshold", 1.05)
+    default("grain.intensity", between(0.22, 0.05))
+    default("crt.scanline", between(0.12, 0.025))
+    default("crt.roll", between(0.006, 0.003))
+    default("crt.vignette", between(0.6, 0.34))
     # A pale ground darkens through its own hue, drawn a little to the accent's, and not through grey.
     shade = mixed(oklch(between(0.2, 0.74), min(2 * chroma, 0.08), hue), accent, 0.15 * bright)
-    offer("crt.vignette_colour", shade)
-    offer("dust.colour", oklch(0.93, min(accent_chroma, 0.04), accent_hue))
-    offer("dust.opacity", between(0.55, 0.12))
+    default("crt.vignette_colour", shade)
+    default("dust.colour", oklch(0.93, min(accent_chroma, 0.04), accent_hue))
+    default("dust.opacity", between(0.55, 0.12))

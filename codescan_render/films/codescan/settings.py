@@ -90,7 +90,7 @@ class Screens(Table):
     glow: Amount = SCREEN_GLOW
     """The factor on the light that a screen's picture gives off."""
     noise: tuple[int, ...] = (12,)
-    """The numbers of the screens that play noise, whatever texture they wear."""
+    """The numbers of the screens that play noise, whatever their texture."""
 
 
 class Drift(Table):
@@ -194,11 +194,11 @@ class ClosingSettings(Table):
     hover_turn: float = 0.16
     """How far the set turns towards the camera when hovered, in radians."""
     spring: Feel = table(Feel, tension=120, friction=26)
-    """The spring by which the set answers a hover."""
+    """The spring by which the set turns and glows when hovered."""
     fill: Positive = 1.06
-    """The factor by which the glass overfills the frame as the pull-back starts."""
+    """The factor by which the screen overfills the frame as the pull-back starts."""
     camera_offset: Vec3 = (-1.25, -0.045, 3.0)
-    """Where the pull-back ends, measured from the middle of the glass, in world units."""
+    """Where the pull-back ends, measured from the middle of the screen, in world units."""
     reference_aspect: Positive = 1.78
     """The ratio of width to height for which the sideways offsets are given."""
     spread: Span = (0.5, 1.35)
@@ -275,15 +275,15 @@ class Settings(LookSettings, PageSettings, Derived):
             raise ValueError(f"closing.work is {self.closing.work}, but there are only {len(self.works)} works.")
         return self
 
-    def derive(self, offer: Derivation) -> None:
+    def derive(self, default: Derivation) -> None:
         if self.palette:
             # Only a film with a palette pays for the import of the colour library.
             from codescan_render.films.codescan.palette import derive_from
 
-            derive_from(self.palette, self.figure.visible, bool(self.figure.model), len(self.lights.spill), offer)
+            derive_from(self.palette, self.figure.visible, bool(self.figure.model), len(self.lights.spill), default)
         elif self.closing.still or any(work.clip for work in self.works):
             # Bloom would spread a picture's light parts over its dark ones.
-            offer("bloom.threshold", FOOTAGE_WHITE)
+            default("bloom.threshold", FOOTAGE_WHITE)
 
     def content(self, pack: Path) -> Iterator[Content]:
         from codescan_render.films.codescan.stock import content

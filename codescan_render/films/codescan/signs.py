@@ -14,13 +14,13 @@ from codescan_render.core.maths import clamp, half_up, phase, sine_hash, smooth
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.settings import Settings, SignLine, Signs
 from codescan_render.geometry.transforms import Array, compose
-from codescan_render.overlay.coverage import Master
-from codescan_render.overlay.fonts import Face
-from codescan_render.overlay.glyphs import Bitmap, add_coverage, by_kind, colour_glyph, outlines
+from codescan_render.overlay.coverage import SummedMask
+from codescan_render.overlay.fonts import Typeface
+from codescan_render.overlay.glyphs import Bitmap, add_coverage, colour_glyph, outlines, split_by_colour
 from codescan_render.overlay.items import Rgba
-from codescan_render.overlay.marks import overlap
 from codescan_render.overlay.settings import face_for
 from codescan_render.overlay.shaping import Cluster
+from codescan_render.overlay.sprites import overlap
 from codescan_render.overlay.unicode import cleaned
 
 # The page's canvas, in pixels and ems. Its proportions are the quad's, so they are kept even where we draw finer.
@@ -45,7 +45,7 @@ class Showing(NamedTuple):
 
 
 def showing(signs: Signs, camera_z: float) -> tuple[Showing, ...]:
-    """Returns the signs that can be seen. They answer to being flown past, not to the scroll."""
+    """Returns the signs that can be seen. That depends on the camera's z, in world units, and not on the scroll."""
     shown = []
     for index, line in enumerate(signs.lines):
         ahead = camera_z - line.position[2]
@@ -60,7 +60,7 @@ class SignDesign(NamedTuple):
     """The arguments of a `Sign`, as a value."""
 
     line: SignLine
-    face: Face
+    face: Typeface
     widest: float
     fringed: bool
     colour: str
@@ -87,19 +87,19 @@ def design_signs(settings: Settings, viewport: Size, inputs: Inputs) -> tuple[Si
 class Sign:
     """A line's quad in the world, and its texture at each step of the reveal."""
 
-    def __init__(self, line: SignLine, face: Face, widest: float, fringed: bool, colour: str) -> None:
+    def __init__(self, line: SignLine, face: Typeface, widest: float, fringed: bool, colour: str) -> None:
         """A line wider than `widest`, in world units, is made smaller to fit.
 
-        The page's letters are `fringed`: filtering mixes the black around them into their edges.
+        If `fringed`, clear texels are black, as on the page, so that filtering darkens the letters' edges.
         """
         self._fringed = fringed
         self._face, self._shaped = face, face.shape(cleaned(line.text).replace("\n", " "), lettered=True)
-        ems, (above, below) = self._shaped.width + 2 * MARGIN, face.reach(self._shaped)
+        ems, (above, below) = self._shaped.width + 2 * MARGIN, face.ink_extents(self._shaped)
         # The canvas grows about its middle for a script that reaches past the page's.
         height = max(HEIGHT, 2 * (max(above - BASELINE, below + BASELINE) + INK_MARGIN))
         self._em = clamp(CANVAS_WIDTH / ems, *FONT_SIZES)
         # A material's colour would multiply an emoji's, so a line that has one carries its letters' colour itself.
-        in_colour = bool(by_kind(self._shaped.glyphs, face)[1])
+        in_colour = bool(split_by_colour(self._shaped.glyphs, face)[1])
         self._ink = Rgba.of(colour) if in_colour else _WHITE
         self.tint = "#ffffff" if in_colour else colour
         """The colour by which the texture is to be multiplied."""
@@ -110,22 +110,22 @@ class Sign:
 
     @cached_property
     def _bitmaps(self) -> list[tuple[int, Bitmap]]:
-        """The bitmaps of the line, cropped to the canvas, each after its cluster's place in reading order."""
+        """The line's bitmaps, cropped to the canvas, each paired with its cluster's index in reading order."""
         bitmaps = []
         for index, (left, cluster) in enumerate(self._shaped.placed()):
-            for bitmap in self._drawn(cluster, MARGIN + left, self._canvas[1] / 2 / self._em + BASELINE):
+            for bitmap in self._rasterise(cluster, MARGIN + left, self._canvas[1] / 2 / self._em + BASELINE):
                 if kept := overlap(bitmap.bounds, (0, 0, *self._canvas)):
                     x, y, right, bottom = np.subtract(kept, (bitmap.left, bitmap.top) * 2)
                     bitmaps.append((index, Bitmap(bitmap.pixels[y:bottom, x:right], *kept[:2])))
         return bitmaps
 
-    def _drawn(self, cluster: Cluster, left: float, baseline: float) -> Iterator[Bitmap]:
+    def _rasterise(self, cluster: Cluster, left: float, baseline: float) -> Iterator[Bitmap]:
         """Draws a cluster at a place on the canvas that is given in ems."""
         face, em = self._face, self._em
-        plain, coloured = by_kind([g._replace(x=g.x + left, y=g.y - baseline) for g in cluster.glyphs], face)
+        plain, coloured = split_by_colour([g._replace(x=g.x + left, y=g.y - baseline) for g in cluster.glyphs], face)
         if plain:
             large, x, y = outlines(plain, face, em * OVERSAMPLE)
-            mask, x, y = Master.of(large, (-x, -y), OVERSAMPLE).sample((0, 0), (1, 1))
+            mask, x, y = SummedMask.of(large, (-x, -y), OVERSAMPLE).resample((0, 0), (1, 1))
             yield Bitmap(np.asarray(mask), x, y)
         for glyph in coloured:
             pixels, x, y = colour_glyph(face.fonts[glyph.font], glyph.id, em, self._ink)
@@ -133,7 +133,7 @@ class Sign:
             yield Bitmap(np.asarray(straight), x + round(glyph.x * em), y - round(glyph.y * em))
 
     def pixels(self, step: int) -> NDArray[np.uint8]:
-        """Returns RGBA with straight alpha, before `tint`."""
+        """Returns the texture at a step of the reveal: (height, width, 4) RGBA with straight alpha, before `tint`."""
         pixels, ink = np.zeros((*self._canvas[::-1], 4), np.uint8), np.array(self._ink[:3], np.uint8)
         if not self._fringed:
             pixels[..., :3] = ink

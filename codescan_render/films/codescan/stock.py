@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from codescan_render.films.codescan import packs
-from codescan_render.films.codescan.content import WORK_CLIPS, Member, Work
+from codescan_render.films.codescan.content import WORK_CLIPS, TeamMember, Work
+from codescan_render.films.codescan.settings import Settings
 from codescan_render.protocol.stock import Content
-
-if TYPE_CHECKING:
-    from codescan_render.films.codescan.settings import Settings
 
 COPY = {"fps", "tally", "date", "headline", "intro", "lead", "cards", "closing", "closing_line", "closing_chip"}
 """The keys of `words` that say something of the studio. The others are labels."""
@@ -27,12 +24,13 @@ SHOWN_BY = {
 """The keys of `words` that each switch of `overlay` shows."""
 
 
-def content(settings: "Settings", pack: Path) -> Iterator[Content]:
+def content(settings: Settings, pack: Path) -> Iterator[Content]:
+    """Yields the film's words, and the pack's pictures that it shows."""
     yield from _words(settings)
     for place, line in enumerate(settings.signs.lines, 1):
         yield Content(f"signs.lines.{place}.text", "copy", line.text)
     team = settings.team if settings.overlay.team else ()
-    lists: dict[str, Sequence[Work | Member]] = {"works": settings.works, "team": team}
+    lists: dict[str, Sequence[Work | TeamMember]] = {"works": settings.works, "team": team}
     for key, subjects in lists.items():
         for place, subject in enumerate(subjects, 1):
             yield Content(f"{key}.{place}.name", "copy", subject.name)
@@ -41,7 +39,7 @@ def content(settings: "Settings", pack: Path) -> Iterator[Content]:
     yield from _pictures(settings, pack)
 
 
-def _words(settings: "Settings") -> Iterator[Content]:
+def _words(settings: Settings) -> Iterator[Content]:
     shown = {key for switch, keys in SHOWN_BY.items() if getattr(settings.overlay, switch) for key in keys}
     for key, value in settings.words:
         if key not in shown or (key == "mark" and settings.theme.logo):
@@ -56,7 +54,7 @@ def _words(settings: "Settings") -> Iterator[Content]:
             yield Content(f"words.{key}", "copy" if key in COPY else "label", value)
 
 
-def _pictures(settings: "Settings", pack: Path) -> Iterator[Content]:
+def _pictures(settings: Settings, pack: Path) -> Iterator[Content]:
     for place, (work, name) in enumerate(zip(settings.works, WORK_CLIPS, strict=False), 1):
         if not work.clip:
             yield Content(f"works.{place}.clip", "picture", pack / packs.CLIPS[name])

@@ -1,7 +1,7 @@
 """The things in the room that a second camera can look at.
 
-The cut's first moment decides what each name means. From then on that thing is there: the figure does not fade, a
-member of the carousel is not dropped, and the closing shot is neither staged nor struck.
+A name is resolved at the cut's first moment, and its subject stays in the scene until the cut ends: the figure does not
+fade, a set of the carousel is not hidden, and the closing shot neither appears nor disappears.
 """
 
 import math
@@ -28,14 +28,14 @@ Follow = Callable[[Moment, Fraction], Subject]
 
 FIGURE, CLOSING_SET = "figure", "closing set"
 CLEAR_OF_FIGURE = 0.1, 0.6
-"""A figure that is no target fades only for a camera that comes within this span of it, in world units."""
+"""The distances from the camera, in world units, at which a figure that is not a target is hidden, and opaque."""
 
 
-class Shape:
-    """A piece of the room at rest, measured once so that it can be found wherever it has been moved."""
+class PieceBounds:
+    """The bounding box, centre, facing and size of a piece of the room, measured at rest and then posed."""
 
     def __init__(self, piece: Piece, body: Array, front: Array, normal: Array, size: tuple[float, float]) -> None:
-        """`body` and `front` are points in the world, of the whole piece and of the part to look at."""
+        """`body` and `front` are (n, 3) points in world space, of the whole piece and of the part to look at."""
         inverse = np.linalg.inv(piece.matrix)
         self._inverse, self._box = inverse, box_around(transform(inverse, body))
         self._centre, self._normal, self._size = box_around(front).mean(axis=0), normal, size
@@ -55,9 +55,11 @@ class Shape:
 
 
 class RoomSubjects:
+    """Implements `Subjects` for the works, the wall's sets, the closing set and the figure."""
+
     def __init__(self, stage: Stage) -> None:
         self._stage, self.fov, room = stage, stage.settings.camera.fov, stage.room
-        self._shape = cache(self._measured)
+        self._bounds = cache(self._measured)
         self.names: dict[str, Callable[[Moment, Fraction], Follow]] = {}
         self._works: dict[str, int] = {}
         for index, work in enumerate(stage.settings.works):
@@ -123,8 +125,8 @@ class RoomSubjects:
         member, kept = self._stage.carousel.members[index], self._in_carousel(moment, time)
         if index not in kept:
             return self._in_wall(member.piece, member.screen)
-        shape = self._shape(member.piece, member.screen)
-        return lambda moment, time: shape.at(self._members(moment, time, kept)[index])
+        bounds = self._bounds(member.piece, member.screen)
+        return lambda moment, time: bounds.at(self._members(moment, time, kept)[index])
 
     def _closing_set(self, moment: Moment, time: Fraction) -> Follow:
         closing, settings = self._stage.closing, self._stage.settings
@@ -135,20 +137,20 @@ class RoomSubjects:
             )
             work = self._work(settings.closing.work - 1, moment, time)
             return lambda moment, time: work(moment, time)._replace(absence=absence)
-        shape = self._shape(closing.member.piece, closing.member.screen)
-        return lambda moment, _: shape.at(closing.pose(self._acts(moment).reveal, moment.scene.closing_hover))
+        bounds = self._bounds(closing.member.piece, closing.member.screen)
+        return lambda moment, _: bounds.at(closing.pose(self._acts(moment).reveal, moment.scene.closing_hover))
 
     def _in_wall(self, piece: Piece, screen: Screen | None, *_: object) -> Follow:
-        shape, sets = self._shape(piece, screen), self._stage.room.sets
+        bounds, sets = self._bounds(piece, screen), self._stage.room.sets
 
         def follow(moment: Moment, time: Fraction) -> Subject:
             raised = self._stage.wall.poses(moment.scene.steps, float(time))
-            return shape.at(next((pose for index, pose in raised.items() if sets[index] is piece), piece.matrix))
+            return bounds.at(next((pose for index, pose in raised.items() if sets[index] is piece), piece.matrix))
 
         return follow
 
     def _figure(self, moment: Moment, _: Fraction) -> Follow:
-        subject = self._shape(self._stage.room.figure, None).at(self._figure_pose(self._acts(moment).staged > 0))
+        subject = self._bounds(self._stage.room.figure, None).at(self._figure_pose(self._acts(moment).staged > 0))
         return lambda *_: subject
 
     def _figure_pose(self, staged: bool) -> Array:
@@ -158,17 +160,17 @@ class RoomSubjects:
             pose[1, 3] = in_room[1, 3]
         return pose if staged else in_room
 
-    def _measured(self, piece: Piece, screen: Screen | None) -> Shape:
+    def _measured(self, piece: Piece, screen: Screen | None) -> PieceBounds:
         room, world = self._stage.room, self._stage.room.model.world(0.0)
         # With no figure, the camera looks at the place where one would stand.
         empty = np.add(FEET, [(0, 0, 0), (0, HEIGHT, 0)])
         body = np.concatenate([part.vertices(world, 0.0) for part in piece.parts] or [empty])
         if screen is None:
             across, height, deep = np.ptp(body, axis=0).tolist()
-            return Shape(piece, body, body, np.array([0.0, 0, 1]), (max(across, deep), height))
+            return PieceBounds(piece, body, body, np.array([0.0, 0, 1]), (max(across, deep), height))
         geometry, matrix = screen.part.surface.geometry, room.rest[screen.part.node]
-        glass = transform(matrix, geometry.positions)
-        height = float(np.ptp(glass[:, 1]))
-        return Shape(
-            piece, body, glass, outward(geometry, matrix), (height * front_view(geometry, matrix).aspect, height)
+        points = transform(matrix, geometry.positions)
+        height = float(np.ptp(points[:, 1]))
+        return PieceBounds(
+            piece, body, points, outward(geometry, matrix), (height * front_view(geometry, matrix).aspect, height)
         )

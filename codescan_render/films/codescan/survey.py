@@ -63,7 +63,7 @@ def _describe(room: Room, screen: Screen, clip: Any) -> dict[str, str]:
     if not geometry.uvs:
         return row | {"picture": "no UVs, so one flat colour"}
     front = front_view(geometry, room.rest[screen.part.node])
-    # How far the picture runs, in u and v, across the glass and down it.
+    # How far the picture runs, in u and v, across the screen and down it.
     across, down = np.linalg.lstsq(np.pad(front.uvs, ((0, 0), (0, 1)), constant_values=1), geometry.uvs[0])[0][:2]
     notes = []
     if abs(across[1]) > abs(across[0]):

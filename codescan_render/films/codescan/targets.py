@@ -10,8 +10,8 @@ import numpy as np
 from codescan_render.core.maths import mix
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import acts_at
-from codescan_render.films.codescan.aiming import Aim, Aimer, on_glass
 from codescan_render.films.codescan.carousel import Member, signed_slot
+from codescan_render.films.codescan.hover_points import HoverPlanner, HoverPoint, on_screen
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.team import front_slot
 from codescan_render.films.codescan.settings import Settings, SignLine, Signs
@@ -20,13 +20,13 @@ from codescan_render.geometry.transforms import Array, transform
 from codescan_render.protocol.film import Target
 
 ON_BUTTON = 0.86, 0.72
-"""Shares of a button from its top left: there the cursor leaves its label clear."""
+"""The point to aim at, as shares of a button from its top left. There the cursor leaves the label clear."""
 ON_MEMBER, ON_CLOSING_SET = (0.99, 0.38), (0.3, 0.97)
-"""Shares of a glass: at its edge, so that the cursor and its chip leave the picture clear."""
+"""The points to aim at, as shares of a screen. At its edge, the cursor and its chip leave the picture clear."""
 ON_CARD = 0.3
-"""In card heights below its middle, clear of the face."""
+"""The point to aim at, in card heights below a card's middle, which is clear of the face."""
 SLOTS = {"any": 0, "near": 0, "left": -1, "right": 1}
-"""What these words mean in the carousel."""
+"""The slot of the carousel, counted from the front, that each of these words means."""
 CARDS = (-2, -1, 0, 1, 2)
 LANDMARK_STEPS = 10_000
 AT_REST = 0.002
@@ -55,7 +55,7 @@ def landmarks(settings: Settings) -> dict[str, float]:
 
 
 def _legible(line: SignLine, settings: Settings) -> float:
-    """The first progress at which every letter of a sign has arrived."""
+    """Returns the first progress at which every letter of a sign has arrived."""
     camera, z = settings.camera, min(line.position[2] + line.fade_in[1], settings.signs.clear_of[1])
 
     def passed(step: int) -> bool:
@@ -65,7 +65,7 @@ def _legible(line: SignLine, settings: Settings) -> float:
 
 
 def situation(moment: Moment, settings: Settings) -> tuple[float, str]:
-    """Returns the scroll, and in words, what the visitor has made of the part of the page that is there."""
+    """Returns the scroll, and a phrase for the rest of the state there, such as "with work 2 in front"."""
     spans, page, scroll = settings.scroll, moment.page, moment.scroll
     pointed = {"work": "a work", "noise": "a set with no work", "plain": "the closing set"}[page.chip.tone]
     pointing = f"with the pointer on {pointed}" if page.chip.level > 0.5 else ""
@@ -84,7 +84,7 @@ def situation(moment: Moment, settings: Settings) -> tuple[float, str]:
 class Locator:
     def __init__(self, visit: Visit, layout: Layout) -> None:
         self._visit, self._stage, self._layout = visit, visit.stage, layout
-        self._aimer = Aimer(visit, layout)
+        self._planner = HoverPlanner(visit, layout)
         self._visited: set[int] = set()
         self.landmarks = landmarks(self._stage.settings)
 
@@ -129,9 +129,9 @@ class Locator:
         x, y, _ = self._visit.camera().project(point[None])[0].tolist()
         return x, y
 
-    def _on_glass(self, member: Member, spot: Point) -> Array:
-        """(1, 3), in the space of the member's root."""
-        return transform(np.linalg.inv(member.piece.matrix), on_glass(self._stage.room, member.screen, [spot]))
+    def _on_screen(self, member: Member, spot: Point) -> Array:
+        """Returns the (1, 3) point of a carousel set's screen at `spot`, in the set's own space."""
+        return transform(np.linalg.inv(member.piece.matrix), on_screen(self._stage.room, member.screen, [spot]))
 
     def _work(self, sets: list[int], work: int) -> Target | None:
         return self._wall(sets) if self._visit.wall_open else self._member(work)
@@ -142,25 +142,25 @@ class Locator:
         return self._member((self._visit.turns + slot) % len(self._stage.carousel.members))
 
     def _wall(self, sets: list[int]) -> Target | None:
-        """The one of `sets` that makes the best picture, and if possible not one that was hovered before."""
+        """Returns the one of `sets` that makes the best picture, preferring one that has not been hovered yet."""
         visit = self._visit
-        aims = (self._aimer.aim_at(index) for index in sets if visit.wall_open)
-        best: Aim | None = max(
-            filter(None, aims), key=lambda seen: (seen.which not in self._visited, seen.merit), default=None
+        points = (self._planner.point_on(index) for index in sets if visit.wall_open)
+        best: HoverPoint | None = max(
+            filter(None, points), key=lambda seen: (seen.set_index not in self._visited, seen.score), default=None
         )
         if best is None:
             return None
 
         def reached() -> bool:
-            if visit.hovered_set == best.which:
-                self._visited.add(best.which)
-            return visit.hovered_set == best.which
+            if visit.hovered_set == best.set_index:
+                self._visited.add(best.set_index)
+            return visit.hovered_set == best.set_index
 
         return Target(partial(self._seen, best.anchor), reached)
 
     def _member(self, work: int) -> Target | None:
         visit, members = self._visit, self._stage.carousel.members
-        # Where it will come to rest, unlifted: a hand that moved with the set would look tied to it.
+        # The target is where the set will come to rest. A cursor that moved with the set would look tied to it.
         drivers = visit.drivers()._replace(rotation=visit.turns, lifts=(0.0,) * len(members))
         arrived = acts_at(self.landmarks["carousel"], self._stage.settings.scroll)
         camera = self._stage.camera(arrived, (0, 0))
@@ -172,7 +172,7 @@ class Locator:
         edge = (1 - x if signed_slot(work - visit.turns, len(members)) > 0 else x), y
         # Through a long lens, the front set's edge is out of the frame.
         for spot in edge, (0.5, y):
-            anchor = transform(pose, self._on_glass(members[work], spot))[0]
+            anchor = transform(pose, self._on_screen(members[work], spot))[0]
             if all(0 < share < 1 for share in camera.project(anchor[None])[0, :2]):
                 return Target(partial(self._seen, anchor), lambda: visit.hovered_member == work)
         return None
@@ -194,7 +194,7 @@ class Locator:
         return Target(lambda: centre, lambda: page.ring_pointed, step=self._shares((page.ring_step, 0)))
 
     def _card(self, offset: int) -> Target | None:
-        """`offset` is in places to the right of the front card."""
+        """Returns the team's card that is `offset` places to the right of the front one."""
         page = self._visit.page
         slot = front_slot(page.team_angle) - offset
 
@@ -217,7 +217,7 @@ class Locator:
         visit, closing = self._visit, self._stage.closing
         if visit.acts.reveal == 0:
             return None
-        anchor = self._on_glass(closing.member, ON_CLOSING_SET)
+        anchor = self._on_screen(closing.member, ON_CLOSING_SET)
 
         def point() -> Point:
             return self._seen(transform(closing.pose(visit.acts.reveal, 0), anchor)[0])

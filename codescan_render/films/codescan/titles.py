@@ -5,12 +5,12 @@ from functools import cache
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
-from codescan_render.films.codescan.page.controls import Heading
+from codescan_render.films.codescan.page.controls import HeadingSprings
 from codescan_render.films.codescan.page.moment import Letters
 from codescan_render.films.codescan.page.settings import Words
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.overlay.font_files import fonts_in
-from codescan_render.overlay.fonts import DISPLAY, Face
+from codescan_render.overlay.fonts import DISPLAY, Typeface
 from codescan_render.overlay.items import Drawing, Rgba, Text
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.settings import face_for
@@ -19,7 +19,7 @@ from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.springs import Springs
 
 TICKS = 120
-"""A title's arrival shows this many ticks of the page's own, scaled so that every letter is whole at the last."""
+"""A title's entrance plays this many ticks of the page's heading animation, scaled so that each letter ends at 1."""
 PAGE_HEADING = 72
 """The size, in CSS px, of the heading for which the page gives its blur."""
 SOLID_DISPLAY = DISPLAY.with_name("BigShouldersDisplay-SemiBold.ttf")
@@ -31,7 +31,7 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
     @cache
     def arrival(count: int) -> list[Letters]:
         springs = Springs()
-        heading = Heading(count, scatter, springs)
+        heading = HeadingSprings(count, scatter, springs)
         heading.show(True)
         ticks = [heading.snapshot()]
         for _ in range(TICKS):
@@ -59,8 +59,8 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
     )
 
 
-def _heading_face(settings: Settings, inputs: Inputs) -> Face:
-    """Returns the display face. The stock one gives way to its solid sibling, since its inline greys on a phone."""
+def _heading_face(settings: Settings, inputs: Inputs) -> Typeface:
+    """Returns the display face, with the built-in inline font replaced by its solid version, which reads when small."""
     face = face_for(settings.fonts, "display", inputs)
     if settings.fonts.display.file != DISPLAY:
         return face

@@ -8,7 +8,7 @@ from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import Acts, acts_at
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
-from codescan_render.films.codescan.page.state import Hover, Page
+from codescan_render.films.codescan.page.state import PageState, SceneHover
 from codescan_render.films.codescan.stage import FIGURE_DRAWN, Drivers, Stage
 from codescan_render.geometry.camera import Camera, Ray
 from codescan_render.protocol.events import Event
@@ -18,6 +18,7 @@ from codescan_render.timeline.springs import Springs
 class Moment(NamedTuple):
     scroll: float
     cuts: int
+    """The number of jump cuts so far. Moments are not interpolated across one."""
     scene: Drivers
     page: PageMoment
 
@@ -44,7 +45,7 @@ class Visit:
         self._rotation = springs.add(settings.carousel.spring)
         self._lifts = [springs.add(settings.carousel.lift_spring) for _ in settings.works]
         self._closing_hover = springs.add(settings.closing.spring)
-        self.page = Page(layout, springs)
+        self.page = PageState(layout, springs)
 
     def step(self, events: Sequence[Event]) -> None:
         self.tick += 1
@@ -53,7 +54,7 @@ class Visit:
         if self.tick:
             self._springs.step()
         self.page.step_preloader(self.tick)
-        self._filter_scroll()
+        self._smooth_scroll()
         if self.tick and self.acts.staged < 1:
             self._figure_clock += 1 / RATE
         camera = self.camera()
@@ -101,17 +102,17 @@ class Visit:
         if event.key:
             self.page.key(event.key)
 
-    def _filter_scroll(self) -> None:
+    def _smooth_scroll(self) -> None:
         spans, before = self.stage.settings.scroll, self.acts
         raw = self._raw_scroll if self.page.intro_done else 0.0
         if raw == before.scroll:
             return
         jumps = abs(raw - before.scroll) > spans.snap
         self.acts = acts_at(raw if jumps else before.scroll + spans.smoothing * (raw - before.scroll), spans)
-        self._cuts += jumps or _set_up(before) != _set_up(self.acts)
+        self._cuts += jumps or _shot_flags(before) != _shot_flags(self.acts)
 
     def _pick(self, camera: Camera, moved: bool) -> None:
-        """Updates the hovers. Only a moving pointer picks, since the camera's drift would slide a still one's aside."""
+        """Updates the hovers. A ray is cast only if the pointer moved, or the camera's drift would end a hover."""
         stage, acts, pointer = self.stage, self.acts, self.pointer
         ray = camera.ray(pointer) if pointer and moved and self.page.intro_done else None
 
@@ -138,7 +139,7 @@ class Visit:
 
     @property
     def wall_open(self) -> bool:
-        """Whether the wall's sets answer the pointer."""
+        """Whether the wall's sets can be hovered."""
         return self.acts.scroll < self.stage.settings.scroll.entrance[0]
 
     @property
@@ -163,19 +164,19 @@ class Visit:
     def _focus_goal(self, camera: Camera) -> float:
         stage, hovered = self.stage, self.hovered_set
         if self.acts.reveal > 0:
-            glass = stage.closing.glass_centre(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
-            return math.dist(glass, camera.position)
+            screen = stage.closing.glass_centre(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
+            return math.dist(screen, camera.position)
         if hovered is None:
             return stage.settings.camera.focus
         return camera.depth_of(stage.wall.centre(hovered, self._steps[hovered].value, self.tick / RATE))
 
-    def _hover(self) -> Hover | None:
+    def _hover(self) -> SceneHover | None:
         if self.closing_hovered:
-            return Hover("closing")
+            return SceneHover("closing")
         if self.hovered_set is None:
             return None
         work = self.stage.work_on(self.hovered_set)
-        return Hover("noise") if work is None else Hover("work", work)
+        return SceneHover("noise") if work is None else SceneHover("work", work)
 
 
 def parallax_goal(pointer: Point) -> Point:
@@ -183,6 +184,6 @@ def parallax_goal(pointer: Point) -> Point:
     return 2 * pointer[0] - 1, 1 - 2 * pointer[1]
 
 
-def _set_up(acts: Acts) -> tuple[bool, bool]:
+def _shot_flags(acts: Acts) -> tuple[bool, bool]:
     """Returns two flags whose change is a cut: whether the closing shot is staged, and whether its camera is in use."""
     return acts.staged > 0, acts.reveal > 0

@@ -7,7 +7,7 @@ from PIL import Image
 from script.directing import project
 
 from codescan_render.films.banknotes.headline import Headlines
-from codescan_render.overlay.items import Picture, Rgba
+from codescan_render.overlay.items import PictureBox, Rgba
 from codescan_render.project.project import Project, Request
 
 
@@ -32,7 +32,7 @@ def test_the_overlay_and_the_focused_note_keep_to_the_safe_area(pack, tmp_path, 
 def test_the_logo_shows_at_its_size_before_any_note_is_chosen(pack, tmp_path):
     Image.new("RGB", (400, 200)).save(tmp_path / "logo.png")
     items = Headlines(stage(pack, f"theme.logo={tmp_path / 'logo.png'}", "theme.logo_size=2")).items(0, 0)
-    assert [(item.rect.width, item.rect.height) for item in items if isinstance(item, Picture)] == [(224, 112)]
+    assert [(item.rect.width, item.rect.height) for item in items if isinstance(item, PictureBox)] == [(224, 112)]
 
 
 @pytest.mark.parametrize(

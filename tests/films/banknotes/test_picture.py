@@ -13,7 +13,7 @@ from codescan_render.films.banknotes.paper import Bend, bend
 from codescan_render.films.banknotes.scene import Pose, Scene, SetDesign
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.films.banknotes.stage import Stage
-from codescan_render.films.banknotes.view import View
+from codescan_render.films.banknotes.view import TableView
 from codescan_render.protocol.film import Frame
 from codescan_render.render.devices import find_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
@@ -41,7 +41,7 @@ def renderer_for(pack, deep=False, **settings):
 
 
 def frame(*poses, x=0.0, zoom=ZOOM):
-    return Scene(None, None, View((x, 0.0), zoom), 1.0, 1.0, poses)
+    return Scene(None, None, TableView((x, 0.0), zoom), 1.0, 1.0, poses)
 
 
 def green(renderer, *exposure):

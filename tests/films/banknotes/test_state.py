@@ -8,7 +8,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import RATE, Size
 from codescan_render.films.banknotes.film import Banknotes
 from codescan_render.films.banknotes.grid import Grid
-from codescan_render.films.banknotes.paper import Motion, repelled
+from codescan_render.films.banknotes.paper import NoteMotion, repelled
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.protocol.events import Event
 from codescan_render.timeline.interpolation import between
@@ -131,7 +131,7 @@ def test_motion_goes_on_out_of_view(pack):
         visitor.do(pointer=away)
         tracks.append([moment.stirred.after[0, 1] for moment in visitor.wait(20)])
     assert tracks[0] == tracks[1]
-    assert tracks[0][0] != tracks[0][-1] != Motion()
+    assert tracks[0][0] != tracks[0][-1] != NoteMotion()
 
 
 def test_paper_moves_evenly_between_ticks_as_notes_come_and_go(pack):
@@ -165,7 +165,7 @@ def test_a_drag_carries_the_table_and_a_throw_glides(pack):
     glided = rest.view.offset_of(held)[0] - 200
     assert glided == pytest.approx(10 * RATE * visitor.stage.settings.camera.glide, rel=0.02)
     assert visitor.visit.focused is None
-    assert rest.sway == Motion()
+    assert rest.sway == NoteMotion()
 
 
 def test_a_pinch_is_held_to_its_range_and_about_the_pointer(pack):

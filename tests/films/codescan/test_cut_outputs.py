@@ -13,7 +13,7 @@ from paths import DATA, PROBE
 from codescan_render import open_film
 from codescan_render.films.codescan.page.settings import Words
 from codescan_render.geometry.transforms import transform
-from codescan_render.overlay.items import Group, Picture, Text
+from codescan_render.overlay.items import Group, PictureBox, Text
 from codescan_render.project.project import Project, Request
 from codescan_render.render.sources import SourceCache
 
@@ -143,7 +143,7 @@ def test_its_words_are_the_brands_and_lie_in_the_safe_area(films, name):
             assert area.holds((text.at[0], text.at[1] - 0.7 * text.size))
             assert area.holds((text.at[0] + text.width, text.at[1]))
     [(_, items)] = frames_of(film, "card", 0.9)
-    assert sum(isinstance(item, Picture) for item in flattened(items)) == bool(film.settings.theme.logo)
+    assert sum(isinstance(item, PictureBox) for item in flattened(items)) == bool(film.settings.theme.logo)
 
 
 def test_the_trailer_has_no_chrome(films):

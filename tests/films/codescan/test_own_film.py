@@ -16,8 +16,8 @@ from PIL import Image
 from script.directing import DOCS, moments_at, project, run, script
 
 from codescan_render.films.codescan.acts import acts_at
-from codescan_render.films.codescan.aiming import on_glass
 from codescan_render.films.codescan.film import FILM
+from codescan_render.films.codescan.hover_points import on_screen
 from codescan_render.films.codescan.packs import BUILT_IN, FILES
 from codescan_render.geometry.transforms import transform
 from codescan_render.overlay.fonts import SANS
@@ -85,14 +85,14 @@ def test_the_manuals_error_is_the_real_one(capsys):
     assert capsys.readouterr().err == f"codescan-render: {examples('scripts.md', 'text')[0]}"
 
 
-def hues_on_glass(film, time, pixels, work):
+def hues_on_screen(film, time, pixels, work):
     """Which channel is strongest at each of QUARTERS, on a work's set in the carousel or the closing shot."""
     stage, [moment] = film.production.stage, moments_at(film, time)
     acts = acts_at(moment.scroll, stage.settings.scroll)
     camera, member = stage.camera(acts, moment.scene.parallax), stage.carousel.members[work]
     pose = stage.members(moment.scene, acts, float(time), camera)[work] @ np.linalg.inv(member.piece.matrix)
-    spots = camera.project(transform(pose, on_glass(stage.room, member.screen, QUARTERS)))[:, :2]
-    # `on_glass` shares its idea of left and right with the renderer, so hold that to the picture.
+    spots = camera.project(transform(pose, on_screen(stage.room, member.screen, QUARTERS)))[:, :2]
+    # `on_screen` shares its idea of left and right with the renderer, so hold that to the picture.
     assert spots[0, 0] < spots[1, 0] and spots[0, 1] < spots[2, 1]
     return [int(pixels[y, x, :3].argmax()) for x, y in (spots * film.size).astype(int)]
 
@@ -112,8 +112,8 @@ def test_a_rebrand_is_one_file_and_one_command():
     team, carousel = round(film.marks["settled"]), int(film.marks["first-work"])
     assert np.abs(frames[team][140, 20] - (0x1A, 0x0F, 0x2E)).max() < 5
     front = moments_at(film, carousel)[0].scene.front
-    assert hues_on_glass(film, carousel, frames[carousel], front) == [0, 1, 2]
-    assert hues_on_glass(film, 19, frames[19], 0) == [0, 1, 2]
+    assert hues_on_screen(film, carousel, frames[carousel], front) == [0, 1, 2]
+    assert hues_on_screen(film, 19, frames[19], 0) == [0, 1, 2]
 
 
 @pytest.mark.parametrize("count", [3, 8])
@@ -128,7 +128,7 @@ def test_footage_is_upright_and_unmirrored_on_any_glass(count):
     times, shown = list(film.marks.values()), [(place + 1) % count for place in range(count)] + [1]
     with FrameRenderer(FILM.renderer, find_driver()) as renderer:
         for time, (frame,), work in zip(times, film.exposures(times), shown, strict=True):
-            assert hues_on_glass(film, time, renderer.draw([frame], Raster(film.size, film.viewport)), work) == [
+            assert hues_on_screen(film, time, renderer.draw([frame], Raster(film.size, film.viewport)), work) == [
                 0,
                 1,
                 2,

@@ -1,11 +1,11 @@
-"""The about panel: a heading and a lead, over cards that rise on a trail."""
+"""The about panel: a heading and a lead, over cards that rise one after another."""
 
 import math
 from typing import NamedTuple
 
 from codescan_render.films.codescan.page.moment import AboutMoment
-from codescan_render.films.codescan.page.stylesheet import Stylesheet, icon
-from codescan_render.overlay.items import Box, Drawing, Picture, Rect, Rgba, Text, grouped
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet, icon
+from codescan_render.overlay.items import Box, Drawing, PictureBox, Rect, Rgba, Text, grouped
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.typeset import START, Block, TextBox, fitted, lettered, snapped, wrapped
 
@@ -15,7 +15,7 @@ _TRIANGLE = (((18, 3.5), (34, 32.5), (2, 32.5), (18, 3.5)),)
 
 
 class _Column(NamedTuple):
-    """The panel's contents at one scale, and the least room they need."""
+    """The panel's contents at one scale, and the least space they need."""
 
     heading: tuple[Text, ...]
     lead: tuple[Text, ...]
@@ -25,7 +25,7 @@ class _Column(NamedTuple):
 
 
 class AboutPanel:
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         self._sheet, area, margin = sheet, sheet.area, sheet.rem(1.5, 2.5, 3.75)
         fit = sheet.settings.layout.fit_about
         # The foot clears the HUD's readouts, which the page's own margin only just meets.
@@ -34,8 +34,8 @@ class AboutPanel:
         self._gutter = sheet.rem(0.75, 1)
         heading = lettered(sheet.words.about, sheet.heading_style, TextBox(math.inf, math.inf, "words.about"))
         self._mirrored = heading.right_to_left or self._lead_block(1, self._inner.width).right_to_left
-        room = TextBox(self._inner.width, self._inner.height if fit else math.inf, "words.lead, words.cards")
-        column = fitted(self._column, room)
+        space = TextBox(self._inner.width, self._inner.height if fit else math.inf, "words.lead, words.cards")
+        column = fitted(self._column, space)
         self.heading, self._lead, self.cards = column.heading, column.lead, column.cards
 
     def items(self, moment: AboutMoment) -> tuple[Drawing, ...]:
@@ -44,22 +44,24 @@ class AboutPanel:
             items += grouped(card, offset=(0, _RISE * (1 - x)), opacity=x)
         return tuple(items)
 
-    def _track(self, count: int) -> float:
-        """Returns the width of one of `count` columns. Below `sm` there is only ever one."""
+    def _column_width(self, count: int) -> float:
+        """Returns the width of one of `count` columns. Below the `SM` breakpoint there is only one."""
         return (self._inner.width + self._gutter) / count - self._gutter if self._sheet.sm else self._inner.width
 
     def _column(self, scale: float) -> _Column:
         sheet, inner, gutter = self._sheet, self._inner, self._gutter
         style = sheet.heading_style.scaled(scale)
-        heading = lettered(sheet.words.about, style, TextBox(self._track(3), 2 * style.line, "words.about"), START)
-        lead_left, lead_down = (self._track(3) + gutter, 0.0) if sheet.sm else (0.0, heading.height + gutter)
+        heading = lettered(
+            sheet.words.about, style, TextBox(self._column_width(3), 2 * style.line, "words.about"), START
+        )
+        lead_left, lead_down = (self._column_width(3) + gutter, 0.0) if sheet.sm else (0.0, heading.height + gutter)
         lead_measure = min(inner.width - lead_left, sheet.rem(41.6875))
         lead = self._lead_block(scale, lead_measure)
         head = max(heading.height, lead_down + lead.height) + sheet.rem(2, 2.5) * scale
 
         count = len(sheet.words.cards)
         padding, tile = sheet.rem(1, 1.5, 2) * scale, sheet.rem(2.5, 3.25, 4.125) * scale
-        width, apart = self._track(count), sheet.rem(1, 1.5) * scale
+        width, apart = self._column_width(count), sheet.rem(1, 1.5) * scale
         measure = min(width - 2 * padding - (0 if sheet.sm else tile + apart), sheet.rem(21.3125))
         copies = self._copies(scale, measure)
         if sheet.sm:
@@ -83,18 +85,22 @@ class AboutPanel:
         ]
         # A word too long for its measure counts as the whole column being that much too wide.
         excess = max(lead.width / lead_measure, *(copy.width / measure for copy in copies))
-        lead_texts = self._set(lead, inner.left + lead_left, top + lead_down, lead_measure)
+        lead_texts = self._place(lead, inner.left + lead_left, top + lead_down, lead_measure)
         return _Column(
-            self._set(heading, inner.left, top, self._track(3)), lead_texts, cards, inner.width * excess, height
+            self._place(heading, inner.left, top, self._column_width(3)),
+            lead_texts,
+            cards,
+            inner.width * excess,
+            height,
         )
 
-    def _sided(self, rect: Rect) -> Rect:
+    def _mirror(self, rect: Rect) -> Rect:
         """Returns where a rectangle of the left-to-right layout lies. A right-to-left panel is its mirror image."""
         across = self._inner.left + self._inner.right
         return Rect(across - rect.right, rect.top, across - rect.left, rect.bottom) if self._mirrored else rect
 
-    def _set(self, block: Block, left: float, top: float, measure: float) -> tuple[Text, ...]:
-        box = self._sided(Rect.sized(left, top, measure, block.height))
+    def _place(self, block: Block, left: float, top: float, measure: float) -> tuple[Text, ...]:
+        box = self._mirror(Rect.sized(left, top, measure, block.height))
         return block.between(box.left, box.right, top)
 
     def _lead_block(self, scale: float, measure: float) -> Block:
@@ -119,14 +125,16 @@ class AboutPanel:
         sheet, inside = self._sheet, rect.inset(padding, padding)
         if sheet.sm:
             tile = Rect.sized(inside.left, inside.top, side, side)
-            texts = self._set(copy, inside.left, inside.bottom - copy.height, inside.width)
+            texts = self._place(copy, inside.left, inside.bottom - copy.height, inside.width)
         else:
             tile = Rect.sized(inside.left, inside.centre[1] - side / 2, side, side)
-            texts = self._set(copy, tile.right + apart, inside.centre[1] - copy.height / 2, inside.width - side - apart)
-        rect, tile = self._sided(rect), self._sided(tile)
+            texts = self._place(
+                copy, tile.right + apart, inside.centre[1] - copy.height / 2, inside.width - side - apart
+            )
+        rect, tile = self._mirror(rect), self._mirror(tile)
         ground = Box(snapped(rect), sheet.fill, sheet.rem(1))
         if picture := sheet.icons[index]:
-            return ground, Picture(snapped(tile), picture, "contain"), *texts
+            return ground, PictureBox(snapped(tile), picture, "contain"), *texts
         glyph = side * sheet.pick(1.25, 2.1875) / sheet.pick(2.5, 3.25, 4.125)
         outline = _glyph(index, snapped(Rect.around(tile.centre, glyph, glyph)), sheet.fill)
         return ground, Box(snapped(tile), sheet.ink, sheet.rem(0.5)), outline, *texts

@@ -4,30 +4,30 @@ from collections.abc import Callable
 
 from codescan_render.core.maths import clamp
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone
-from codescan_render.films.codescan.page.stylesheet import Stylesheet, icon
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet, icon
 from codescan_render.overlay.items import Box, Drawing, Rect, grouped
 from codescan_render.overlay.shaping import Line
-from codescan_render.overlay.typeset import LEFT, Block, Style, TextBox, fitted, snapped
+from codescan_render.overlay.typeset import LEFT, Block, TextBox, TextStyle, fitted, snapped
 from codescan_render.overlay.unicode import SOFT_HYPHEN, graphemes
 
 _CHIP_ARROW = (((2.5, 8), (13.5, 8)), ((9.5, 4), (13.5, 8), (9.5, 12)))
 
 
 class HoverChip:
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         self._sheet, self._motion = sheet, sheet.settings.motion.chip
         self._bounds = sheet.area.inset(sheet.rem(0.5), sheet.rem(0.5))
         self._style = sheet.bold(1, colour=sheet.ink)
         self._action = sheet.label("explore", self._style, sheet.area.width / 4, LEFT)
-        self._styles: dict[tuple[str, ChipTone], Style] = {}
+        self._styles: dict[tuple[str, ChipTone], TextStyle] = {}
         words = sheet.words
-        self.noise = self._offer(words.noise_chip, "noise", "words.noise_chip")
-        self.ring = self._offer(words.ring_chip, "plain", "words.ring_chip")
-        self.closing = self._offer(words.closing_chip, "plain", "words.closing_chip")
+        self.noise = self._fit(words.noise_chip, "noise", "words.noise_chip")
+        self.ring = self._fit(words.ring_chip, "plain", "words.ring_chip")
+        self.closing = self._fit(words.closing_chip, "plain", "words.closing_chip")
         works = enumerate(sheet.settings.works)
-        self.works = tuple(self._offer(work.name, "work", f"works.{index + 1}.name") for index, work in works)
+        self.works = tuple(self._fit(work.name, "work", f"works.{index + 1}.name") for index, work in works)
 
-    def _offer(self, label: str, tone: ChipTone, place: str) -> tuple[str, ChipTone] | None:
+    def _fit(self, label: str, tone: ChipTone, place: str) -> tuple[str, ChipTone] | None:
         """Finds a style in which a label fits, and returns the label with its tone, or None if it is empty."""
         label = self._style.checked(label, place).replace("\n", " ").strip()
         if not label:
@@ -57,7 +57,7 @@ class HoverChip:
         width, height = self._width(advance, tone), self._style.line + 2 * (sheet.rem(0.625) + border)
         pill, padding = snapped(Rect(0, 0, width, height)), border + sheet.rem(1.5)
 
-        def sided(left: float, span: float) -> float:
+        def mirror(left: float, span: float) -> float:
             """Returns where a part starts. A right-to-left chip is the mirror image of a left-to-right one."""
             return width - left - span if typed.right_to_left else left
 
@@ -65,9 +65,9 @@ class HoverChip:
         if border:
             parts.append(Box(pill, sheet.accent.faded(0.4), height / 2, border=1))
         if typed.clusters:
-            parts.append(style.text(typed, sided(padding, advance), (height - style.line) / 2))
+            parts.append(style.text(typed, mirror(padding, advance), (height - style.line) / 2))
         if tone == "work":
-            parts += self._action_items(padding + advance, height / 2, sided, typed.right_to_left)
+            parts += self._action_items(padding + advance, height / 2, mirror, typed.right_to_left)
 
         x, y = (at + offset for at, offset in zip(moment.at, self._motion.offset, strict=True))
         finished = self._width(style.advance(moment.label), tone)
@@ -83,22 +83,22 @@ class HoverChip:
         return grouped(tuple(parts), offset=offset, opacity=moment.level, zoom=zoom)
 
     def _action_items(
-        self, left: float, middle: float, sided: Callable[[float, float], float], mirrored: bool
+        self, left: float, middle: float, mirror: Callable[[float, float], float], mirrored: bool
     ) -> tuple[Drawing, ...]:
         """Returns the divider, action and arrow that follow a work's name."""
         sheet, action = self._sheet, self._action
         gap, side = sheet.rem(0.75), sheet.rem(1)
         top, action_left = middle - side / 2, left + 2 * gap + 1
-        arrow = Rect.sized(sided(action_left + action.width + gap, side), top, side, side)
+        arrow = Rect.sized(mirror(action_left + action.width + gap, side), top, side, side)
         paths = tuple(tuple((16 - x if mirrored else x, y) for x, y in path) for path in _CHIP_ARROW)
         return (
-            Box(snapped(Rect.sized(sided(left + gap, 1), top, 1, side)), sheet.ink.faded(0.25)),
-            *action.at(sided(action_left, action.width), middle - action.height / 2),
+            Box(snapped(Rect.sized(mirror(left + gap, 1), top, 1, side)), sheet.ink.faded(0.25)),
+            *action.at(mirror(action_left, action.width), middle - action.height / 2),
             icon(snapped(arrow), 16, paths, 1.6, sheet.ink),
         )
 
 
-def _typed(label: str, count: int, style: Style) -> Line:
+def _typed(label: str, count: int, style: TextStyle) -> Line:
     """Shapes the first `count` graphemes of a label, each in the form that it has in the whole."""
     end = max((end for _, end in graphemes(label)[:count]), default=0)
     return style.face.shape(label, 0, len(label[:end].rstrip(" " + SOFT_HYPHEN)))

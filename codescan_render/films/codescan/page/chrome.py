@@ -1,10 +1,10 @@
-"""The fixed chrome: the preloader, the nav and the HUD. Each is laid out once, then gives items."""
+"""The fixed parts of the page: the preloader, the nav and the HUD. Each is laid out once for a viewport."""
 
 from codescan_render.core.maths import clamp, half_up, mix
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.page.moment import PreloaderMoment
-from codescan_render.films.codescan.page.stylesheet import Stylesheet
-from codescan_render.overlay.items import Box, Drawing, Frost, Group, Item, Picture, Rect, Rgba, grouped
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet
+from codescan_render.overlay.items import Box, Drawing, Frost, Group, Item, PictureBox, Rect, Rgba, grouped
 from codescan_render.overlay.shapes import contained
 from codescan_render.overlay.typeset import LEFT, RIGHT, TextBox, paragraph, snapped
 
@@ -19,7 +19,7 @@ _LOGO_HEIGHT = 0.62
 class Curtain:
     """The preloader's sheet, count and bar."""
 
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         inset = sheet.rem(1.5, 2)
         self._inner = inner = sheet.area.inset(inset, inset)
         self._ground = Box(sheet.frame, sheet.fill)
@@ -47,15 +47,17 @@ class Curtain:
 
 
 class Nav:
-    def __init__(self, sheet: Stylesheet) -> None:
+    """The navigation bar: a logo or a mark, a menu button and a contact label."""
+
+    def __init__(self, sheet: PageStylesheet) -> None:
         theme, chip_width, height = sheet.settings.theme, sheet.rem(5.5, 6.8125), sheet.rem(2.25, 2.5625)
         width = sheet.rem(13.75, 17.4375)
         slot = (width - chip_width) / 2 - sheet.rem(0.75)
-        logo, wider, taller = _logo_room(sheet, slot - sheet.rem(0.5), height, width)
+        logo, wider, taller = _fit_logo(sheet, slot - sheet.rem(0.5), height, width)
         top = sheet.area.top + sheet.rem(0.75, 1) + taller / 2
         row = Rect.sized(sheet.middle - width / 2, top, width, height)
         self.rect, self.radius = snapped(row.inset(-wider, -taller / 2)), sheet.corner
-        glass = Rgba.of(theme.nav).faded(theme.nav_opacity)
+        tint = Rgba.of(theme.nav).faded(theme.nav_opacity)
 
         style = sheet.bold(0.75, 0.875, colour=sheet.text)
         line_middle = row.top + 1 + sheet.rem(0.5625, 0.6875) + style.line / 2
@@ -67,20 +69,20 @@ class Nav:
         mark_x = row.left + 1 + sheet.rem(2.125, 2.65625) - wider / 2
         if sheet.logo:
             box = Rect.around((mark_x, self.rect.centre[1]), *logo)
-            mark: tuple[Drawing, ...] = (Picture(box, sheet.logo, "contain"),)
+            mark: tuple[Drawing, ...] = (PictureBox(box, sheet.logo, "contain"),)
         else:
             mark = side_label("mark", mark_x)
         self.items: tuple[Item, ...] = (
             *([Frost(self.rect, self.radius, theme.nav_blur)] if theme.nav_blur else []),
-            Box(self.rect, glass, self.radius),
-            Box(self.rect, glass, self.radius, border=1),
+            Box(self.rect, tint, self.radius),
+            Box(self.rect, tint, self.radius, border=1),
             *mark,
             *side_label("contact", sheet.middle + sheet.rem(4.8125, 6.0625) + wider / 2),
             *_menu(sheet, Rect.around(row.centre, chip_width, height + taller)),
         )
 
 
-def _logo_room(sheet: Stylesheet, slot: float, height: float, width: float) -> tuple[Point, float, float]:
+def _fit_logo(sheet: PageStylesheet, slot: float, height: float, width: float) -> tuple[Point, float, float]:
     """Returns the logo's size, and how much each side of the nav must widen, and the whole grow taller, to hold it."""
     if not sheet.logo:
         return (0, 0), 0, 0
@@ -89,7 +91,7 @@ def _logo_room(sheet: Stylesheet, slot: float, height: float, width: float) -> t
     return size, max(size[0] - slot, 0), max(size[1] + sheet.rem(0.5) - height, 0)
 
 
-def _menu(sheet: Stylesheet, chip: Rect) -> tuple[Drawing, ...]:
+def _menu(sheet: PageStylesheet, chip: Rect) -> tuple[Drawing, ...]:
     gap, rule, padding = sheet.rem(0.375, 0.4375), sheet.rem(0.75, 0.875), sheet.rem(1.25, 1.5625)
     style = sheet.bold(0.75, 0.875, colour=sheet.ink)
     label = sheet.label("menu", style, chip.width - gap - rule - sheet.rem(1), LEFT)
@@ -107,7 +109,7 @@ def _menu(sheet: Stylesheet, chip: Rect) -> tuple[Drawing, ...]:
     )
 
 
-def hud_frame(sheet: Stylesheet) -> tuple[Drawing, ...]:
+def hud_frame(sheet: PageStylesheet) -> tuple[Drawing, ...]:
     """Returns four half-strength rules, and a bracket in each corner."""
     inset, stop, side = sheet.rem(0.75, 1), sheet.rem(2.25, 3), sheet.rem(1.5, 2)
     edge, ends = sheet.area.inset(inset, inset), sheet.area.inset(stop, stop)
@@ -126,7 +128,9 @@ def hud_frame(sheet: Stylesheet) -> tuple[Drawing, ...]:
 
 
 class Readouts:
-    def __init__(self, sheet: Stylesheet, nav: Nav) -> None:
+    """The texts in the HUD's four corners, one of which is a clock."""
+
+    def __init__(self, sheet: PageStylesheet, nav: Nav) -> None:
         inset = sheet.rem(1.5, 2)
         self._sheet, self._inner, self._style = sheet, sheet.area.inset(inset, inset), sheet.body(0.8125, 1)
         inner, style = self._inner, self._style

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
-from codescan_render.films.codescan.page.stack import ABOUT, TEAM, Place, covers, ground_items, is_seen, place_of
+from codescan_render.films.codescan.page.stack import ABOUT, TEAM, PanelPlace, covers, ground_items, is_seen, place_of
 from codescan_render.overlay.items import Box, Drawing, Item, grouped
 
 
@@ -48,7 +48,7 @@ def _panels_hide_scene(layout: Layout, acts: Acts) -> bool:
     return blacked_out or any(covers(place, layout.sheet) for _, place in _panels(layout, acts))
 
 
-def _panels(layout: Layout, acts: Acts) -> list[tuple[int, Place]]:
+def _panels(layout: Layout, acts: Acts) -> list[tuple[int, PanelPlace]]:
     """Returns the panels that can be seen, the bottom one first."""
     on, sheet = layout.settings.overlay, layout.sheet
     places = (
@@ -71,6 +71,6 @@ def _over_scene(
     ]
 
 
-def _contents(layout: Layout, moment: PageMoment, panel: int, place: Place) -> tuple[Drawing, ...]:
+def _contents(layout: Layout, moment: PageMoment, panel: int, place: PanelPlace) -> tuple[Drawing, ...]:
     items = layout.team.items(moment.team, place.y) if panel == TEAM else layout.about.items(moment.about)
     return grouped(items, offset=(0, place.y), opacity=place.opacity, clip=layout.sheet.frame if place.y else None)

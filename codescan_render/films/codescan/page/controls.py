@@ -1,11 +1,11 @@
-"""The page's moving parts, stepped a tick at a time."""
+"""The state of the page's animated parts, stepped a tick at a time."""
 
 from dataclasses import dataclass
 
 from codescan_render.core.maths import mix, sine_hash, smooth
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, Letters
-from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, Ring, Scatter
+from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, RingSettings, Scatter
 from codescan_render.films.codescan.page.team import STEP, Cylinder, front_slot, slots_in_view
 from codescan_render.timeline.springs import Feel, Springs
 
@@ -24,7 +24,7 @@ def ease_entrance(share: float) -> float:
     return smooth(u)
 
 
-class Hovers:
+class HoverTransitions:
     """A CSS hover transition for each of a row of controls, one of which at most is under the pointer."""
 
     def __init__(self, count: int, seconds: float) -> None:
@@ -48,7 +48,7 @@ class Hovers:
             self._held = index
 
 
-class Heading:
+class HeadingSprings:
     """A spring for each letter. The letter that arrives first is the last to leave."""
 
     def __init__(self, count: int, scatter: Scatter, springs: Springs) -> None:
@@ -77,15 +77,15 @@ class _Drag:
     strayed: bool = False
 
 
-class Spin:
-    """The team ring's turning: a thrown thing with friction, which ends by easing onto a card."""
+class RingRotation:
+    """The angle of the team's ring, in degrees. It follows a drag, coasts with friction, and eases onto a card."""
 
-    def __init__(self, ring: Cylinder, motion: Ring) -> None:
+    def __init__(self, ring: Cylinder, motion: RingSettings) -> None:
         self._ring, self._motion = ring, motion
         self.angle = self._speed = 0.0
         self._target: int | None = 0
         self.drag: _Drag | None = None
-        self.hovers = Hovers(RING_SLOTS, motion.hover)
+        self.hovers = HoverTransitions(RING_SLOTS, motion.hover)
 
     def slot_at(self, point: Point) -> int | None:
         for slot in slots_in_view(self.angle):
@@ -124,7 +124,7 @@ class Spin:
             self.angle = goal if abs(goal - self.angle) < _LANDED else mix(self.angle, goal, motion.snap)
 
 
-class Typing:
+class ChipState:
     """The hover chip, which trails the pointer and types its label."""
 
     def __init__(self, motion: Chip) -> None:
@@ -134,15 +134,15 @@ class Typing:
         self._wanted: str | None = None
         self._shown: tuple[str, ChipTone] = ("", "plain")
 
-    def step(self, tick: int, offer: tuple[str, ChipTone] | None, pointer: Point | None) -> None:
-        """Advances the chip by a tick. `pointer` is the last place where the pointer was known to be."""
-        if offer:
-            self._shown, self._since = offer, self._since if offer[0] == self._wanted else tick
-        self._wanted = offer[0] if offer else None
+    def step(self, tick: int, content: tuple[str, ChipTone] | None, pointer: Point | None) -> None:
+        """Advances the chip by a tick. `content` is its label and tone, and `pointer` the last known position."""
+        if content:
+            self._shown, self._since = content, self._since if content[0] == self._wanted else tick
+        self._wanted = content[0] if content else None
         if pointer:
-            chase = 1 if offer and self._level < 0.01 else self._motion.chase
+            chase = 1 if content and self._level < 0.01 else self._motion.chase
             self._at = mix(self._at[0], pointer[0], chase), mix(self._at[1], pointer[1], chase)
-        self._level = mix(self._level, bool(offer), self._motion.fade)
+        self._level = mix(self._level, bool(content), self._motion.fade)
 
     def snapshot(self, tick: int) -> ChipMoment:
         label, tone = self._shown

@@ -9,17 +9,17 @@ from codescan_render.films.codescan.page.chip import HoverChip
 from codescan_render.films.codescan.page.chrome import Curtain, Nav, Readouts, hud_frame
 from codescan_render.films.codescan.page.sections import CasePanel, ClosingCopy, HeroCopy
 from codescan_render.films.codescan.page.settings import PageSettings
-from codescan_render.films.codescan.page.stylesheet import Stylesheet
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet
 from codescan_render.films.codescan.page.team import TeamPanel
 
 
 class Layout:
-    """Every part of the page, in its place. Making one refuses any copy that cannot be set, and it never changes."""
+    """Every part of the page, in its place. The constructor refuses any copy that cannot be set."""
 
     def __init__(self, settings: PageSettings, viewport: Size, portraits: Sequence[Asset], inputs: Inputs) -> None:
         """`portraits` has one picture for each member of the team."""
         self.settings, self.viewport = settings, viewport
-        self.sheet = sheet = Stylesheet(settings, viewport, inputs)
+        self.sheet = sheet = PageStylesheet(settings, viewport, inputs)
         self.curtain = Curtain(sheet)
         self.nav = Nav(sheet)
         self.frame = hud_frame(sheet)

@@ -6,7 +6,7 @@ from codescan_render.core.units import Point
 from codescan_render.overlay.cursor import CursorMoment
 
 Letters = tuple[float, ...]
-"""How far each letter of a scattered heading has resolved."""
+"""The progress of each letter of a heading, from 0 for hidden to 1 for sharp."""
 ChipTone = Literal["work", "noise", "plain"]
 
 

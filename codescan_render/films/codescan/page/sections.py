@@ -6,8 +6,8 @@ from dataclasses import replace
 from codescan_render.core.maths import half_up, phase
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.moment import CasesMoment, Letters
-from codescan_render.films.codescan.page.stylesheet import Button, Stylesheet, icon
-from codescan_render.overlay.items import Box, Drawing, Ramp, Rect, Rgba, grouped
+from codescan_render.films.codescan.page.stylesheet import Button, PageStylesheet, icon
+from codescan_render.overlay.items import Box, Drawing, GradientBox, Rect, Rgba, grouped
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.typeset import CENTRE, START, TextBox, lettered, paragraph, snapped
 
@@ -16,13 +16,13 @@ _RULE_FADE = ((0.82, 1.0), (1.0, 0.0))
 
 
 class HeroCopy:
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         self._motion, words, area = sheet.settings.motion, sheet.words, sheet.area
         style = sheet.display(2, 3, 4.5)
         measure = sheet.rem(33.4375) if sheet.sm else area.width - sheet.rem(3.5)
-        room = TextBox(measure, sheet.lines(style, area.centre[1] - sheet.heading_top, 3), "words.headline")
+        space = TextBox(measure, sheet.lines(style, area.centre[1] - sheet.heading_top, 3), "words.headline")
         text = style.face.upper(words.headline) if sheet.settings.theme.capitals else words.headline
-        headline = lettered(text, style, room, CENTRE)
+        headline = lettered(text, style, space, CENTRE)
         self.heading = headline.at(sheet.middle, sheet.heading_top)
 
         buttons_top = sheet.column_foot - sheet.button_height
@@ -31,8 +31,8 @@ class HeroCopy:
         free = foot - side - 2 * gap - sheet.heading_top - headline.height
         across, down = sheet.plate_padding
         measure = sheet.rem(25.6875) if sheet.sm else sheet.measure - 2 * across
-        room = TextBox(measure, sheet.lines(style, free, 6), "words.intro")
-        intro = paragraph(words.intro, style, room, CENTRE)
+        space = TextBox(measure, sheet.lines(style, free, 6), "words.intro")
+        intro = paragraph(words.intro, style, space, CENTRE)
         cross = snapped(Rect.sized(sheet.middle - side / 2, foot - intro.height - gap - side, side, side))
         near, far = cross.width / 2, cross.width * 17 / 32
         buttons = _hero_buttons(sheet, buttons_top)
@@ -57,7 +57,7 @@ class HeroCopy:
         return grouped(self._column, opacity=1 - gone, blur=self._motion.hero.blur * gone)
 
 
-def _hero_buttons(sheet: Stylesheet, top: float) -> list[Drawing]:
+def _hero_buttons(sheet: PageStylesheet, top: float) -> list[Drawing]:
     """Returns the hero's two buttons, centred. One with no label is left out."""
     gap = sheet.rem(0.5, 0.75)
     labels = sheet.button_labels((sheet.measure - gap) / 2, primary=False, secondary=True)
@@ -78,7 +78,7 @@ def _hero_buttons(sheet: Stylesheet, top: float) -> list[Drawing]:
 
 
 class CasePanel:
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         self._sheet = sheet
         self.heading = sheet.heading("cases")
         self.turns = _turn_buttons(sheet)
@@ -111,7 +111,7 @@ class CasePanel:
         return grouped((*items, *self._explore), offset=(0, self.drop * (1 - moment.fade)), opacity=moment.fade)
 
 
-def _turn_buttons(sheet: Stylesheet) -> tuple[Button, Button]:
+def _turn_buttons(sheet: PageStylesheet) -> tuple[Button, Button]:
     """Returns Previous and Next. From `lg` they flank the front set, and in a narrower viewport lie under it."""
     area, apart = sheet.area, sheet.rem(0.25)
     margin = sheet.rem(15)
@@ -131,7 +131,7 @@ def _turn_buttons(sheet: Stylesheet) -> tuple[Button, Button]:
 
 
 class ClosingCopy:
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         self._sheet, area, words = sheet, sheet.area, sheet.words
         margin = max(sheet.rem(1.5, 2.5, 3.75), sheet.rem(1.5) + sheet.plate_padding[0])
         # From `lg` the set stands in the right of the frame.
@@ -140,8 +140,8 @@ class ClosingCopy:
         style = sheet.heading_style
         heading = lettered(words.closing, style, TextBox(measure, sheet.lines(style, free, 2), "words.closing"), START)
         style = sheet.body(1.25, 1.5, 2, colour=sheet.accent)
-        room = TextBox(measure, sheet.lines(style, free, 3), "words.closing_line")
-        line = paragraph(words.closing_line, style, room, START)
+        space = TextBox(measure, sheet.lines(style, free, 3), "words.closing_line")
+        line = paragraph(words.closing_line, style, space, START)
         # Beside the set, right-to-left copy is flush right within its own width, and so keeps as clear of the set.
         right = left + (max(heading.width, line.width) if sheet.lg else measure)
         line_down = heading.height + sheet.rem(1, 1.6875)
@@ -163,6 +163,6 @@ class ClosingCopy:
             return ()
         left, top = self._rule
         rule = snapped(Rect(left, top, min(edge_at(top) + motion.closing.overlap, sheet.area.right), top + 1))
-        cut = [Ramp(rule, sheet.text.faded(0.2), "x", _RULE_FADE)] if rule.width > 0 else []
+        cut = [GradientBox(rule, sheet.text.faded(0.2), "x", _RULE_FADE)] if rule.width > 0 else []
         heading = scattered(self.heading, letters, motion.scatter.blur)
         return grouped((*self._plate, *heading, *self._line, *cut), opacity=level)

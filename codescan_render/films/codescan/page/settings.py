@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Share, Span, Table, table
-from codescan_render.films.codescan.content import Member, Work, page_team, page_works
+from codescan_render.films.codescan.content import TeamMember, Work, page_team, page_works
 from codescan_render.overlay.settings import Branding, CursorSettings, Fonts, SafeArea
 from codescan_render.timeline.springs import Feel
 
 RING_SLOTS = 14
 
-Blur = Annotated[float, Field(ge=0, le=100)]
+Sigma = Annotated[float, Field(ge=0, le=100)]
 
 
 def _spelled(value: Any) -> Any:
@@ -125,46 +125,46 @@ class Theme(Branding):
     plate: Colour | None = None
     """The colour behind *Previous* and *Next*, which can cross a set. By default they are clear."""
     plated_copy: bool = False
-    """Whether the intro, the closing copy and the lower readouts, which can cross the figure, lie on that colour."""
+    """Whether the intro, the closing copy and the lower readouts, which can cross the figure, have a plate."""
     nav: Colour = "#ffffff"
-    """The colour of the nav's glass."""
+    """The colour of the nav's translucent background."""
     nav_opacity: Share = 0.2
-    """The opacity of the nav's glass, from 0 to 1."""
-    nav_blur: Blur = 3.0
+    """The opacity of the nav's background, from 0 to 1."""
+    nav_blur: Sigma = 3.0
     """The blur of what lies behind the nav, as a Gaussian's sigma in CSS px."""
     capitals: bool = True
     """Whether the headline is set in capitals."""
 
 
-class Switches(Table):
-    """The parts that are drawn. One that is off still takes the pointer, so the film's timing stays the same."""
+class PageSwitches(Table):
+    """Whether each part is drawn. One that is off still takes the pointer, so the film's timing stays the same."""
 
     preloader: bool = True
-    """Whether to draw the opening sheet, with its count and bar."""
+    """The opening sheet, with its count and bar."""
     nav: bool = True
-    """Whether to draw the pill at the top."""
+    """The pill at the top."""
     frame: bool = True
-    """Whether to draw the HUD's rules and corner brackets."""
+    """The HUD's rules and corner brackets."""
     readouts: bool = True
-    """Whether to draw the HUD's four corner texts."""
+    """The HUD's four corner texts."""
     headline: bool = True
-    """Whether to draw the opening heading."""
+    """The opening heading."""
     hero: bool = True
-    """Whether to draw the crosshair, intro and buttons under the headline."""
+    """The crosshair, intro and buttons under the headline."""
     chip: bool = True
-    """Whether to draw the label that follows the pointer."""
+    """The label that follows the pointer."""
     cases: bool = True
-    """Whether to draw the carousel's heading, buttons and caption."""
+    """The carousel's heading, buttons and caption."""
     black: bool = True
-    """Whether to draw the fade to the panels' colour, which lifts over the closing shot."""
+    """The fade to the panels' colour, which lifts over the closing shot."""
     team: bool = True
-    """Whether to draw the panel with the ring of portraits."""
+    """The panel with the ring of portraits."""
     about: bool = True
-    """Whether to draw the panel with the lead and its cards."""
+    """The panel with the lead and its cards."""
     closing: bool = True
-    """Whether to draw the closing heading, line and rule."""
+    """The closing heading, line and rule."""
     cursor: bool = True
-    """Whether to draw the pointer."""
+    """The pointer."""
 
 
 class Fitting(Table):
@@ -194,14 +194,14 @@ class Preloader(Table):
 
 
 class Scatter(Table):
-    """The arrival of a heading, each of whose letters resolves on a spring of its own."""
+    """The arrival of a heading, whose letters each fade in from a blur on a spring."""
 
     slowest: Feel = table(Feel, tension=42, friction=26)
     """The spring of the slowest letter."""
     fastest: Feel = table(Feel, tension=190, friction=36)
     """The spring of the fastest letter."""
-    blur: Blur = 14.0
-    """The blur of a letter as it starts, as a Gaussian's sigma in CSS px."""
+    blur: Sigma = 14.0
+    """The blur of a letter as it starts."""
 
 
 class Hero(Table):
@@ -209,8 +209,8 @@ class Hero(Table):
 
     leave: Span = (0.012, 0.075)
     """The stretch of the scroll, from 0 to 1, over which the copy fades and blurs away."""
-    blur: Blur = 16.0
-    """The copy's blur as it goes, as a Gaussian's sigma in CSS px."""
+    blur: Sigma = 16.0
+    """The copy's blur as it goes."""
 
 
 class Chip(Table):
@@ -238,12 +238,11 @@ class Cases(Table):
     hover: Positive = 0.15
     """The seconds that a button takes to fill under the pointer."""
     apart: Positive | None = None
-    """The most distance from the middle to Previous and to Next, as a share of the frame's height, where they flank
-    the front set. Without it they keep the page's distance from the frame's sides."""
+    """The furthest that Previous and Next lie from the middle of a wide frame, as a share of its height."""
 
 
 class Panels(Table):
-    """The team and about panels, and the wave of squares that brings and takes them."""
+    """The team and about panels, and the wave of squares that wipes them in and out."""
 
     gap: Amount = 294.0
     """The distance from one panel's foot to the next one's head, in CSS px."""
@@ -255,7 +254,7 @@ class Panels(Table):
     """The spring on which each of the about panel's cards follows the one before."""
 
 
-class Ring(Table):
+class RingSettings(Table):
     """The turning of the team's ring."""
 
     drag: Positive = 0.16
@@ -269,11 +268,11 @@ class Ring(Table):
     hover: Positive = 0.25
     """The seconds that a card takes to grow under the pointer."""
     endless: bool = False
-    """Whether members follow each other round without a seam, where the page deals them over 14 fixed slots. Every
+    """Whether members follow each other round without a seam, where the page repeats them over 14 fixed slots. Every
     script turns this on."""
 
 
-class ClosingCopy(Table):
+class ClosingCopySettings(Table):
     """The closing heading, line and rule."""
 
     arrive: Span = (0.12, 0.62)
@@ -286,8 +285,8 @@ class ClosingCopy(Table):
     """The most width that the copy takes in a viewport of 1024 CSS px or more, as a share of that between margins."""
 
 
-class Motion(Table):
-    """The overlay's timings, springs and blurs. A tick is 1/60 of a second."""
+class MotionSettings(Table):
+    """The overlay's timings, springs and blurs. A tick is 1/60 s, and a blur is a Gaussian's sigma in CSS px."""
 
     preloader: Preloader = table(Preloader)
     scatter: Scatter = table(Scatter)
@@ -295,23 +294,25 @@ class Motion(Table):
     chip: Chip = table(Chip)
     cases: Cases = table(Cases)
     panels: Panels = table(Panels)
-    ring: Ring = table(Ring)
-    closing: ClosingCopy = table(ClosingCopy)
+    ring: RingSettings = table(RingSettings)
+    closing: ClosingCopySettings = table(ClosingCopySettings)
     cursor: CursorSettings = table(CursorSettings)
 
 
 class PageSettings(Table):
     works: Annotated[tuple[Work, ...], Field(min_length=3, max_length=8)] = Field(default_factory=page_works)
     """The three to eight works, in the carousel's order."""
-    team: Annotated[tuple[Member, ...], Field(min_length=3, max_length=RING_SLOTS)] = Field(default_factory=page_team)
+    team: Annotated[tuple[TeamMember, ...], Field(min_length=3, max_length=RING_SLOTS)] = Field(
+        default_factory=page_team
+    )
     """The three to fourteen members of the team, in the ring's order."""
     words: Words = table(Words)
     theme: Theme = table(Theme)
     fonts: Fonts = table(Fonts)
-    overlay: Switches = table(Switches)
+    overlay: PageSwitches = table(PageSwitches)
     safe_area: SafeArea = table(SafeArea)
     layout: Fitting = table(Fitting)
-    motion: Motion = table(Motion)
+    motion: MotionSettings = table(MotionSettings)
 
 
 SCRIPTED: dict[str, object] = {

@@ -1,4 +1,4 @@
-"""The panel stack: where each panel is, and the pixel wave that brings the first and takes the last."""
+"""Where the team and about panels are, and the wave of squares that wipes the first in and the last out."""
 
 import math
 from typing import NamedTuple
@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from codescan_render.core.maths import clamp, phase
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.page.settings import Panels
-from codescan_render.films.codescan.page.stylesheet import Stylesheet
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet
 from codescan_render.overlay.items import Box, Cells, Drawing, grouped
 
 TEAM, ABOUT = 1, 2
-"""The stack's offset at which each panel is square in the frame."""
+"""The stack's offset at which each panel fills the frame."""
 
 _CONTENTS_FROM = 0.42
 """The wave's progress at which a panel's contents begin to show."""
@@ -31,8 +31,8 @@ def is_coming(panel: int, offset: float) -> bool:
     return abs(offset - panel) < 0.62
 
 
-class Place(NamedTuple):
-    """A panel's distance down the frame in CSS px, and how much of its ground is there."""
+class PanelPlace(NamedTuple):
+    """A panel's distance down the frame in CSS px, its wave's progress from 0 to 1, and whether it is leaving."""
 
     y: float
     wave: float
@@ -44,19 +44,19 @@ class Place(NamedTuple):
         return phase(self.wave, _CONTENTS_FROM, 1)
 
 
-def place_of(panel: int, offset: float, sheet: Stylesheet) -> Place:
+def place_of(panel: int, offset: float, sheet: PageStylesheet) -> PanelPlace:
     pitch = sheet.viewport.height + sheet.settings.motion.panels.gap
     if panel == TEAM:
-        return Place((TEAM - max(offset, TEAM)) * pitch, clamp(offset), False)
-    return Place((ABOUT - min(offset, ABOUT)) * pitch, 1 - clamp(offset - ABOUT), offset > ABOUT)
+        return PanelPlace((TEAM - max(offset, TEAM)) * pitch, clamp(offset), False)
+    return PanelPlace((ABOUT - min(offset, ABOUT)) * pitch, 1 - clamp(offset - ABOUT), offset > ABOUT)
 
 
-def is_seen(place: Place, sheet: Stylesheet) -> bool:
+def is_seen(place: PanelPlace, sheet: PageStylesheet) -> bool:
     return place.wave > 0.001 and abs(place.y) < sheet.viewport.height
 
 
-def covers(place: Place, sheet: Stylesheet) -> bool:
-    """Returns whether a panel hides the frame. Its last cell lands long before the wave, which only nears 1, ends."""
+def covers(place: PanelPlace, sheet: PageStylesheet) -> bool:
+    """Returns whether a panel hides the frame. That happens well before the smoothed scroll brings `wave` to 1."""
     if place.y or place.wave == 1 or place.wave < _NEARLY_IN:
         return place.y == 0 and place.wave == 1
     motion = sheet.settings.motion.panels
@@ -64,7 +64,7 @@ def covers(place: Place, sheet: Stylesheet) -> bool:
     return all(row == whole for row in wave_rows(place.wave, place.clearing, sheet.viewport, motion))
 
 
-def ground_items(place: Place, sheet: Stylesheet) -> tuple[Drawing, ...]:
+def ground_items(place: PanelPlace, sheet: PageStylesheet) -> tuple[Drawing, ...]:
     if place.wave == 1:
         return grouped((Box(sheet.frame, sheet.panel),), offset=(0, place.y))
     motion = sheet.settings.motion.panels
@@ -73,7 +73,7 @@ def ground_items(place: Place, sheet: Stylesheet) -> tuple[Drawing, ...]:
 
 
 def cell_offsets(count: int) -> NDArray[np.float64]:
-    """Returns each cell's fixed lateness, from 0 to 1, which is a 32-bit integer hash of its number."""
+    """Returns each cell's fixed delay, from 0 to 1, which is a 32-bit integer hash of its number."""
     x = np.arange(1, count + 1, dtype=np.uint32)
     for shift, factor in ((16, 0x7FEB352D), (15, 0x846CA68B), (16, 1)):
         x = (x ^ x >> shift) * np.uint32(factor)
@@ -84,6 +84,6 @@ def wave_rows(wave: float, clearing: bool, viewport: Size, motion: Panels) -> tu
     """Returns which cells are solid, as `Cells.rows`. Arriving or clearing, the front travels up the frame."""
     columns, rows = (math.ceil(side / motion.cell) for side in viewport)
     reach = (1 - wave if clearing else wave) * (1 + motion.spread)
-    room = ((reach - 1 + np.arange(1, rows + 1) / rows) / motion.spread)[:, None]
-    solid = (cell_offsets(rows * columns).reshape(rows, columns) <= room) != clearing
+    threshold = ((reach - 1 + np.arange(1, rows + 1) / rows) / motion.spread)[:, None]
+    solid = (cell_offsets(rows * columns).reshape(rows, columns) <= threshold) != clearing
     return tuple(int.from_bytes(row.tobytes(), "little") for row in np.packbits(solid, axis=1, bitorder="little"))

@@ -1,11 +1,11 @@
-"""The page through one visit. Pure: it draws nothing, and reads the layout only to find what the pointer is on."""
+"""The page's state during a visit. It draws nothing, and reads the layout only for hit tests."""
 
 from typing import Literal, NamedTuple
 
 from codescan_render.core.maths import clamp, half_up
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import Acts
-from codescan_render.films.codescan.page.controls import Heading, Hovers, Spin, Typing
+from codescan_render.films.codescan.page.controls import ChipState, HeadingSprings, HoverTransitions, RingRotation
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import (
     AboutMoment,
@@ -26,14 +26,14 @@ _TURNS = (-1, 1)
 _KEYS = {"ArrowLeft": -1, "ArrowRight": 1}
 
 
-class Hover(NamedTuple):
+class SceneHover(NamedTuple):
     """What the 3D scene has under the pointer."""
 
     kind: Literal["work", "noise", "closing"]
     work: int = 0
 
 
-class Page:
+class PageState:
     """The page's state. A tick runs the events, the springs, `step_preloader` and then `step`, in that order."""
 
     def __init__(self, layout: Layout, springs: Springs) -> None:
@@ -44,25 +44,25 @@ class Page:
 
         self._loaded, self._lift = 0.0, springs.add(motion.preloader.lift)
         self._headline, self._cases, self._team, self._about, self._closing = (
-            Heading(len(part.heading), motion.scatter, springs)
+            HeadingSprings(len(part.heading), motion.scatter, springs)
             for part in (layout.hero, layout.cases, layout.team, layout.about, layout.closing)
         )
 
         self.cases_shown = False
         self._fade, self._swap = springs.add(motion.cases.feel), springs.add(motion.cases.feel)
         self._swap.start(1)
-        self._buttons = Hovers(len(_TURNS), motion.cases.hover)
+        self._buttons = HoverTransitions(len(_TURNS), motion.cases.hover)
         self._pressed: int | None = None
 
         self.team_up = self.ring_pointed = False
         self.slot_pointed: int | None = None
         self._team_y = 0.0
-        self._spin = Spin(layout.team.ring, motion.ring)
+        self._spin = RingRotation(layout.team.ring, motion.ring)
         self.ring_step = STEP / motion.ring.drag
         """The px of drag that turn the ring one slot. Dragging right brings slot +1, on the left, to the front."""
 
         self._trail = [springs.add(motion.panels.trail) for _ in layout.about.cards]
-        self._chip, self._cursor = Typing(motion.chip), DrawnCursor(motion.cursor.fade)
+        self._chip, self._cursor = ChipState(motion.chip), DrawnCursor(motion.cursor.fade)
 
     @property
     def intro_done(self) -> bool:
@@ -80,8 +80,8 @@ class Page:
     def press(self, pointer: Point | None) -> None:
         self._cursor.button(True)
         self._pressed = self._button_at(pointer)
-        if on_stage := self._on_stage(pointer):
-            self._spin.grab(on_stage[0])
+        if on_panel := self._on_team_panel(pointer):
+            self._spin.grab(on_panel[0])
 
     def release(self, pointer: Point | None) -> int:
         """Returns the turn of the carousel that this click makes: -1, 0 or 1."""
@@ -105,7 +105,7 @@ class Page:
             self._loaded = min(self._loaded + pace / RATE, goal)
             self._lift.start(self.intro_done)
 
-    def step(self, tick: int, acts: Acts, pointer: Point | None, hover: Hover | None) -> None:
+    def step(self, tick: int, acts: Acts, pointer: Point | None, hover: SceneHover | None) -> None:
         layout = self._layout
         self._tick = tick
         self._headline.show(self.intro_done and layout.hero.gone(acts) < 0.25)
@@ -120,10 +120,10 @@ class Page:
         self._step_panels(tick, acts.offset, pointer)
         self._closing.show(layout.closing.level(acts) > 0.2)
 
-        self.ring_pointed = on_stage = self._on_stage(pointer) is not None
-        self._chip.step(tick, layout.chip.ring if on_stage else self._offer(hover), self._last_pointer)
+        self.ring_pointed = on_panel = self._on_team_panel(pointer) is not None
+        self._chip.step(tick, layout.chip.ring if on_panel else self._chip_content(hover), self._last_pointer)
         shape: CursorShape = "hand" if button is not None or (hover and hover.kind != "noise") else "arrow"
-        self._cursor.step(pointer, "grabbing" if self._spin.drag else "grab" if on_stage else shape)
+        self._cursor.step(pointer, "grabbing" if self._spin.drag else "grab" if on_panel else shape)
 
     def snapshot(self) -> PageMoment:
         return PageMoment(
@@ -166,7 +166,7 @@ class Page:
             spring.start(goal)
             goal = spring.value
 
-    def _offer(self, hover: Hover | None) -> tuple[str, ChipTone] | None:
+    def _chip_content(self, hover: SceneHover | None) -> tuple[str, ChipTone] | None:
         if hover is None:
             return None
         chip = self._layout.chip
@@ -183,7 +183,7 @@ class Page:
         buttons = enumerate(self._layout.cases.turns)
         return next((index for index, button in buttons if button.rect.holds(point, button.radius)), None)
 
-    def _on_stage(self, pointer: Point | None) -> Point | None:
+    def _on_team_panel(self, pointer: Point | None) -> Point | None:
         """Returns `pointer` from the team panel's top-left, if the panel has it."""
         if not (pointer and self.team_up and self._on_page(pointer)):
             return None
@@ -191,5 +191,5 @@ class Page:
         return point if self._layout.sheet.frame.holds(point) else None
 
     def _slot_at(self, pointer: Point | None) -> int | None:
-        point = self._on_stage(pointer)
+        point = self._on_team_panel(pointer)
         return None if point is None else self._spin.slot_at(point)

@@ -8,15 +8,15 @@ from codescan_render.assets.pictures import check_picture
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import clamp, half_up
 from codescan_render.core.units import Point, Size
-from codescan_render.films.codescan.content import Member, Work
+from codescan_render.films.codescan.content import TeamMember, Work
 from codescan_render.films.codescan.page.settings import PageSettings
 from codescan_render.overlay.items import Box, Drawing, Rect, Rgba, Stroke, Text
 from codescan_render.overlay.settings import face_for
 from codescan_render.overlay.typeset import (
     CENTRE,
     Block,
-    Style,
     TextBox,
+    TextStyle,
     layout_unit,
     lettered,
     paragraph,
@@ -30,7 +30,7 @@ SM, LG = 640, 1024
 _ASCENT = 0.82
 """The share of an em that a plate allows above the baseline."""
 _LEAST_HEIGHT, _AMPLE_HEIGHT = 36, 48
-"""The rems of height that copy needs to be fitted at all, and in which nothing crowds anything else."""
+"""The least height of the safe area, in rems, in which copy can be fitted, and the height that leaves it slack."""
 
 
 def root_size(width: float) -> float:
@@ -56,7 +56,7 @@ class Button(NamedTuple):
         return Box(self.rect, colour, self.radius, border=1)
 
 
-class Stylesheet:
+class PageStylesheet:
     """The page's settings at one viewport."""
 
     def __init__(self, settings: PageSettings, viewport: Size, inputs: Inputs) -> None:
@@ -92,25 +92,26 @@ class Stylesheet:
         self.button_height = self.rem(2.5, 2.6875)
 
     def pick(self, base: float, sm: float | None = None, lg: float | None = None) -> float:
-        """Returns the value for this viewport. Each holds from its breakpoint up."""
+        """Returns `base`, or `sm` or `lg` in a viewport at least as wide as that breakpoint, as a media query would."""
         if self.lg and lg is not None:
             return lg
         return sm if self.sm and sm is not None else base
 
     def rem(self, base: float, sm: float | None = None, lg: float | None = None) -> float:
+        """Picks a length in rems for this viewport, and returns it in CSS px."""
         return layout_unit(self.pick(base, sm, lg) * self._root)
 
-    def body(self, *rems: float, leading: float = 1.2, colour: Rgba | None = None) -> Style:
-        return Style(self._sans, self.pick(*rems) * self._root, leading, colour or self.text)
+    def body(self, *rems: float, leading: float = 1.2, colour: Rgba | None = None) -> TextStyle:
+        return TextStyle(self._sans, self.pick(*rems) * self._root, leading, colour or self.text)
 
-    def bold(self, *rems: float, colour: Rgba) -> Style:
-        return Style(self._bold, self.pick(*rems) * self._root, 1.2, colour)
+    def bold(self, *rems: float, colour: Rgba) -> TextStyle:
+        return TextStyle(self._bold, self.pick(*rems) * self._root, 1.2, colour)
 
-    def display(self, *rems: float, colour: Rgba | None = None) -> Style:
-        return Style(self._display, self.pick(*rems) * self._root, 1, colour or self.accent)
+    def display(self, *rems: float, colour: Rgba | None = None) -> TextStyle:
+        return TextStyle(self._display, self.pick(*rems) * self._root, 1, colour or self.accent)
 
     def plate(self, rect: Rect, radius: float) -> tuple[Box, ...]:
-        """Returns the outlined ground that keeps copy readable over the scene, if the theme asks for one."""
+        """Returns the outlined box that keeps copy readable over the scene, if the theme asks for one."""
         theme, rect = self.settings.theme, snapped(rect)
         if not theme.plated_copy:
             return ()
@@ -125,21 +126,21 @@ class Stylesheet:
         bottom = max(text.at[1] + (1 - _ASCENT) * text.size for text in texts)
         return self.plate(Rect(left, top, right, bottom).inset(-across, -down), radius)
 
-    def lines(self, style: Style, free: float, most: int) -> float:
+    def lines(self, style: TextStyle, free: float, most: int) -> float:
         """Returns the height that copy may take of `free`: one line at least, and `most` lines at most."""
         return max(style.line, min(free, most * style.line)) if self.settings.layout.limit_lines else math.inf
 
     @property
-    def heading_style(self) -> Style:
+    def heading_style(self) -> TextStyle:
         return self.display(2.25, 3, 4.5)
 
     def heading(self, key: str) -> tuple[Text, ...]:
         """Returns the letters of the centred heading whose words are `words.key`."""
         style = self.heading_style
-        room = TextBox(self.measure, style.line, f"words.{key}")
-        return lettered(getattr(self.words, key), style, room, CENTRE).at(self.middle, self.heading_top)
+        space = TextBox(self.measure, style.line, f"words.{key}")
+        return lettered(getattr(self.words, key), style, space, CENTRE).at(self.middle, self.heading_top)
 
-    def label(self, key: str, style: Style, width: float, align: float = CENTRE) -> Block:
+    def label(self, key: str, style: TextStyle, width: float, align: float = CENTRE) -> Block:
         """Sets `words.key` in the height of one line."""
         return paragraph(getattr(self.words, key), style, TextBox(width, style.line, f"words.{key}"), align)
 
@@ -164,18 +165,20 @@ class Stylesheet:
         line = half_up(rect.centre[1] - label.height / 2) + shift
         return Button(snapped(rect.moved(0, shift)), self.corner, label.at(rect.centre[0], line))
 
-    def caption(self, subject: Work | Member, place: str, foot: float, ceiling: float) -> tuple[Drawing, ...]:
+    def caption(self, subject: Work | TeamMember, place: str, foot: float, ceiling: float) -> tuple[Drawing, ...]:
         """Returns a name over its tags, standing on `foot` and staying below `ceiling`."""
         name_style, tag_style = self.display(1.5, 2), self.body(0.875, 1)
         name = paragraph(subject.name, name_style, TextBox(self.measure, name_style.line, f"{place}.name"), CENTRE)
         gap = self.rem(1, 1.5)
         before, after = (tag_style.checked(end, "words.tag_brackets") for end in self.words.tag_brackets)
-        room = TextBox(self.measure, self.lines(tag_style, foot - ceiling - gap - name.height, 4), f"{place}.tags")
-        row = tags([before + tag + after for tag in subject.tags], tag_style, room, (self.rem(1.25, 2), self.rem(0.25)))
+        space = TextBox(self.measure, self.lines(tag_style, foot - ceiling - gap - name.height, 4), f"{place}.tags")
+        row = tags(
+            [before + tag + after for tag in subject.tags], tag_style, space, (self.rem(1.25, 2), self.rem(0.25))
+        )
         top = foot - row.height
         return name.at(self.middle, top - gap - name.height) + row.at(self.middle, top)
 
-    def bracketed(self, text: str, style: Style, place: str) -> str:
+    def bracketed(self, text: str, style: TextStyle, place: str) -> str:
         before, after = (style.checked(end, "words.readout_brackets") for end in self.words.readout_brackets)
         return (before + style.checked(text, place) + after).replace("\n", " ") if text else ""
 

@@ -9,8 +9,8 @@ from codescan_render.core.units import Point
 from codescan_render.films.codescan.page.chrome import DIGITS
 from codescan_render.films.codescan.page.moment import TeamMoment
 from codescan_render.films.codescan.page.settings import RING_SLOTS
-from codescan_render.films.codescan.page.stylesheet import Stylesheet
-from codescan_render.overlay.items import Box, Card, Drawing, Picture, Ramp, Rect, grouped
+from codescan_render.films.codescan.page.stylesheet import PageStylesheet
+from codescan_render.overlay.items import Box, Card, Drawing, GradientBox, PictureBox, Rect, grouped
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.typeset import CENTRE, TextBox, paragraph, snapped
 
@@ -41,7 +41,7 @@ def slots_in_view(angle: float) -> list[int]:
 class Cylinder:
     """The ring's geometry. A card's `turn` is its degrees from the front, positive to the left."""
 
-    def __init__(self, sheet: Stylesheet) -> None:
+    def __init__(self, sheet: PageStylesheet) -> None:
         (width, height), area = sheet.viewport, sheet.area
         shrink = min(area.width / width, area.height / height)
         card = max(150, min(width * sheet.pick(0.52, 0.3, 0.17), height * 0.26)) * shrink
@@ -74,7 +74,7 @@ class Cylinder:
 
 
 class TeamPanel:
-    def __init__(self, sheet: Stylesheet, portraits: Sequence[Asset]) -> None:
+    def __init__(self, sheet: PageStylesheet, portraits: Sequence[Asset]) -> None:
         self._sheet, team = sheet, sheet.settings.team
         self.heading = sheet.heading("team")
         self.ring = Cylinder(sheet)
@@ -84,7 +84,11 @@ class TeamPanel:
         flat = Rect(0, 0, card.width, card.height)
         centres = (member.portrait.centre if member.portrait else (0.5, 0.5) for member in team)
         self._faces = [
-            (Box(flat, sheet.panel), Picture(flat, portrait, "cover", centre), Ramp(flat, sheet.panel, "y", _SCRIM))
+            (
+                Box(flat, sheet.panel),
+                PictureBox(flat, portrait, "cover", centre),
+                GradientBox(flat, sheet.panel, "y", _SCRIM),
+            )
             for portrait, centre in zip(portraits, centres, strict=True)
         ]
         frame = snapped(Rect.around(self.ring.centre, card.width + margin, card.height + margin))
@@ -92,13 +96,15 @@ class TeamPanel:
 
         style, top = sheet.body(0.875, 1), sheet.area.top + sheet.rem(8.75, 10.5, 12.5625)
         style.checked(DIGITS + " /", "fonts.sans")
-        room = TextBox(sheet.measure, style.line, "words.readout_brackets")
+        space = TextBox(sheet.measure, style.line, "words.readout_brackets")
         crowded = sheet.settings.layout.limit_lines and top + style.line > frame.top
-        self._docks: list[tuple[Drawing, ...]] = []
+        self._captions: list[tuple[Drawing, ...]] = []
         for index, member in enumerate(team):
-            counter = paragraph(sheet.bracketed(f"{index + 1:02} / {len(team):02}", style, "team"), style, room, CENTRE)
+            counter = paragraph(
+                sheet.bracketed(f"{index + 1:02} / {len(team):02}", style, "team"), style, space, CENTRE
+            )
             caption = sheet.caption(member, f"team.{index + 1}", sheet.column_foot, frame.bottom + sheet.rem(0.5))
-            self._docks.append(caption if crowded else counter.at(sheet.middle, top) + caption)
+            self._captions.append(caption if crowded else counter.at(sheet.middle, top) + caption)
 
     def member(self, slot: int) -> int:
         return (slot if self._endless else slot % RING_SLOTS) % len(self._faces)
@@ -115,4 +121,4 @@ class TeamPanel:
                 card = Card(self._faces[self.member(slot)], ring.card.width, ring.card.height, ring.corner, corners)
                 cards += grouped((card,), opacity=phase(abs(turn), *_FADE))
         heading = scattered(self.heading, moment.letters, self._sheet.settings.motion.scatter.blur)
-        return *cards, self._frame, *heading, *self._docks[self.member(front_slot(moment.angle))]
+        return *cards, self._frame, *heading, *self._captions[self.member(front_slot(moment.angle))]

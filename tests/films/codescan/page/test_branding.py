@@ -26,8 +26,8 @@ from PIL import Image
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
-from codescan_render.films.codescan.page.settings import Switches, Words
-from codescan_render.films.codescan.page.state import Hover
+from codescan_render.films.codescan.page.settings import PageSwitches, Words
+from codescan_render.films.codescan.page.state import SceneHover
 from codescan_render.overlay.fonts import SANS, SANS_BOLD
 from codescan_render.overlay.items import Text
 from codescan_render.overlay.painter import Painter
@@ -50,11 +50,11 @@ def people(count):
 
 def pointing(layout):
     visitor = Visitor(layout).move((0.5 * layout.viewport.width, 0.45 * layout.viewport.height))
-    visitor.hover = Hover("work")
+    visitor.hover = SceneHover("work")
     return visitor
 
 
-@pytest.mark.parametrize("name", Switches.model_fields)
+@pytest.mark.parametrize("name", PageSwitches.model_fields)
 def test_every_switch_changes_the_picture(name):
     ticks = 30 if name == "preloader" else 200
     on, off = (pointing(laid_out(overlay={name: state})).go(SHOWN_AT.get(name, ROOM), ticks) for state in (True, False))
@@ -62,7 +62,7 @@ def test_every_switch_changes_the_picture(name):
 
 
 def test_with_every_switch_off_nothing_is_drawn():
-    visitor = pointing(laid_out(overlay=dict.fromkeys(Switches.model_fields, False)))
+    visitor = pointing(laid_out(overlay=dict.fromkeys(PageSwitches.model_fields, False)))
     for scroll in ACTS:
         assert visitor.go(scroll, 30).items() == () and not visitor.hides_scene
 
@@ -99,7 +99,7 @@ def test_every_word_can_be_changed_and_none_of_the_pages_is_left():
     words |= {"lead": ["QLEAD"], "cards": ["QCARDS"], "tag_brackets": ["{", "}"], "readout_brackets": ["<", ">"]}
     subjects = [{"name": "QNAME", "tags": ["QTAG"]}] * 3
     visitor, shown = pointing(laid_out(words=words, works=subjects, team=subjects)), ""
-    hovers = [Hover("work"), Hover("noise"), None, None, Hover("closing")]
+    hovers = [SceneHover("work"), SceneHover("noise"), None, None, SceneHover("closing")]
     for scroll, visitor.hover in zip(ACTS, hovers, strict=True):
         shown += "".join(words_of(visitor.go(scroll, 200).items()))
     assert all(value in shown for value in [*filter(lambda value: isinstance(value, str), words.values()), "{QTAG}"])
@@ -205,7 +205,7 @@ def test_copy_stays_in_the_safe_area_and_never_overlaps(viewport, times, safe_ar
 
 def test_nothing_but_full_frame_layers_enters_the_insets():
     visitor = Visitor(scripted(PHONE, safe_area=SOCIAL, overlay={"cursor": False})).move((440.0, 790.0))
-    visitor.hover = Hover("work")
+    visitor.hover = SceneHover("work")
     left, top, right, bottom = visitor.layout.sheet.area
     for scroll, ticks, colour in ((ROOM, 30, (219, 255, 254)), (ROOM, 200, (40, 60, 70)), (ABOUT, 200, (0, 0, 0))):
         frame = visitor.go(scroll, ticks).picture(PHONE)[..., :3]

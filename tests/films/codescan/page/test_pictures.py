@@ -7,8 +7,8 @@ from PIL import Image
 
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.films.codescan.page.layout import Layout
-from codescan_render.overlay.items import Picture, Rect
-from codescan_render.overlay.shapes import View, picture_marks
+from codescan_render.overlay.items import PictureBox, Rect
+from codescan_render.overlay.shapes import PixelTransform, picture_sprites
 
 MAGENTA = (255, 0, 255, 255)
 
@@ -48,7 +48,7 @@ def test_a_logo_is_scaled_by_its_size(tmp_path, shape, size):
 @pytest.mark.parametrize("shape", [(600, 100), (100, 100)])
 def test_the_nav_grows_to_hold_the_largest_logo(tmp_path, viewport, shape):
     layout = scripted(viewport, theme={"logo": magenta(tmp_path, shape), "logo_size": 2.5})
-    [logo] = (item.rect for item in layout.nav.items if isinstance(item, Picture))
+    [logo] = (item.rect for item in layout.nav.items if isinstance(item, PictureBox))
     menu = next(item.rect for item in layout.nav.items if getattr(item, "colour", None) == layout.sheet.accent)
     nav = layout.nav.rect
     assert 0 < nav.left < logo.left < logo.right < menu.left
@@ -58,9 +58,11 @@ def test_the_nav_grows_to_hold_the_largest_logo(tmp_path, viewport, shape):
 def test_an_svg_logo_is_sharp_at_4k(tmp_path):
     halves = '<rect width="2" height="2" fill="#f0f"/><rect x="2" width="2" height="2" fill="#0f0"/>'
     (tmp_path / "logo.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="4" height="2">{halves}</svg>')
-    [logo] = (item for item in scripted(theme={"logo": tmp_path / "logo.svg"}).nav.items if isinstance(item, Picture))
-    [mark] = picture_marks(logo, View(2, 2))
-    red = np.asarray(mark.image)[20, :, 0]
+    [logo] = (
+        item for item in scripted(theme={"logo": tmp_path / "logo.svg"}).nav.items if isinstance(item, PictureBox)
+    )
+    [sprite] = picture_sprites(logo, PixelTransform(2, 2))
+    red = np.asarray(sprite.image)[20, :, 0]
     assert len(red) > 100 and (red[0], red[-1]) == (255, 0) and ((red > 5) & (red < 250)).sum() <= 2
 
 

@@ -14,7 +14,7 @@ from films.codescan.page.visiting import (
 
 from codescan_render.films.codescan.page.controls import ease_entrance
 from codescan_render.films.codescan.page.stack import cell_offsets, wave_rows
-from codescan_render.films.codescan.page.state import Hover
+from codescan_render.films.codescan.page.state import SceneHover
 from codescan_render.films.codescan.page.team import STEP, front_slot
 from codescan_render.timeline.interpolation import between
 
@@ -74,10 +74,10 @@ def test_a_click_needs_one_shown_button_at_both_ends():
 
 def test_the_chip_types_26_characters_a_second_and_restarts_on_a_new_label():
     visitor = at(ROOM).move((500.0, 400.0))
-    visitor.hover = Hover("noise")
+    visitor.hover = SceneHover("noise")
     assert visitor.wait().moment.chip == ((500, 400), 0.18, "Coming soon...", "noise", 0)
     assert "Coming" in words_of(visitor.wait(17).items())
-    visitor.hover = Hover("work", 1)
+    visitor.hover = SceneHover("work", 1)
     assert {"Ha", "Explore"} <= set(words_of(visitor.wait(6).items()))
     visitor.hover = None
     assert "Halcyon" in words_of(visitor.wait(15).items())

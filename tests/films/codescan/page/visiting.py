@@ -11,7 +11,7 @@ from codescan_render.films.codescan.acts import Scroll, acts_at
 from codescan_render.films.codescan.page.compose import compose, hides_scene
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.settings import SCRIPTED, PageSettings
-from codescan_render.films.codescan.page.state import Page
+from codescan_render.films.codescan.page.state import PageState
 from codescan_render.overlay.items import Card, Group, Rect, Text
 from codescan_render.overlay.painter import Painter
 from codescan_render.timeline.springs import Springs
@@ -38,7 +38,7 @@ def laid_out(viewport=DESKTOP, base=None, **settings):
 class Visitor:
     def __init__(self, layout):
         self.layout, self.springs = layout, Springs()
-        self.page = Page(layout, self.springs)
+        self.page = PageState(layout, self.springs)
         self.tick, self.scroll, self.front = -1, 0.0, 0
         self.pointer = self.hover = None
 
