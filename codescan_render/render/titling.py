@@ -78,10 +78,8 @@ class Titling:
         if retime:
             captions = [caption._replace(start=retime(caption.start), end=retime(caption.end)) for caption in captions]
         if captions[0].start >= available:
-            cause = (
-                f"this is the first, and the film has ended by then, at {float(available):.2f} s, so none would show."
-            )
-            raise BadInput(f"{captions[0].where}: {cause} Time them from the film's start.")
+            cause = f"this is the first, and the film has ended by then, at {float(available):.2f} s"
+            raise BadInput(f"{captions[0].where}: {cause}, so none would show. Time them from the film's start.")
         shown = []
         for start, end, text, where in (caption for caption in captions if caption.start < available):
             sides = {place.split()[0] for since, until, place in titles if since < end and start < until}

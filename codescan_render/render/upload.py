@@ -20,7 +20,7 @@ MOST_BYTES = 300_000_000
 LONGEST = 900
 """The longest video that Instagram takes, in seconds."""
 SOUND_AND_INDEX = 160_000
-"""The bits a second reserved for audio and the MP4 index, even in a silent film, so that adding sound redraws nothing."""
+"""The bits a second reserved for audio and the MP4 index, even in a silent film, so adding sound redraws nothing."""
 
 # Instagram takes 25 Mb/s at most. One second touches three segments, so it can hold the rate, one whole buffer and two
 # starts: 16 + 3 + 2 × 2.7 = 24.4 Mb.
@@ -29,7 +29,7 @@ RATE, BUFFER, INITIAL_BITS = 16_000_000, 3_000_000, 2_700_000
 SHORT_CUT_RATE = 19_000_000
 """The bits a second, initial occupancy included, for cuts shorter than a segment, of which one second may hold many."""
 LENGTH_STEP = 0.85
-"""A film's length is rounded up to a power of this ratio, so that a small edit keeps the rate and the cached segments."""
+"""A film's length is rounded up to a power of this ratio, so that a small edit keeps its rate and its segments."""
 
 
 def capped_h264(frames: int, fps: Fraction, cuts: Sequence[int]) -> Codec:

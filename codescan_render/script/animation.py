@@ -25,12 +25,10 @@ class LookAnimation:
                 raise BadInput(
                     f"{where}: should be a list of 2 to {MAX_KEYS} values to pass through, not {keys!r:.60}."
                 )
-            checked = [
-                setting_at(table._replace(data=_nested(key_path, key)).laid_over(settings), key_path, where)
-                for key in keys
-            ]
+            keyframes = [table._replace(data=_nested(key_path, key)) for key in keys]
+            checked = [setting_at(keyframe.laid_over(settings), key_path, where) for keyframe in keyframes]
             self._curves[key_path] = monotone_curve([_numbers(key, where) for key in checked])
-            self._settings = table._replace(data=_nested(key_path, keys[0])).laid_over(self._settings)
+            self._settings = keyframes[0].laid_over(self._settings)
         self._keys = tuple(sorted(".".join(key_path) for key_path in self._curves))
 
     def at(self, share: float) -> Animation:

@@ -157,7 +157,7 @@ class Beat(Table):
 
     @property
     def ticks(self) -> tuple[int, int]:
-        """The ticks of the action and of the hold. An action that is too short takes the ticks it needs from the hold."""
+        """The ticks of the action and of the hold. An action that is too short takes what it needs from the hold."""
         seconds = DEFAULT_SECONDS * self._moves if self.seconds is None else self.seconds
         acting, holding = half_up(seconds * RATE), half_up((self.hold or 0) * RATE)
         lacking = max(self.fewest_ticks - acting, 0) if self._moves or not holding else 0

@@ -100,9 +100,9 @@ def locating_errors(layers: Sequence[Overrides]) -> Iterator[None]:
         raise
     except BadInput as error:
         for layer in reversed(layers):
-            for steps, text in _texts(layer.data, layer.within):
+            for key_path, text in _texts(layer.data, layer.within):
                 if text and str(error).startswith(f"{(layer.folder / text).absolute()}:"):
-                    raise BadInput(f"{error} It is named by {place_in(layer.source, steps)}.") from None
+                    raise BadInput(f"{error} It is named by {place_in(layer.source, key_path)}.") from None
         raise
 
 

@@ -209,9 +209,8 @@ class Script:
 
     def own_layers(self, aspect: float, output: str | None = None) -> list[Overrides]:
         """Returns the `layers` that the user wrote, which are all but those of the film's shipped script."""
-        return [
-            layer for source in self._settings[bool(self._files) :] for layer in _applicable(source, aspect, output)
-        ]
+        own = self._settings[1:] if self._files else self._settings
+        return [layer for source in own for layer in _applicable(source, aspect, output)]
 
     def settings(self, aspect: float, output: str | None = None) -> Table:
         """Returns the film's own settings with the `layers` laid over them."""
