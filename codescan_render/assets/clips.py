@@ -15,7 +15,7 @@ import av
 import numpy as np
 from PIL import Image
 
-from codescan_render.assets import chunks
+from codescan_render.assets.chunks import RIFF, chunks
 from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
 from codescan_render.assets.containers import needs_dolby_vision, stated_margins
 from codescan_render.assets.conversion import Converter, turn_of
@@ -98,14 +98,18 @@ def open_clip(asset: Asset) -> Clip:
         with open_picture(asset) as image:
             format = image.format
             # A phone's JPEG and a TIFF may hold several pictures too, but not as an animation.
-            moving = format in ("GIF", "PNG", "WEBP", "AVIF") and getattr(image, "is_animated", False)
+            count = getattr(image, "n_frames", 1) if format in ("GIF", "PNG", "WEBP", "AVIF") else 1
+            if count > 1 and format in ("GIF", "PNG"):
+                # FFmpeg would play the frames that are there. Pillow raises an error if the last is not whole.
+                image.seek(count - 1)
+                image.load()
     except NotAPicture:
         return _open_video(asset, "video")
-    if moving and format in ("GIF", "PNG"):
+    if count > 1 and format in ("GIF", "PNG"):
         return _open_video(asset, "apng" if format == "PNG" else "video")
     size = picture_size(check_picture(asset))
     clip = Clip(asset, size, kind="vector" if format == "SVG" else "still", stored=size, aperture=(0, 0, *size))
-    if not moving:
+    if count == 1:
         return clip
     timing = _webp_timing(asset) if format == "WEBP" else read_timing(asset)
     return replace(clip, kind="pictures", timing=timing, loop=(Fraction(0), timing.length))
@@ -257,8 +261,8 @@ def _png_space(asset: Asset) -> ColourSpace | None:
 def _webp_timing(asset: Asset) -> Timing:
     """Reads each frame's delay from its header. Pillow reports one only once it has decoded the frame."""
     with asset.open() as file:
-        riff = next(chunks.chunks(file, chunks.RIFF, 0))
-        frames = (chunk for chunk in chunks.chunks(file, chunks.RIFF, 12) if chunk.name == b"ANMF")
+        riff = next(chunks(file, RIFF, 0))
+        frames = (chunk for chunk in chunks(file, RIFF, 12) if chunk.name == b"ANMF")
         delays = [int.from_bytes(file.read(15)[12:], "little") for chunk in frames if chunk.start < riff.end]
     return Timing.of_delays(delays, Fraction(1, 1000))
 

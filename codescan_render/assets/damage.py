@@ -1,29 +1,32 @@
-"""The signs that a clip or a sound is cut short or overwritten. FFmpeg itself plays what it can and says nothing.
+"""Tells whether a video or sound file is cut short, where FFmpeg would play what is there and raise no error.
 
-A file is cut short when media that it promises is missing. A lost index, a lost end marker or bytes after the end do
-no harm, and a recording that never learnt its own length promises nothing.
+A file is cut short if it lacks media that its header promises. A lost index, a lost end marker or bytes after the end
+do no harm, and a recording that was written to a pipe promises nothing.
 """
 
 import re
-import struct
 from typing import BinaryIO
 
 import av
 from av.container import InputContainer
 
-from codescan_render.assets import chunks
+from codescan_render.assets.chunks import RIFF, ChunkFormat, chunks
 from codescan_render.assets.containers import demux, kind_of, open_container
 from codescan_render.core.inputs import Asset
 
 _MEDIA_CHUNKS = {
-    "wav": (chunks.RIFF, 12, b"data"),
-    "w64": (chunks.WAVE64, 40, b"data"),
-    "aiff": (chunks.AIFF, 12, b"SSND"),
-    "caf": (chunks.CAF, 8, b"data"),
-    "asf": (chunks.ASF, 0, b"\x36\x26\xb2\x75"),
+    "wav": (RIFF, 12, b"data"),
+    "w64": (ChunkFormat("<4s12xQ", alignment=8, counts_header=True), 40, b"data"),
+    "aiff": (ChunkFormat(">4sI", alignment=2), 12, b"SSND"),
+    "caf": (ChunkFormat(">4sq"), 8, b"data"),
+    "asf": (ChunkFormat("<4s12xQ", counts_header=True), 0, b"\x36\x26\xb2\x75"),
 }
-"""For each kind of container: its layout, the offset of its first chunk, and the chunk that holds its media."""
+"""For each container: its chunk format, the offset of its first chunk, and the name of the chunk with its media.
+
+FFmpeg may fit the duration of these, and of AVI and Ogg, to the bytes that are there, so the header is read here.
+"""
 _STATE_A_DURATION = ("flac", "wv", "ape", "tta", "au", "flv", "mxf", "rm")
+"""For these containers, FFmpeg reports the duration that the header gives."""
 _SLACK_SECONDS = 0.1
 """The media may end this long before a stated duration, which may count an encoder's delay or be rounded."""
 _SLACK_BYTES = 64
@@ -41,10 +44,6 @@ def cut_short(asset: Asset, kind: str) -> bool:
                 return _avi_end(file) > size
             case "ogg":
                 return _ends_within_a_page(file, size)
-            case "gif":
-                return _ends_within_a_block(file, size)
-            case "apng":
-                return _lacks_png_frames(file, size)
             case "matroska":
                 stated = _segment_end(file) > size
             case "mp3":
@@ -76,8 +75,9 @@ def _seconds_missing(container: InputContainer) -> float:
 def _media_end(file: BinaryIO, kind: str) -> int:
     """Returns the offset at which the media is said to end, or 0 if that is unknown."""
     head = file.read(36)
-    media = chunks.find_chunk(file, *_MEDIA_CHUNKS[kind]) if head[:4] != b"RIFX" else None
-    if media is None:
+    format, first, name = _MEDIA_CHUNKS[kind]
+    media = next((chunk for chunk in chunks(file, format, first) if chunk.name == name), None)
+    if media is None or head.startswith(b"RIFX"):  # RIFX is a big-endian WAV.
         return 0
     size = int.from_bytes(head[28:36], "little") if head[12:16] == b"ds64" else media.end - media.start
     return 0 if _is_placeholder(size) else media.start + size
@@ -90,8 +90,8 @@ def _is_placeholder(size: int) -> bool:
 
 def _avi_end(file: BinaryIO) -> int:
     """Returns the offset at which the frames are said to end. A large AVI is several RIFF files in a row."""
-    parts = [part for part in chunks.chunks(file, chunks.RIFF, 0) if part.name == b"RIFF"]
-    for chunk in chunks.chunks(file, chunks.RIFF, parts[-1].start + 4) if parts else ():
+    parts = [part for part in chunks(file, RIFF, 0) if part.name == b"RIFF"]
+    for chunk in chunks(file, RIFF, parts[-1].start + 4) if parts else ():
         if chunk.name == b"LIST" and file.read(4) == b"movi":
             return 0 if _is_placeholder(chunk.end - chunk.start) else chunk.end
     return 0
@@ -119,51 +119,7 @@ def _mp3_end(file: BinaryIO) -> int:
 
 
 def _ends_within_a_page(file: BinaryIO, size: int) -> bool:
+    """Whether the last page of an Ogg lacks part of its header, its table of segment sizes or its segments."""
     file.seek(max(0, size - (1 << 16)))  # No Ogg page is longer.
     _, found, page = file.read().rpartition(b"OggS\0")
     return bool(found) and (len(page) < 22 or len(page) < 22 + page[21] + sum(page[22 : 22 + page[21]]))
-
-
-def _ends_within_a_block(file: BinaryIO, size: int) -> bool:
-    def skip_palette(flags: int) -> None:
-        file.seek(3 << (flags & 7) + 1 if flags & 0x80 else 0, 1)
-
-    try:
-        skip_palette(file.read(13)[10])
-        while (introducer := file.read(1)) in (b"!", b","):
-            if introducer == b",":
-                skip_palette(file.read(9)[8])
-            file.seek(1, 1)  # This is an extension's label, or a picture's code size.
-            while length := file.read(1)[0]:
-                file.seek(length, 1)
-    except IndexError:
-        return True
-    return file.tell() > size
-
-
-def _lacks_png_frames(file: BinaryIO, size: int) -> bool:
-    promised = begun = 0
-    for chunk in chunks.chunks(file, chunks.PNG, 8):
-        if chunk.name == b"IEND":
-            return False
-        if chunk.end > size:
-            return True
-        if chunk.name == b"acTL":
-            (promised,) = struct.unpack(">I", file.read(4))
-        begun += chunk.name == b"fcTL"
-    return begun < promised
-
-
-def length_prefix(stream: av.VideoStream) -> int:
-    """Returns the bytes in the length that leads each unit of an H.264 or HEVC packet, or 0 for any other layout."""
-    header = stream.codec_context.extradata or b""
-    place = {"h264": 4, "hevc": 21}.get(stream.codec_context.name)
-    return (header[place] & 3) + 1 if place and len(header) > place and header[0] == 1 else 0
-
-
-def well_framed(packet: memoryview, prefix: int) -> bool:
-    """Whether the packet's units fill it exactly, which overwritten data almost never does."""
-    at = 0
-    while size := int.from_bytes(packet[at : at + prefix]):
-        at += prefix + size
-    return 0 < at <= len(packet) and not any(packet[at:])

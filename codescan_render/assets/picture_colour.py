@@ -1,12 +1,13 @@
 """Finds the colour space that a picture declares, in whichever of its format's ways."""
 
+import re
 import struct
 from typing import BinaryIO
 
 import numpy as np
 from PIL import ExifTags, Image
+from PIL.PngImagePlugin import PngImageFile
 
-from codescan_render.assets import chunks
 from codescan_render.assets.colour import BT709, D65, SRGB, ColourSpace
 
 _ADOBE_RGB = ColourSpace(563 / 256, (*D65, 0.640, 0.330, 0.210, 0.710, 0.150, 0.060))
@@ -15,7 +16,7 @@ _ADOBE_RGB = ColourSpace(563 / 256, (*D65, 0.640, 0.330, 0.210, 0.710, 0.150, 0.
 def declared_space(image: Image.Image, file: BinaryIO) -> ColourSpace:
     """Returns the colour space of `image`, which was opened from `file`. A picture that declares none is sRGB."""
     position = file.tell()
-    codes, profile = _codes(image.format, file), _profile(image, file)
+    codes, profile = _codes(image, file), _profile(image, file)
     file.seek(position)
     info = image.info
     # In a PNG the codes outrank a profile. Elsewhere it is the other way round.
@@ -37,30 +38,24 @@ def _profile(image: Image.Image, file: BinaryIO) -> bytes | None:
             offset, size = struct.unpack_from("<II", header, 112)
             file.seek(14 + offset)
             return file.read(size)
-    if image.format == "JPEG2000" and (boxes := chunks.find_chunk(file, chunks.ISO, 0, b"jp2h")):
-        box = chunks.find_chunk(file, chunks.ISO, boxes.start, b"colr")
-        if box and file.read(3)[:1] in (b"\2", b"\3"):
-            return file.read(box.end - box.start - 3)
+    if image.format == "JPEG2000":
+        file.seek(0)
+        box = re.search(rb"jp2h.*?(?P<size>.{4})colr(?P<method>.)..", data := file.read(), re.DOTALL)
+        if box and box["method"] in (b"\2", b"\3"):
+            return data[box.end() : box.start("size") + int.from_bytes(box["size"])]
     if "icc_profile" not in image.info:
         return None
     return profile if isinstance(profile := image.info["icc_profile"], bytes) else b""
 
 
-def _codes(format: str | None, file: BinaryIO) -> tuple[int, ...]:
+def _codes(image: Image.Image, file: BinaryIO) -> tuple[int, ...]:
     """Returns the H.273 codes of the primaries and transfer of a PNG or an AVIF, which Pillow does not report."""
-    if format == "PNG":
-        for chunk in chunks.chunks(file, chunks.PNG, 8):
-            if chunk.name in (b"cICP", b"IDAT"):
-                return struct.unpack("BB", file.read(2)) if chunk.name == b"cICP" else ()
-    if format == "AVIF":
-        at = 0
-        for name, version_bytes in ((b"meta", 4), (b"iprp", 0), (b"ipco", 0)):
-            if not (box := chunks.find_chunk(file, chunks.ISO, at, name)):
-                return ()
-            at = box.start + version_bytes
-        for box in chunks.chunks(file, chunks.ISO, at):
-            if box.name == b"colr" and file.read(4) == b"nclx":
-                return struct.unpack(">HH", file.read(4))
+    file.seek(0)
+    if isinstance(image, PngImageFile):
+        before_pixels = file.read(image.tile[0].offset)
+        return tuple(before_pixels.partition(b"\0\0\0\4cICP")[2][:2])
+    if image.format == "AVIF" and (box := re.search(rb"colrnclx(.{4})", file.read(), re.DOTALL)):
+        return struct.unpack(">HH", box[1])
     return ()
 
 

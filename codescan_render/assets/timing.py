@@ -11,11 +11,12 @@ from itertools import accumulate, dropwhile
 from pathlib import Path
 
 import av
+from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 from av.stream import Disposition
 
 from codescan_render.assets.containers import Packet, default_stream, demux, kind_of, open_container
-from codescan_render.assets.damage import cut_short, index_overruns, length_prefix, well_framed
+from codescan_render.assets.damage import cut_short, index_overruns
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
@@ -25,8 +26,8 @@ _UNSTAMPED = "mpeg", "h264", "hevc", "m4v", "mpegvideo", "obu"
 """A program stream stamps only some of its frames, and a stream with no container stamps none."""
 BROADCAST = "mpegts", "wtv", *_UNSTAMPED
 """These may start or stop anywhere, be joined end to end, and lose packets on the way."""
-_IDR_UNITS = {"h264": b"\x25\x45\x65", "hevc": b"\x26\x28"}
-"""The first bytes that a unit of an IDR picture may have."""
+_IDR_UNITS = {"h264": re.compile(rb"\0\0\x01[\x25\x45\x65]"), "hevc": re.compile(rb"\0\0\x01[\x26\x28]")}
+"""The start code and header of a NAL unit of an IDR picture, which no later frame refers back past."""
 _LONGEST_GAP = 10
 """In a broadcast stream, a jump of more seconds than this is a join between two recordings."""
 
@@ -146,14 +147,16 @@ def read_timing(asset: Asset) -> Timing:
     durations: dict[int, int] = {}
     keys: dict[int, bool] = {}  # Each key frame's stamp leads to whether it is an IDR picture.
     with open_track(asset) as track:
-        stream, prefix = track.stream, length_prefix(track.stream)
+        stream, codec = track.stream, track.stream.codec_context.name
+        annex_b = BitStreamFilterContext(f"{codec}_mp4toannexb", stream) if codec in _IDR_UNITS else None
         for packet in track.packets():
-            if track.kind not in BROADCAST and prefix and not well_framed(memoryview(packet), prefix):
+            if packet.is_corrupt and track.kind in _ANIMATED:
                 raise damaged(asset.path)
+            units = _nal_units(packet, annex_b, stream) if annex_b else None
             if packet.pts is None:  # This is the second field of a frame.
                 continue
             if packet.is_keyframe:
-                keys[packet.pts] = _is_idr(memoryview(packet), stream.codec_context.name, prefix)
+                keys[packet.pts] = bool(units and _IDR_UNITS[codec].search(units))
             if keys and not packet.is_discard:
                 durations[packet.pts] = packet.duration or 0
         if not durations or index_overruns(asset, track.container, stream) or cut_short(asset, track.kind):
@@ -186,16 +189,15 @@ def _first_decodable(asset: Asset, key: int) -> int:
     return key
 
 
-def _is_idr(packet: memoryview, codec: str, prefix: int) -> bool:
-    """Whether the packet holds an H.264 or HEVC picture that no later frame reaches back past."""
-    if codec not in _IDR_UNITS:
-        return False
-    if not prefix:
-        return bool(re.search(b"\0\0\1[%s]" % re.escape(_IDR_UNITS[codec]), packet))
-    at = 0
-    while at + prefix < len(packet) and packet[at + prefix] not in _IDR_UNITS[codec]:
-        at += prefix + int.from_bytes(packet[at : at + prefix])
-    return at + prefix < len(packet)
+def _nal_units(packet: Packet, annex_b: BitStreamFilterContext, stream: av.VideoStream) -> memoryview | None:
+    """Returns an H.264 or HEVC packet's units with start codes. Raises `av.FFmpegError` if their lengths are wrong."""
+    with suppress(av.InvalidDataError):
+        for converted in annex_b.filter(av.Packet(bytes(packet))):  # The filter empties the packet that it is given.
+            if converted.size:
+                return memoryview(converted)
+    # The filter also rejects a packet that is merely padded, so the decoder has the last word.
+    stream.codec_context.decode(packet)
+    return None
 
 
 def damaged(path: Path, time: Fraction | None = None) -> BadInput:

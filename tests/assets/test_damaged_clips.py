@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from assets.clip_kinds import KINDS, SOUND
@@ -64,6 +65,26 @@ def test_damage_behind_a_whole_header_is_refused(counting, tmp_path, damage):
     (tmp_path / "a.mp4").write_bytes(damage(counting.read_bytes()))
     with pytest.raises(BadInput, match="cut short or damaged"):
         open_clip(Asset.at(tmp_path / "a.mp4"))
+
+
+@pytest.mark.parametrize("chunk", [b"fcTL", b"fdAT"])
+def test_an_animated_png_that_ends_between_two_chunks_is_refused(tmp_path, chunk):
+    data = encode(tmp_path / "a.png", numbered(6), KINDS["animated.png"]).read_bytes()
+    (tmp_path / "a.png").write_bytes(data[: data.rindex(chunk) - 4])
+    with pytest.raises(BadInput, match="cut short"):
+        open_clip(Asset.at(tmp_path / "a.png"))
+
+
+def test_packets_that_are_padded_with_zeros_are_not_taken_for_damage(counting, tmp_path):
+    with av.open(counting) as source, av.open(tmp_path / "a.mp4", "w") as target:
+        stream = target.add_stream_from_template(source.streams.video[0])
+        for packet in filter(lambda packet: packet.size, source.demux()):
+            padded = av.Packet(bytes(packet) + bytes(3))
+            for field in ("pts", "dts", "duration", "time_base", "is_keyframe"):
+                setattr(padded, field, getattr(packet, field))
+            padded.stream = stream
+            target.mux(padded)
+    assert shown(open_clip(Asset.at(tmp_path / "a.mp4")), [1, 0, "1.97"]) == [25, 0, 49]
 
 
 def test_what_is_not_a_clip_is_refused_by_name(tmp_path, capfd):
