@@ -6,7 +6,6 @@ import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -22,10 +21,8 @@ from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
 
-_PLUGINS = "Png", "Jpeg", "Gif", "Bmp", "WebP", "Avif", "Tiff", "Ico", "Psd", "Jpeg2K", "Qoi", "Ppm"
-FORMATS = tuple(vars(import_module(f"PIL.{name}ImagePlugin"))[f"{name}ImageFile"].format for name in _PLUGINS)
-"""The formats that Pillow may open. It knows many more, which are slow to load, and reads some by starting another
-program."""
+_FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP", "AVIF", "TIFF", "ICO", "PSD", "JPEG2000", "QOI", "PPM"
+"""The formats that Pillow may open. It knows many more, and reads some of those by starting another program."""
 
 _DAMAGE = OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError, struct.error
 """The errors with which the decoders meet a damaged file."""
@@ -159,7 +156,7 @@ def _refusing_damage(name: str) -> Iterator[None]:
 def _identified(file: BinaryIO, name: str, cover: Size | None) -> Image.Image:
     """Returns the picture, not yet decoded unless it is one of the few that only FFmpeg can read."""
     with suppress(UnidentifiedImageError):
-        return Image.open(file, formats=FORMATS)
+        return Image.open(file, formats=_FORMATS)
     file.seek(0)
     head = file.read(1 << 16)
     file.seek(0)
