@@ -19,7 +19,8 @@ from codescan_render.assets.chunks import RIFF, chunks
 from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
 from codescan_render.assets.containers import needs_dolby_vision, stated_margins
 from codescan_render.assets.conversion import Converter, turn_of
-from codescan_render.assets.fitted_frames import fitted_once
+from codescan_render.assets.fitted_frames import default_caches
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.assets.framing import Box, Turn, contain, cover, letterboxed, size_of
 from codescan_render.assets.pictures import (
     NotAPicture,
@@ -44,6 +45,8 @@ Kind = Literal["video", "apng", "pictures", "still", "vector"]
 """How a file is read. FFmpeg decodes the first two. "pictures" is an animated WebP or AVIF, which Pillow decodes."""
 _FULL_HD = 1080
 """A clip that starts with this many pixels on its shorter side is not searched for larger frames."""
+_WORTH_CACHING = 16
+"""Decoded frames are cached only if scaling divides their count of pixels by at least this."""
 
 
 @dataclass(frozen=True)
@@ -148,10 +151,13 @@ class ClipReader:
     """Gives a clip's frames in any order. In sequence is cheapest.
 
     What is transparent is laid over black, unless `alpha` is set. A still that is opened whole always keeps its alpha.
+    Frames of video that are scaled far down are kept in `cache`, if one is given.
     """
 
-    def __init__(self, clip: Clip, *, alpha: bool = False) -> None:
+    def __init__(self, clip: Clip, *, alpha: bool = False, cache: FrameCache | None = None) -> None:
         self._clip, self._opened = clip, ExitStack()
+        cache = cache or default_caches[-1]
+        self._cache = cache if math.prod(clip.stored) >= _WORTH_CACHING * math.prod(clip.size) else None
         self._alpha = alpha or (clip.still and clip.crop is None)
         self._converter = lru_cache(maxsize=1)(partial(Converter, alpha=alpha, space=clip.space))
         self._last: tuple[int, Pixels] | None = None
@@ -178,9 +184,8 @@ class ClipReader:
         """Returns a frame cropped, scaled and letterboxed, but not yet turned."""
         clip = self._clip
         if clip.kind in ("video", "apng"):
-            return fitted_once(
-                repr((clip, self._alpha, index)), clip.stored, self._outer, partial(self._decoded, index)
-            )
+            decode = partial(self._decoded, index)
+            return self._cache.frame(repr((clip, self._alpha, index)), self._outer, decode) if self._cache else decode()
         if clip.kind == "pictures":
             picture = self._pictures.frame(index)
         else:

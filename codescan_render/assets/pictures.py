@@ -34,7 +34,7 @@ class NotAPicture(BadInput):
     """The file is in no format of picture, so it may yet be a clip."""
 
 
-def load_picture(source: Asset | bytes, name: str = "", *, cover: Size | None = None) -> Image.Image:
+def load_picture(source: Asset | bytes, name: str = "", cover: Size | None = None) -> Image.Image:
     """Returns RGBA with straight alpha, upright, in sRGB. Errors call the picture `name`, or by its path.
 
     A vector picture is drawn large enough to cover `cover` pixels, or else 4096 px long. Any other has its own size.
@@ -168,7 +168,7 @@ def _identified(file: BinaryIO, name: str, cover: Size | None) -> Image.Image:
     if is_svg(head):
         from codescan_render.assets.svg.drawing import Drawing
 
-        drawing = Drawing(file.read(), name)
+        drawing = Drawing(file.read(), name, load_picture)
         return Deferred("SVG", drawing.size(cover), lambda: drawing.draw(cover))
     raise NotAPicture(f"{name}: not a picture. Use PNG, JPEG, SVG, HEIC, WebP, AVIF, GIF, TIFF or BMP.")
 

@@ -5,7 +5,7 @@ import pytest
 from assets.making import encode, fitted, frames_in_any_order, sample
 
 from codescan_render.assets.clips import ClipReader, open_clip
-from codescan_render.assets.fitted_frames import Shelf, keeping_on
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.inputs import Asset
 
 GREEN, GROUND = (40, 200, 60), (90, 40, 40)
@@ -56,13 +56,13 @@ def test_each_frame_is_fitted_by_its_own_shape_and_colours(changing, fit):
 
 
 def test_the_centre_holds_in_every_part_and_in_kept_frames(changing, tmp_path):
-    def read(x, shelf):
-        with keeping_on(shelf), ClipReader(fitted(changing, 4 / 3, 18, centre=(x, 0.5))) as reader:
+    def read(x, cache):
+        with ClipReader(fitted(changing, 4 / 3, 18, centre=(x, 0.5)), cache=cache) as reader:
             return reader.frame(5)
 
-    shelf = Shelf(tmp_path, "a")
+    cache = FrameCache(tmp_path, "a")
     for x in (0.4, 0.6, 0.4):  # The first part fills the glass, so that these crop it alike.
-        assert np.array_equal(pixels := read(x, shelf), read(x, None))
+        assert np.array_equal(pixels := read(x, cache), read(x, None))
         assert (np.nonzero(pixels[..., 1] > 120)[1].mean() > 12) == (x < 0.5)
     assert len(list(tmp_path.iterdir())) == 2
 

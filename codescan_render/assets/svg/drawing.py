@@ -13,6 +13,7 @@ from PIL import Image
 
 from codescan_render.assets.svg.cascade import own_size
 from codescan_render.assets.svg.flatten import Flattener, Resources
+from codescan_render.assets.svg.images import LoadPicture
 from codescan_render.assets.svg.layers import composed
 from codescan_render.assets.svg.markup import SVG, parse
 from codescan_render.assets.svg.values import Refused, too_complex
@@ -27,10 +28,13 @@ _LEAST_SIDE = 64
 
 
 class Drawing:
-    """A parsed SVG. Raises `SyntaxError` or `ValueError` if it is not well formed."""
+    """A parsed SVG. `load_picture` decodes the pictures that it embeds.
 
-    def __init__(self, data: bytes, name: str) -> None:
-        self._name = name
+    Raises `SyntaxError` or `ValueError` if the SVG is not well formed.
+    """
+
+    def __init__(self, data: bytes, name: str, load_picture: LoadPicture) -> None:
+        self._name, self._load_picture = name, load_picture
         with self._refusing():
             self._root = parse(data)
             self._width, self._height = own_size(self._root)
@@ -45,7 +49,7 @@ class Drawing:
     def draw(self, cover: Size | None = None) -> Image.Image:
         """Returns RGBA with straight alpha, just large enough to cover `cover` pixels."""
         size = self.size(cover)
-        resources = Resources(fine_side=min(2 * max(*size, _LEAST_SIDE), USUAL_SIDE))
+        resources = Resources(min(2 * max(*size, _LEAST_SIDE), USUAL_SIDE), self._load_picture)
         with self._refusing():
             root = Flattener(self._root, resources).flattened()
             # resvg does not filter a picture that it shrinks, so one with embedded pictures is drawn large and reduced.

@@ -29,7 +29,7 @@ from codescan_render.assets.svg.cascade import Cascade, Node, Style, own_size, t
 from codescan_render.assets.svg.fonts import FontFace
 from codescan_render.assets.svg.foreign import stands_in
 from codescan_render.assets.svg.geometry import SHAPES
-from codescan_render.assets.svg.images import Images
+from codescan_render.assets.svg.images import Images, LoadPicture
 from codescan_render.assets.svg.markup import MOST_ELEMENTS, SVG, href, tag_of
 from codescan_render.assets.svg.masks import css_mask
 from codescan_render.assets.svg.properties import BOX, INHERITED, PROPERTIES
@@ -65,9 +65,9 @@ _OF_VIEWPORT = "x", "y", "viewBox", "preserveAspectRatio", "overflow"
 class Resources:
     """What an SVG shares with those that it embeds."""
 
-    def __init__(self, fine_side: int) -> None:
+    def __init__(self, fine_side: int, load_picture: LoadPicture) -> None:
         self.typesetter = Typesetter()
-        self.images = Images(fine_side, lambda root: Flattener(root, self).flattened())
+        self.images = Images(fine_side, load_picture, lambda root: Flattener(root, self).flattened())
         self.is_animated, self._visited = False, 0
 
     def visit(self) -> None:

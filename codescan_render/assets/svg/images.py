@@ -8,7 +8,6 @@ from xml.etree.ElementTree import Element, tostring
 from PIL import Image
 
 from codescan_render.assets.picture_decoders import MOST_PIXELS
-from codescan_render.assets.pictures import load_picture
 from codescan_render.assets.svg.cascade import own_size
 from codescan_render.assets.svg.foreign import foreign_picture
 from codescan_render.assets.svg.geometry import size_of
@@ -20,16 +19,18 @@ from codescan_render.assets.svg.values import Refused, Token, too_complex
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Point, Size
 
+LoadPicture = Callable[[bytes, str, Size], Image.Image]
+"""Decodes a file as RGBA in sRGB, given its bytes, its name for errors, and the size that an SVG must cover."""
 _GRADIENT_SIDE = 2048
 
 
 class Images:
     """The pictures in one SVG. Those that we must draw ourselves are `fine_side` pixels across."""
 
-    def __init__(self, fine_side: int, flatten: Callable[[Element], Element]) -> None:
+    def __init__(self, fine_side: int, load_picture: LoadPicture, flatten: Callable[[Element], Element]) -> None:
         self.longest_side = 0
         """The longest side of any picture that is made of pixels."""
-        self._fine_side, self._flatten, self._pixels = fine_side, flatten, 0
+        self._fine_side, self._load_picture, self._flatten, self._pixels = fine_side, load_picture, flatten, 0
         self._known: dict[str, tuple[str, Point]] = {}
 
     def fill(self, flat: Element, source: Element) -> bool:
@@ -76,7 +77,7 @@ class Images:
             # resvg draws no text in an embedded SVG, nor can its layers be rearranged, so it gets those as pixels.
             if root.find(".//{*}text") is None and not is_layered(flat := self._flatten(root)):
                 return _address(tostring(flat), "image/svg+xml"), size
-        picture = load_picture(data, "a picture embedded in it", cover=Size(self._fine_side, 1))
+        picture = self._load_picture(data, "a picture embedded in it", Size(self._fine_side, 1))
         return self._png_address(picture), size or picture.size
 
     def _png_address(self, picture: Image.Image) -> str:
