@@ -1,1 +1,1 @@
-"""Reading models, clips and pictures from disk. Pure: no GL."""
+"""Reads and checks input files: glTF models, video clips, pictures and sound. It calls no OpenGL."""

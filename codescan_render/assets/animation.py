@@ -1,4 +1,4 @@
-"""glTF animation: every clip plays at once, each looping on its own length, as under three.js's AnimationMixer."""
+"""Reads and plays glTF animations. All play at once, each looping on its own length, as in three.js."""
 
 import bisect
 import re
@@ -8,16 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.assets.geometry import AT_REST, unit
-from codescan_render.assets.glb import Glb
+from codescan_render.assets.gltf import Gltf
+from codescan_render.assets.primitives import AT_REST, unit
 from codescan_render.geometry.transforms import Array
 
 Pose = dict[str, Array]
-"""Properties by glTF path, a row to a node: "translation", "rotation" (x, y, z, w), "scale" or "weights"."""
+"""For each glTF path, an array with a row per node: "translation", "rotation" (x, y, z, w), "scale" or "weights"."""
 
 
 def _mix(path: str, a: Array, b: Array, share: float | Array) -> Array:
-    """Interpolates between (n, width) values. Rotations go the short way round, at an even speed."""
+    """Interpolates between (n, width) values. Rotations use slerp, by the shorter arc."""
     if path != "rotation":
         return a + (b - a) * share
     cosine = np.vecdot(a, b)[:, None]
@@ -26,15 +26,15 @@ def _mix(path: str, a: Array, b: Array, share: float | Array) -> Array:
 
 
 @dataclass(frozen=True)
-class Track:
-    """The channels of one clip that share a property, key times and an interpolation."""
+class KeyframeTrack:
+    """The channels of one animation that share a property, key times and an interpolation."""
 
     clip: int
-    """The index of the clip among the file's animations."""
+    """The animation's index in the file."""
     path: str
     interpolation: str
     loop: float
-    """The length of the clip, in seconds."""
+    """The length of the animation, in seconds."""
     nodes: NDArray[np.int64]
     times: list[float]
     values: Array
@@ -55,12 +55,12 @@ class Track:
         return unit(value) if self.path == "rotation" else np.asarray(value)
 
 
-def read_tracks(glb: Glb) -> tuple[list[Track], dict[int, list[Track]]]:
-    """Returns the tracks that move nodes, and by node those of morph weights, which drive row 0 of a pose."""
+def read_tracks(gltf: Gltf) -> tuple[list[KeyframeTrack], dict[int, list[KeyframeTrack]]]:
+    """Returns the tracks that move nodes, and each node's tracks of morph weights, which write row 0 of a pose."""
     tracks, morphs = [], defaultdict(list)
-    for index, clip in enumerate(glb.json.get("animations", [])):
+    for index, clip in enumerate(gltf.json.get("animations", [])):
         channels = [(channel["target"], clip["samplers"][channel["sampler"]]) for channel in clip["channels"]]
-        key_times = [glb.floats(sampler["input"]).ravel().tolist() for _, sampler in channels]
+        key_times = [gltf.floats(sampler["input"]).ravel().tolist() for _, sampler in channels]
         loop = max((times[-1] for times in key_times), default=0.0)
         groups = defaultdict(list)
         for (target, sampler), times in zip(channels, key_times, strict=True):
@@ -70,22 +70,22 @@ def read_tracks(glb: Glb) -> tuple[list[Track], dict[int, list[Track]]]:
                 node, path = int(pointed[1]), pointed[2]
             if node is None or path not in (*AT_REST, "weights"):
                 continue
-            values = glb.floats(sampler["output"]).reshape(
+            values = gltf.floats(sampler["output"]).reshape(
                 len(times), 3 if interpolation == "CUBICSPLINE" else 1, 1, -1
             )
             if path == "weights":
-                morphs[node].append(Track(index, path, interpolation, loop, np.array([0]), times, values))
+                morphs[node].append(KeyframeTrack(index, path, interpolation, loop, np.array([0]), times, values))
             else:
                 groups[path, interpolation, tuple(times)].append((node, values))
         for (path, interpolation, shared_times), group in groups.items():
             nodes, keyed = zip(*group, strict=True)
             values = np.concatenate(keyed, axis=2)
-            tracks.append(Track(index, path, interpolation, loop, np.array(nodes), list(shared_times), values))
+            tracks.append(KeyframeTrack(index, path, interpolation, loop, np.array(nodes), list(shared_times), values))
     return tracks, dict(morphs)
 
 
-def animate(rest: Pose, tracks: list[Track], clock: float) -> Pose:
-    """Returns the pose `clock` seconds in. Clips that move the same property share it equally."""
+def animate(rest: Pose, tracks: list[KeyframeTrack], clock: float) -> Pose:
+    """Returns the pose `clock` seconds in. Animations of the same property are blended with equal weights."""
     pose = {path: values.copy() for path, values in rest.items()}
     counts = {path: np.zeros((len(values), 1)) for path, values in rest.items()}
     for track in tracks:

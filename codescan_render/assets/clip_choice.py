@@ -1,7 +1,7 @@
-"""Which of a model's animation clips play together, and on what timeline.
+"""Chooses which of a model's animations play together, and how long each loop is.
 
-Blender writes a clip for each action. So a file's clips may be the parts of one scene, each on its own object, or
-alternatives for one object or rig, or both.
+Blender writes an animation for each action. So a file's animations may be the parts of one scene, each on its own
+object, or alternatives for one object or rig, or both.
 """
 
 from collections.abc import Iterable
@@ -10,12 +10,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.assets.animation import Track
+from codescan_render.assets.animation import KeyframeTrack
 from codescan_render.assets.model import Model
 from codescan_render.assets.scene_graph import with_tracks
 
 SEAM = 0.1
-"""A track is a cycle if it ends this near to its first value, as a share of the furthest that it goes from there."""
+"""A track is a cycle if its last value differs from its first by at most this fraction of its largest swing."""
 
 
 def rigs(model: Model) -> NDArray[np.int64]:
@@ -30,7 +30,7 @@ def rigs(model: Model) -> NDArray[np.int64]:
 
 
 def compatible_clips(model: Model, candidates: Iterable[int]) -> tuple[int, ...]:
-    """Returns each of the `candidates` that moves no object, rig or set of morph targets that an earlier one does."""
+    """Returns the indices in `candidates`, less any that animates the same object, rig or morph as an earlier one."""
     labels, taken, chosen = rigs(model), set[tuple[str, int]](), []
     for clip in candidates:
         moved = {("node", int(labels[node])) for track in model.tracks if track.clip == clip for node in track.nodes}
@@ -43,10 +43,10 @@ def compatible_clips(model: Model, candidates: Iterable[int]) -> tuple[int, ...]
 
 
 def playing(model: Model, clips: tuple[int, ...]) -> Model:
-    """Returns the model with only these clips.
+    """Returns the model with only these animations.
 
-    A cycle that starts with the first clip loops on its own length. Any other clip is a step in a sequence, so it holds
-    its last pose until the longest has ended.
+    A cycle that starts with the first animation loops on its own length. Any other is a step in a sequence, so it
+    holds its last pose until the longest has ended.
     """
     model = with_tracks(model, lambda track: track if track.clip in clips else None)
     tracks, longest = model.all_tracks, model.loop
@@ -55,7 +55,7 @@ def playing(model: Model, clips: tuple[int, ...]) -> Model:
     return with_tracks(model, lambda track: replace(track, loop=longest) if track.clip in steps else track)
 
 
-def _is_cycle(track: Track) -> bool:
+def _is_cycle(track: KeyframeTrack) -> bool:
     values = track.values[:, track.values.shape[1] // 2]
     gaps = np.linalg.norm(values - values[0], axis=2)
     if track.path == "rotation":

@@ -1,4 +1,4 @@
-"""What a screen shows: a clip or a still, as a value that says which frame is due, and a reader of its pixels."""
+"""Opens clips and stills. A `Clip` says which frame is shown at any time, and a `ClipReader` gives its pixels."""
 
 import math
 import os
@@ -18,10 +18,10 @@ from PIL import Image
 from codescan_render.assets.chunks import RIFF, chunks
 from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
 from codescan_render.assets.containers import needs_dolby_vision, stated_margins
-from codescan_render.assets.conversion import Converter, turn_of
 from codescan_render.assets.fitted_frames import default_caches
+from codescan_render.assets.fitting import Box, Orientation, contain, cover, letterboxed, size_of
 from codescan_render.assets.frame_cache import FrameCache
-from codescan_render.assets.framing import Box, Turn, contain, cover, letterboxed, size_of
+from codescan_render.assets.frame_conversion import FrameConverter, orientation_of
 from codescan_render.assets.pictures import (
     NotAPicture,
     PictureFrames,
@@ -57,9 +57,9 @@ class Clip:
     size: Size
     """The size of the frames that a reader gives."""
     crop: Box | None = None
-    """The part of the stored frame that is fitted to a screen, or None for the whole picture as it is."""
+    """The part of the stored frame that is scaled to fit a screen, or None if the clip is not fitted to one."""
     inset: Size | None = None
-    """The size of the picture in the middle of each frame, if it has black around it."""
+    """The size of the picture in the middle of each frame, if it is letterboxed."""
     centre: Point | None = None
     """The point of the stored frame that a crop keeps in the middle, or None if all of the picture is shown."""
     loop: tuple[Fraction, Fraction] = field(default=(Fraction(0), Fraction(1)), repr=False, hash=False)
@@ -73,10 +73,10 @@ class Clip:
     pixel_aspect: Fraction = field(default=Fraction(1), repr=False, compare=False)
     """A stored pixel's width over its height."""
     coded_aspect: Fraction = field(default=Fraction(1), repr=False, compare=False)
-    """The same as the codec gives it for the first frame, whatever the container says."""
+    """The pixel aspect ratio in the codec's header for the first frame, which the container may override."""
     space: ColourSpace | None = field(default=None, repr=False, compare=False)
     """The colour space of frames that are PNG files, which FFmpeg does not report in full."""
-    turn: Turn = field(default=Turn(), repr=False, compare=False)
+    orientation: Orientation = field(default=Orientation(), repr=False, compare=False)
     timing: Timing | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -119,7 +119,10 @@ def open_clip(asset: Asset) -> Clip:
 
 
 def open_together(paths: Iterable[Path]) -> list[Clip | None]:
-    """Opens clips on all the cores. `open_clip` then has each at once while the list lives, and names any fault."""
+    """Opens clips in parallel, to fill the cache of `open_clip` for as long as the result is kept.
+
+    A bad file gives None here. Its error is raised when it is opened again.
+    """
 
     def attempt(path: Path) -> Clip | None:
         with suppress(BadInput):
@@ -131,24 +134,24 @@ def open_together(paths: Iterable[Path]) -> list[Clip | None]:
 
 
 def open_footage(footage: "Footage", aspect: float, height: int, inputs: Inputs) -> Clip:
-    """Opens a user's clip or still, fitted to glass `aspect` times as wide as tall, and at most `height` px tall."""
+    """Opens a user's clip or still, fitted to a screen of that aspect ratio, and at most `height` px tall."""
     clip = inputs.load(open_clip, footage.file)
     growth = _growth(clip)
     clip = replace(clip, loop=_loop(footage, clip.timing.length)) if clip.timing else clip
     if footage.fit == "contain":
         return _contained(clip, aspect, height, growth)
-    stored_aspect = (1 / aspect if clip.turn.swap else aspect) / clip.pixel_aspect
-    centre = clip.turn.stored_point(footage.centre)
+    stored_aspect = (1 / aspect if clip.orientation.swap else aspect) / clip.pixel_aspect
+    centre = clip.orientation.stored_point(footage.centre)
     clip = replace(clip, crop=(crop := cover(clip.aperture, stored_aspect, centre)), centre=centre)
     if clip.kind == "vector":
         return replace(clip, size=Size(max(1, round(height * aspect)), height))
-    kept = clip.turn.size(Size(*(round(side * growth) for side in size_of(crop))))
+    kept = clip.orientation.size(Size(*(round(side * growth) for side in size_of(crop))))
     height = max(1, min(height, kept.height, round(kept.width / aspect)))
     return replace(clip, size=Size(max(1, min(kept.width, round(height * aspect))), height))
 
 
 class ClipReader:
-    """Gives a clip's frames in any order. In sequence is cheapest.
+    """Decodes a clip's frames in any order, and fastest in sequence.
 
     What is transparent is laid over black, unless `alpha` is set. A still that is opened whole always keeps its alpha.
     Frames of video that are scaled far down are kept in `cache`, if one is given.
@@ -159,29 +162,29 @@ class ClipReader:
         cache = cache or default_caches[-1]
         self._cache = cache if math.prod(clip.stored) >= _WORTH_CACHING * math.prod(clip.size) else None
         self._alpha = alpha or (clip.still and clip.crop is None)
-        self._converter = lru_cache(maxsize=1)(partial(Converter, alpha=alpha, space=clip.space))
+        self._converter = lru_cache(maxsize=1)(partial(FrameConverter, alpha=alpha, space=clip.space))
         self._last: tuple[int, Pixels] | None = None
-        self._box, self._size = clip.crop or clip.aperture, clip.turn.size(clip.inset or clip.size)
-        self._outer = clip.turn.size(clip.size)
+        self._box, self._size = clip.crop or clip.aperture, clip.orientation.size(clip.inset or clip.size)
+        self._outer = clip.orientation.size(clip.size)
         if clip.kind == "pictures":
             self._pictures = self._opened.enter_context(closing(PictureFrames(clip.asset)))
 
     @cached_property
     def _decoder(self) -> Decoder:
-        """Opening a file decodes a frame of it, which is spared while its fitted frames serve."""
+        """The file is opened only when a frame is not in the cache."""
         assert self._clip.timing
         return self._opened.enter_context(closing(Decoder(self._clip.asset, self._clip.timing)))
 
     def frame(self, index: int) -> Pixels:
         """Returns sRGB with alpha, of shape (height, width, 4), top row first, C-contiguous and read-only."""
         if self._last is None or self._last[0] != index:
-            pixels = self._clip.turn.upright(self._stored(index))
+            pixels = self._clip.orientation.upright(self._stored(index))
             pixels.flags.writeable = False
             self._last = index, pixels
         return self._last[1]
 
     def _stored(self, index: int) -> Pixels:
-        """Returns a frame cropped, scaled and letterboxed, but not yet turned."""
+        """Returns a frame cropped, scaled and letterboxed, but not yet rotated or flipped upright."""
         clip = self._clip
         if clip.kind in ("video", "apng"):
             decode = partial(self._decoded, index)
@@ -200,7 +203,7 @@ class ClipReader:
         return letterboxed(np.asarray(picture) if self._alpha else over_black(np.asarray(picture)), self._outer)
 
     def _decoded(self, index: int) -> Pixels:
-        """Returns a frame of video. One of another shape than the first is fitted afresh, in the same way."""
+        """Decodes and fits a frame of video. If its shape differs from the first frame's, it gets its own crop."""
         clip, frame = self._clip, self._decoder.frame(index)
         box, size, coded_aspect = self._box, self._size, self._decoder.pixel_aspect
         if (frame.width, frame.height, coded_aspect) != (*clip.stored, clip.coded_aspect):
@@ -236,14 +239,14 @@ def _open_video(asset: Asset, kind: Kind) -> Clip:
         is_png = stream.codec_context.name == "png"
     space = picture_space(asset) if kind == "apng" else _png_space(asset) if is_png else None
     stored = Size(first.width, first.height)
-    _converted(first, Converter((0, 0, 1, 1), Size(1, 1)), asset)  # One pixel shows that the rest will convert.
+    _converted(first, FrameConverter((0, 0, 1, 1), Size(1, 1)), asset)  # One pixel shows that the rest will convert.
     aperture = left, top, stored.width - right, stored.height - bottom
     if min(size_of(aperture)) < 1:
         aperture = 0, 0, *stored
-    turn = turn_of(first)
+    orientation = orientation_of(first)
     return Clip(
         asset,
-        turn.size(size_of(aperture)),
+        orientation.size(size_of(aperture)),
         loop=(Fraction(0), timing.summed or timing.length),
         kind=kind,
         stored=stored,
@@ -251,7 +254,7 @@ def _open_video(asset: Asset, kind: Kind) -> Clip:
         pixel_aspect=pixel_aspect,
         coded_aspect=coded_aspect,
         space=space,
-        turn=turn,
+        orientation=orientation,
         timing=timing,
     )
 
@@ -269,12 +272,12 @@ def _webp_timing(asset: Asset) -> Timing:
         riff = next(chunks(file, RIFF, 0))
         frames = (chunk for chunk in chunks(file, RIFF, 12) if chunk.name == b"ANMF")
         delays = [int.from_bytes(file.read(15)[12:], "little") for chunk in frames if chunk.start < riff.end]
-    return Timing.of_delays(delays, Fraction(1, 1000))
+    return Timing.from_delays(delays, Fraction(1, 1000))
 
 
 @lru_cache(maxsize=32)
 def _growth(clip: Clip) -> float:
-    """Returns the factor by which later frames are larger than the first, as in a call that starts at a low rate."""
+    """Returns how many times larger later frames are than the first. A recorded video call may start small."""
     if clip.kind != "video" or not clip.timing or min(clip.stored) >= _FULL_HD:
         return 1
     (width, height), later = clip.stored, later_sizes(clip.asset, clip.timing)
@@ -282,8 +285,8 @@ def _growth(clip: Clip) -> float:
 
 
 def _contained(clip: Clip, aspect: float, height: int, growth: float) -> Clip:
-    """Returns the clip with all its picture inside frames of the glass's shape, never scaled up."""
-    own = clip.size.aspect * (1 / clip.pixel_aspect if clip.turn.swap else clip.pixel_aspect)
+    """Returns the clip with all its picture letterboxed to that aspect ratio, never scaled up."""
+    own = clip.size.aspect * (1 / clip.pixel_aspect if clip.orientation.swap else clip.pixel_aspect)
     across, down = min(own / aspect, 1), min(aspect / own, 1)
     if clip.kind != "vector":
         height = max(1, min(height, round(clip.size.height * growth / down)))
@@ -292,7 +295,7 @@ def _contained(clip: Clip, aspect: float, height: int, growth: float) -> Clip:
     return replace(clip, size=size, crop=clip.aperture, inset=inset)
 
 
-def _converted(frame: av.VideoFrame, convert: Converter, asset: Asset) -> Pixels:
+def _converted(frame: av.VideoFrame, convert: FrameConverter, asset: Asset) -> Pixels:
     try:
         return convert(frame)
     except UnreadableProfile as error:
@@ -302,6 +305,7 @@ def _converted(frame: av.VideoFrame, convert: Converter, asset: Asset) -> Pixels
 
 
 def _loop(footage: "Footage", length: Fraction) -> tuple[Fraction, Fraction]:
+    """Returns the in and out points, in seconds, of footage whose file is `length` seconds long."""
     # The time is taken as written, not as the nearest float: 0.12 s is a frame's start at 25 fps.
     start = Fraction(str(footage.start))
     if start >= length:

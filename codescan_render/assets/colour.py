@@ -37,12 +37,13 @@ _PROFILE_MODES = {"RGB ": "RGB", "CMYK": "CMYK", "GRAY": "L", "Lab ": "LAB"}
 _WHITE_NITS = 203.0
 """The luminance of diffuse white in HDR (BT.2408)."""
 _KNEE = 0.5
-"""Light up to this share of diffuse white is shown as it is. The rest is eased into what remains."""
+"""The tone map leaves light up to this fraction of diffuse white unchanged, and compresses all that is brighter."""
 _STEPS = 4095
+"""The last index of the table from linear light to sRGB."""
 
 
 class UnreadableProfile(Exception):
-    """A file has an ICC profile, so its colours cannot be taken for sRGB, but that profile is of no use."""
+    """A file has an ICC profile that cannot be read, so its colours are unknown."""
 
     def __str__(self) -> str:
         return "its ICC colour profile cannot be read. Export it again, in sRGB."
@@ -58,23 +59,23 @@ class ColourSpace(NamedTuple):
     """An ICC profile, which takes the place of the other two."""
 
     @staticmethod
-    def coded(primaries: int, transfer: int) -> "ColourSpace":
+    def from_codes(primaries: int, transfer: int) -> "ColourSpace":
         """Returns the space that two H.273 codes name, as video, AVIF, HEIC and PNG give them."""
         return ColourSpace(_CURVES.get(transfer) or _GAMMAS.get(transfer, "srgb"), _PRIMARIES.get(primaries, BT709))
 
     @staticmethod
-    def profiled(profile: bytes) -> "ColourSpace":
+    def from_profile(profile: bytes) -> "ColourSpace":
         """Returns the space of an ICC profile, or raises `UnreadableProfile`."""
-        # An HDR profile gives H.273 codes too, and those say more.
+        # An HDR profile also has H.273 codes, which describe its transfer better than its curves do.
         codes = profile.partition(b"cicp\0\0\0\0")[2][:2]
         if len(codes) == 2 and codes[1] in _CURVES:
-            return ColourSpace.coded(*codes)
+            return ColourSpace.from_codes(*codes)
         _transform(profile)
         return ColourSpace(profile=profile)
 
     @property
-    def graded(self) -> bool:
-        """Whether `to_srgb` goes through linear light, for which it should be given 16 bits."""
+    def needs_linear_light(self) -> bool:
+        """Whether the transfer or primaries are not sRGB's. `to_srgb` should then be given 16 bits."""
         return self[:2] != SRGB[:2]
 
 
@@ -83,7 +84,7 @@ SRGB = ColourSpace()
 
 def to_srgb(signal: AnyPixels, space: ColourSpace) -> Pixels:
     """Converts RGBA of shape (h, w, 4), at 8 or 16 bits, to 8-bit sRGB. Alpha stays straight."""
-    if not space.graded:
+    if not space.needs_linear_light:
         pixels = (signal if signal.dtype == np.uint8 else np.rint(signal / np.float32(257))).astype(
             np.uint8, copy=False
         )

@@ -1,4 +1,4 @@
-"""The one place where FFmpeg opens a user's file, for its video or for its sound."""
+"""Opens a user's video or sound file with FFmpeg, and reads its packets and its streams' properties."""
 
 import os
 import re
@@ -34,7 +34,7 @@ S = TypeVar("S", bound=Stream)
 @contextmanager
 def open_container(asset: Asset) -> Iterator[InputContainer]:
     """Opens a file by its contents. Raises `av.FFmpegError` or `OSError` if FFmpeg cannot."""
-    # FFmpeg finds protocols and patterns in a name, so it gets a file that has none.
+    # FFmpeg would take a name such as "pipe:0" or "%d.png" for a protocol or a pattern, so it is given no name.
     with (
         asset.open() as named,
         os.fdopen(os.dup(named.fileno()), "rb") as file,
@@ -55,7 +55,7 @@ def demux(container: InputContainer, *streams: Stream) -> Iterator[Packet]:
         failures += 1
 
 
-def kind_of(container: InputContainer) -> str:
+def format_name(container: InputContainer) -> str:
     """Returns FFmpeg's first name for the container's format. MP4 is "mov", and WebM is "matroska"."""
     return container.format.name.partition(",")[0]
 
@@ -72,12 +72,12 @@ def stated_margins(container: InputContainer, stream: Stream) -> tuple[int, ...]
 
 
 def needs_dolby_vision(container: InputContainer, stream: Stream) -> bool:
-    """Whether the track is Dolby Vision with no HDR10, HLG or SDR picture beneath, and so has false colours."""
+    """Whether the track is Dolby Vision with no HDR10, HLG or SDR base layer, and so would show false colours."""
     return bool(re.search(r"DOVI configuration record:.*compatibility id: 0\b", _description(container, stream)))
 
 
 def _description(container: InputContainer, stream: Stream) -> str:
-    # PyAV shows a stream's side data only in FFmpeg's description of the file, which is written to the log.
+    """Returns what FFmpeg logs about a stream, which is the only place where PyAV shows its side data."""
     with _LOGGING:
         level = av.logging.get_level()
         av.logging.set_level(av.logging.INFO)

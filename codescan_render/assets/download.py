@@ -11,14 +11,14 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import SplitResult, quote, urlsplit
 
-from codescan_render.assets.web import Downloader, DownloadFailed
+from codescan_render.assets.http_client import Downloader, DownloadFailed
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.outputs import require_writable, written_whole
 from codescan_render.core.scratch import scratch_folder
 
 Progress = Callable[[str, int, int | None], None]
-"""It is told a file's name, the bytes received, and the size if the server gave one. A retry counts from 0 again."""
+"""A callback that takes a file's name, the bytes received, and the size if known. A retry counts from 0 again."""
 Checks = Mapping[str, Callable[[Asset], object]]
 """Each file of a pack, with a function that raises `BadInput` unless the file is what it should be."""
 

@@ -5,22 +5,22 @@ from functools import cache
 
 import numpy as np
 
-from codescan_render.assets.glb import SPECULAR_GLOSSINESS, Glb, Json
+from codescan_render.assets.gltf import SPECULAR_GLOSSINESS, Gltf, Json
 from codescan_render.assets.specular_glossiness import converted
 from codescan_render.geometry.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, TextureSource
 
 
-def read_materials(glb: Glb, as_page: bool) -> list[Material]:
+def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
     """With `as_page`, a texture is scaled after it is rotated, as three.js does. glTF itself has the other order."""
 
     @cache
     def picture(index: int) -> TextureSource:
-        texture = glb.json["textures"][index]
-        image = glb.json["images"][texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]]
-        sampler = glb.json["samplers"][texture["sampler"]] if "sampler" in texture else {}
+        texture = gltf.json["textures"][index]
+        image = gltf.json["images"][texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]]
+        sampler = gltf.json["samplers"][texture["sampler"]] if "sampler" in texture else {}
         return TextureSource(
-            name=image["uri"] if glb.is_side_file(image) else texture.get("name") or image.get("name", ""),
-            encoded=glb.views[image["bufferView"]] if "bufferView" in image else glb.resolve(image["uri"]),
+            name=image["uri"] if gltf.is_side_file(image) else texture.get("name") or image.get("name", ""),
+            encoded=gltf.views[image["bufferView"]] if "bufferView" in image else gltf.resolve(image["uri"]),
             wrap=(sampler.get("wrapS", REPEAT), sampler.get("wrapT", REPEAT)),
             minify=sampler.get("minFilter", TRILINEAR),
             magnify=sampler.get("magFilter", LINEAR),
@@ -64,7 +64,7 @@ def read_materials(glb: Glb, as_page: bool) -> list[Material]:
             unlit="KHR_materials_unlit" in extensions,
         )
         if SPECULAR_GLOSSINESS in extensions:
-            return converted(found, extensions[SPECULAR_GLOSSINESS], texture_map, str(glb.path))
+            return converted(found, extensions[SPECULAR_GLOSSINESS], texture_map, str(gltf.path))
         return found
 
-    return [material(entry) for entry in glb.json.get("materials", [])]
+    return [material(entry) for entry in gltf.json.get("materials", [])]

@@ -1,4 +1,4 @@
-"""A glTF model: its nodes, the surfaces on them, and where they all are at a given moment."""
+"""A glTF model: its nodes, their meshes, and their world transforms at any time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -7,12 +7,19 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.assets.animation import Pose, Track, animate, read_tracks
-from codescan_render.assets.geometry import AT_REST, Indices, Instances, MorphTargets, read_geometry, read_morph_targets
-from codescan_render.assets.glb import INSTANCING, VISIBILITY, Glb, Json
+from codescan_render.assets.animation import KeyframeTrack, Pose, animate, read_tracks
+from codescan_render.assets.gltf import INSTANCING, VISIBILITY, Gltf, Json
 from codescan_render.assets.materials import read_materials
 from codescan_render.assets.model_files import SideFile, damaged
 from codescan_render.assets.pictures import check_encoded
+from codescan_render.assets.primitives import (
+    AT_REST,
+    Indices,
+    Instances,
+    MorphTargets,
+    read_geometry,
+    read_morph_targets,
+)
 from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
@@ -24,7 +31,9 @@ from codescan_render.geometry.transforms import Array, compose, quaternion_rotat
 @dataclass(frozen=True, eq=False)
 class Skin:
     joints: NDArray[np.int64]
+    """The node of each joint."""
     inverse_binds: Array
+    """The (joints, 4, 4) inverse bind matrices, or one (4, 4) identity for them all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +43,7 @@ class Morph:
     targets: MorphTargets
     rest: Array
     """The (targets,) weights at rest, which the part's own geometry already includes."""
-    tracks: list[Track]
+    tracks: list[KeyframeTrack]
 
     def weights(self, clock: float) -> Array:
         """Returns how far each weight is from its rest, `clock` seconds into the animations."""
@@ -78,13 +87,13 @@ class Model:
     parents: NDArray[np.int64]
     """The parent of each node, or -1 for a root."""
     generations: list[NDArray[np.int64]]
-    """The scene's roots in file order, then their children, and so on."""
+    """The nodes at each depth: the scene's roots in file order, then their children, and so on."""
     parts: list[Part]
     """The parts come depth first, in file order."""
     rest: Pose
-    tracks: list[Track]
+    tracks: list[KeyframeTrack]
     clips: list[str]
-    """The name of each animation clip. One that has none is called by its place, as "animation 1"."""
+    """The name of each animation. One that has none is numbered, as "animation 1"."""
     ignored: list[str]
     """The extensions that the file uses, and that the model is drawn without."""
 
@@ -93,13 +102,13 @@ class Model:
         return sum(len(part.surface.geometry.faces) for part in self.parts)
 
     @property
-    def all_tracks(self) -> list[Track]:
+    def all_tracks(self) -> list[KeyframeTrack]:
         """The tracks that move nodes, and those that weight morph targets."""
         return self.tracks + [track for part in self.parts if part.morph for track in part.morph.tracks]
 
     @property
     def loop(self) -> float:
-        """The length of the longest animation clip, in seconds."""
+        """The length of the longest animation, in seconds."""
         return max((track.loop for track in self.all_tracks), default=0.0)
 
     @property
@@ -115,7 +124,7 @@ class Model:
         return np.asarray(quaternion_rotations(self.rest["rotation"][node, None])[0])
 
     def world(self, clock: float | None = None, roots: dict[int, Array] | None = None) -> Array:
-        """Returns every node's (4, 4) world matrix, at rest or `clock` seconds in, with those of `roots` replaced."""
+        """Returns every node's (4, 4) world matrix, at rest or `clock` seconds in, with `roots` overriding some."""
         pose = self.rest if clock is None else animate(self.rest, self.tracks, clock)
         world = compose(pose["translation"], quaternion_rotations(pose["rotation"]) * pose["scale"][:, None])
         for root, matrix in (roots or {}).items():
@@ -134,7 +143,8 @@ def load_model(asset: Asset) -> Model:
 def load_with_sides(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
     """Reads a model with what `side_files` found for it, and refuses one that could fail in the middle of a render."""
     try:
-        model = _read(Glb(asset, sides), asset, as_page=sides is None)
+        model = _read(Gltf(asset, sides), asset, as_page=sides is None)
+        # Posing it once shows any index that is out of range.
         world = model.world(0.0)
         for part in model.parts:
             part.morphed(0.0)
@@ -145,23 +155,24 @@ def load_with_sides(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
     return model
 
 
-def _read(glb: Glb, asset: Asset, as_page: bool) -> Model:
-    nodes, materials = glb.json.get("nodes", []), read_materials(glb, as_page)
+def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
+    """Walks the default scene and reads what it uses. See `read_materials` for `as_page`."""
+    nodes, materials = gltf.json.get("nodes", []), read_materials(gltf, as_page)
     for picture in {found.picture for material in materials for found in material.maps.values()}:
-        check_encoded(picture.encoded or b"", f'{glb.path}, texture "{picture.name}"')
+        check_encoded(picture.encoded or b"", f'{gltf.path}, texture "{picture.name}"')
     parents = np.full(len(nodes), -1)
     parts: list[Part] = []
     generations: list[list[int]] = [[]]
     seen: set[int] = set()
-    tracks, morph_tracks = read_tracks(glb)
+    tracks, morph_tracks = read_tracks(gltf)
     triangles = 0
 
     @cache
     def surfaces(mesh: int, skinned: bool) -> list[tuple[Json, Surface, Indices]]:
-        entry, found = glb.json["meshes"][mesh], []
+        entry, found = gltf.json["meshes"][mesh], []
         for primitive in entry["primitives"]:
             if "POSITION" in primitive["attributes"]:
-                geometry, sources = read_geometry(glb, primitive, entry.get("name", ""), skinned)
+                geometry, sources = read_geometry(gltf, primitive, entry.get("name", ""), skinned)
                 material = materials[primitive["material"]] if "material" in primitive else Material()
                 if primitive.get("mode", 4) < 4:
                     # The specification lights lines and points only if they have normals.
@@ -171,32 +182,32 @@ def _read(glb: Glb, asset: Asset, as_page: bool) -> Model:
 
     @cache
     def skin(index: int) -> Skin:
-        entry = glb.json["skins"][index]
+        entry = gltf.json["skins"][index]
         if "inverseBindMatrices" not in entry:
             return Skin(np.array(entry["joints"]), np.eye(4))
-        binds = glb.floats(entry["inverseBindMatrices"]).reshape(-1, 4, 4).mT
+        binds = gltf.floats(entry["inverseBindMatrices"]).reshape(-1, 4, 4).mT
         return Skin(np.array(entry["joints"]), binds[: len(entry["joints"])])
 
     def parts_on(index: int, root: int) -> Iterator[Part]:
         nonlocal triangles
         node = nodes[index]
         attributes = node.get("extensions", {}).get(INSTANCING, {}).get("attributes")
-        copies = max(glb.json["accessors"][each]["count"] for each in attributes.values()) if attributes else 1
-        weights = node.get("weights", glb.json["meshes"][node["mesh"]].get("weights", ()))
+        copies = max(gltf.json["accessors"][each]["count"] for each in attributes.values()) if attributes else 1
+        weights = node.get("weights", gltf.json["meshes"][node["mesh"]].get("weights", ()))
         # As in three.js, instances are not skinned.
         for primitive, surface, sources in surfaces(node["mesh"], "skin" in node and not attributes) if copies else ():
             geometry = surface.geometry
             triangles += copies * len(geometry.faces)
             if triangles > MAX_TRIANGLES or copies * len(geometry.positions) > 3 * MAX_TRIANGLES:
-                raise BadInput(f"{glb.path}: more than the limit of {MAX_TRIANGLES:,} triangles.")
+                raise BadInput(f"{gltf.path}: more than the limit of {MAX_TRIANGLES:,} triangles.")
             morph = None
             if primitive.get("targets") and (any(weights) or index in morph_tracks):
-                targets = read_morph_targets(glb, primitive, sources, copies)
+                targets = read_morph_targets(gltf, primitive, sources, copies)
                 rest = np.array([*weights, *[0.0] * len(targets.positions)][: len(targets.positions)], float)
                 geometry = targets.applied(geometry, rest)
                 morph = Morph(targets, rest, morph_tracks[index]) if index in morph_tracks else None
             if attributes:
-                instances = Instances.read(glb, attributes)
+                instances = Instances.read(gltf, attributes)
                 morph = morph and replace(morph, targets=instances.merged_targets(morph.targets, geometry))
                 geometry = instances.merged(geometry)
             # The renderer writes a morphing part's vertices anew in each frame, so that part shares no geometry.
@@ -217,7 +228,7 @@ def _read(glb: Glb, asset: Asset, as_page: bool) -> Model:
             parents[child] = index
             walk(child, root, depth + 1, visible)
 
-    for root in glb.json["scenes"][glb.json.get("scene", 0)].get("nodes", ()):
+    for root in gltf.json["scenes"][gltf.json.get("scene", 0)].get("nodes", ()):
         walk(root, root, 0, True)
     transforms = [_local_transform(node) for node in nodes]
     rest = {
@@ -225,9 +236,9 @@ def _read(glb: Glb, asset: Asset, as_page: bool) -> Model:
         for path, default in AT_REST.items()
     }
     names = [node.get("name", "") for node in nodes]
-    clips = [clip.get("name") or f"animation {n}" for n, clip in enumerate(glb.json.get("animations", []), 1)]
+    clips = [each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)]
     levels = [np.array(generation, np.int64) for generation in generations]
-    return Model(asset, names, parents, levels, parts, rest, tracks, clips, glb.ignored_extensions())
+    return Model(asset, names, parents, levels, parts, rest, tracks, clips, gltf.ignored_extensions())
 
 
 def _local_transform(node: Json) -> Json:

@@ -22,7 +22,7 @@ _REMOTE = re.compile(r"(?!file:///)([a-z][a-z0-9+.-]+:|[/\\]{2})", re.IGNORECASE
 
 
 class SideFile(NamedTuple):
-    """A file that a model names. It is found by its URI and not by its place, so a copy may lie anywhere."""
+    """An external buffer or image. It is looked up by its URI, so a copy of the file may lie in any folder."""
 
     uri: str
     asset: Asset

@@ -1,4 +1,4 @@
-"""Finds the colour space that a picture declares, in whichever of its format's ways."""
+"""Finds the colour space that a picture declares: by H.273 codes, an ICC profile, a gamma or an EXIF tag."""
 
 import re
 import struct
@@ -21,11 +21,11 @@ def declared_space(image: Image.Image, file: BinaryIO) -> ColourSpace:
     info = image.info
     # In a PNG the codes outrank a profile. Elsewhere it is the other way round.
     if codes and (image.format == "PNG" or profile is None):
-        return ColourSpace.coded(*codes)
+        return ColourSpace.from_codes(*codes)
     if profile is not None:
-        return ColourSpace.profiled(profile)
+        return ColourSpace.from_profile(profile)
     if image.format == "PNG" and "srgb" not in info:
-        return _measured(info.get("gamma", 0), info.get("chromaticity", BT709))
+        return _from_gamma(info.get("gamma", 0), info.get("chromaticity", BT709))
     return _ADOBE_RGB if image.format in ("JPEG", "MPO") and _marked_adobe_rgb(image.getexif()) else SRGB
 
 
@@ -63,10 +63,10 @@ def exr_space(data: bytes) -> ColourSpace:
     """Returns the linear space of an OpenEXR picture, such as ACES, which FFmpeg does not report."""
     _, found, rest = data[: 1 << 16].partition(b"chromaticities\0chromaticities\0")
     points = struct.unpack_from("<4x8f", rest) if found else (*BT709[2:], *D65)
-    return _measured(1, (*points[6:], *points[:6]))
+    return _from_gamma(1, (*points[6:], *points[:6]))
 
 
-def _measured(gamma: float, points: tuple[float, ...]) -> ColourSpace:
+def _from_gamma(gamma: float, points: tuple[float, ...]) -> ColourSpace:
     """Returns the space of a gamma and chromaticities. Many programs write sRGB as a gamma of 1 / 2.2."""
     x, y = np.reshape(points, (4, 2)).T
     corners = np.stack([x, y, np.ones(4)])
@@ -78,6 +78,6 @@ def _measured(gamma: float, points: tuple[float, ...]) -> ColourSpace:
 
 
 def _marked_adobe_rgb(exif: Image.Exif) -> bool:
-    """Whether a camera says so in its EXIF data, as it does in place of a profile (DCF 2.0)."""
+    """Whether the EXIF data marks the picture as Adobe RGB, as a camera does in place of a profile (DCF 2.0)."""
     linked = ExifTags.IFD.Interop in exif.get_ifd(ExifTags.IFD.Exif)
     return linked and exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex) == "R03"

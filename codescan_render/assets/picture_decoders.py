@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from codescan_render.assets.colour import ColourSpace, to_srgb
-from codescan_render.assets.framing import Turn
+from codescan_render.assets.fitting import Orientation
 from codescan_render.assets.picture_colour import exr_space
 from codescan_render.core.units import Size
 
@@ -22,17 +22,17 @@ MOST_PIXELS = 178_956_970
 """Pillow refuses a larger picture, and so do the other decoders."""
 
 
-class Stored(NamedTuple):
-    """A picture as its file holds it."""
+class DecodedPicture(NamedTuple):
+    """A picture's pixels, before any colour conversion or rotation."""
 
     signal: NDArray[np.uint16]
     """RGBA of shape (h, w, 4)."""
     space: ColourSpace
-    turn: Turn
+    orientation: Orientation
 
 
-class Deferred(Image.Image):
-    """A picture whose size is known, and which `decode` makes, as upright RGBA in sRGB, once its pixels are needed."""
+class LazyImage(Image.Image):
+    """A Pillow image that calls `decode` once its pixels are needed. That must return upright RGBA in sRGB."""
 
     def __init__(self, format: str, size: Size, decode: Callable[[], Image.Image]) -> None:
         super().__init__()
@@ -54,14 +54,14 @@ def ffmpeg_codec(head: bytes) -> str | None:
     return next((codec for signature, codec in _SIGNATURES.items() if head.startswith(signature)), None)
 
 
-def open_heic(file: BinaryIO) -> Deferred:
+def open_heic(file: BinaryIO) -> LazyImage:
     """Opens the primary picture of a HEIC."""
     import pillow_heif
 
     heif = pillow_heif.open_heif(file, convert_hdr_to_8bit=False)
     if heif.size[0] * heif.size[1] > MOST_PIXELS:
         raise Image.DecompressionBombError
-    return Deferred("HEIC", Size(*heif.size), partial(_heic_in_srgb, heif))
+    return LazyImage("HEIC", Size(*heif.size), partial(_heic_in_srgb, heif))
 
 
 def _heic_in_srgb(heif: Any) -> Image.Image:
@@ -71,18 +71,18 @@ def _heic_in_srgb(heif: Any) -> Image.Image:
     if heif.has_alpha:
         signal[..., 3] = stored[..., -1]
     codes = heif.info.get("nclx_profile", {})
-    space = ColourSpace.coded(codes.get("color_primaries", 1), codes.get("transfer_characteristics", 1))
+    space = ColourSpace.from_codes(codes.get("color_primaries", 1), codes.get("transfer_characteristics", 1))
     if profile := heif.info.get("icc_profile"):
-        space = ColourSpace.profiled(profile)
+        space = ColourSpace.from_profile(profile)
     return Image.fromarray(to_srgb(signal, space), "RGBa" if heif.premultiplied_alpha else "RGBA").convert("RGBA")
 
 
-def read_with_ffmpeg(data: bytes) -> Stored:
+def read_with_ffmpeg(data: bytes) -> DecodedPicture:
     """Decodes a picture at its full depth. Raises `OSError` if it is damaged."""
     import av
     from av.video.reformatter import ColorTrc
 
-    from codescan_render.assets.conversion import Converter, space_of, turn_of, without_profile
+    from codescan_render.assets.frame_conversion import FrameConverter, orientation_of, space_of, without_profile
 
     try:
         if name := ffmpeg_codec(data):
@@ -99,17 +99,17 @@ def read_with_ffmpeg(data: bytes) -> Stored:
             with av.open(io.BytesIO(data), "r", "mov", metadata_errors="ignore") as avif:
                 frame = next(avif.decode(video=0))
         size = Size(frame.width, frame.height)
-        signal = Converter((0, 0, *size), size).signal(frame, deep=True)
+        signal = FrameConverter((0, 0, *size), size).signal(frame, deep=True)
     except (av.FFmpegError, IndexError, StopIteration) as error:
         raise OSError from error
     if name == "exr":  # Its colours are premultiplied by its alpha.
         signal[..., :3] = np.minimum(signal[..., :3] * np.float32(65535) / np.maximum(signal[..., 3:], 1), 65535)
     space = exr_space(data) if name == "exr" else space_of(frame)
-    return Stored(signal.astype(np.uint16, copy=False), space, turn_of(frame))
+    return DecodedPicture(signal.astype(np.uint16, copy=False), space, orientation_of(frame))
 
 
 def _without_trailer(jpeg: bytes) -> bytes:
-    """Returns a JPEG up to the first marker after a scan that cannot lead to another scan."""
+    """Returns a JPEG without whatever follows its last scan, which FFmpeg's strict mode would take for damage."""
     marker, at, scanned = re.compile(rb"\xff([^\x00\xff\xd0-\xd7])"), 2, False
     while found := marker.search(jpeg, at):
         if scanned and found[1] not in b"\xc4\xda\xdb\xdd":

@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from codescan_render.assets.colour import SRGB, ColourSpace, UnreadableProfile, apply_profile, to_srgb
 from codescan_render.assets.picture_colour import declared_space
-from codescan_render.assets.picture_decoders import Deferred, ffmpeg_codec, is_heic, open_heic, read_with_ffmpeg
+from codescan_render.assets.picture_decoders import LazyImage, ffmpeg_codec, is_heic, open_heic, read_with_ffmpeg
 from codescan_render.assets.svg.markup import is_svg
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
@@ -25,23 +25,23 @@ _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP", "AVIF", "TIFF", "ICO", "PSD", "J
 """The formats that Pillow may open. It knows many more, and reads some of those by starting another program."""
 
 _DAMAGE = OSError, SyntaxError, ValueError, EOFError, IndexError, RuntimeError, struct.error
-"""The errors with which the decoders meet a damaged file."""
+"""The errors that the decoders raise for a damaged file."""
 _WARNINGS = threading.RLock()
-"""The filter of warnings is the whole process's, so only one thread at a time may change it."""
+"""Python's warnings filter is global, so only one thread at a time may change it."""
 
 
 class NotAPicture(BadInput):
-    """The file is in no format of picture, so it may yet be a clip."""
+    """The file is in no known picture format. It may still be a video."""
 
 
 def load_picture(source: Asset | bytes, name: str = "", cover: Size | None = None) -> Image.Image:
-    """Returns RGBA with straight alpha, upright, in sRGB. Errors call the picture `name`, or by its path.
+    """Returns RGBA with straight alpha, upright, in sRGB. Errors start with `name`, or else with the path.
 
     A vector picture is drawn large enough to cover `cover` pixels, or else 4096 px long. Any other has its own size.
     """
     with _opened(source, name, cover) as (image, file):
         space, orientation = declared_space(image, file), _orientation(image)
-        picture = _with_all_bits(image, file, space) if space.graded else None
+        picture = _at_full_depth(image, file, space) if space.needs_linear_light else None
         if picture is None:
             picture = _in_srgb(_decoded(image, file), space)
     return _upright(picture, orientation)
@@ -67,7 +67,10 @@ def check_picture(asset: Asset) -> Asset:
 
 
 def check_encoded(source: Asset | bytes, name: str = "") -> None:
-    """Refuses what `load_texture` would. It tries a PNG's checksums, or a JPEG at an eighth of its size, first."""
+    """Raises `BadInput` if `load_texture` would.
+
+    To save time, it accepts a PNG whose checksums are right, and a JPEG that decodes at an eighth of its size.
+    """
     with _opened(source, name, Size(1, 1)) as (image, _), suppress(*_DAMAGE):
         if image.format == "PNG":
             image.verify()
@@ -114,8 +117,8 @@ class PictureFrames:
 def _in_srgb(image: Image.Image, space: ColourSpace) -> Image.Image:
     """Returns a decoded image of any mode as RGBA in sRGB, with no metadata."""
     if image.mode == "F" or image.mode.startswith("I"):
-        picture = Image.fromarray(to_srgb(_deep_grey(image), space))
-    elif space.graded:
+        picture = Image.fromarray(to_srgb(_grey_as_16_bit(image), space))
+    elif space.needs_linear_light:
         picture = Image.fromarray(to_srgb(np.asarray(image.convert("RGBA")), space))
     else:
         picture = apply_profile(image, space.profile) if space.profile else image.convert("RGBA")
@@ -125,6 +128,7 @@ def _in_srgb(image: Image.Image, space: ColourSpace) -> Image.Image:
 
 @contextmanager
 def _opened(source: Asset | bytes, name: str, cover: Size | None = None) -> Iterator[tuple[Image.Image, BinaryIO]]:
+    """Yields a picture and its file, and refuses one that is empty or too large. `cover` sizes an SVG."""
     name = name or (str(source.path) if isinstance(source, Asset) else "picture")
     file = source.open() if isinstance(source, Asset) else io.BytesIO(source)
     with file, _refusing_damage(name):
@@ -163,13 +167,13 @@ def _identified(file: BinaryIO, name: str, cover: Size | None) -> Image.Image:
     if is_heic(head):
         return open_heic(file)
     if ffmpeg_codec(head):
-        signal, space, turn = read_with_ffmpeg(file.read())
-        return Image.fromarray(turn.upright(np.ascontiguousarray(to_srgb(signal, space))))
+        signal, space, stored_as = read_with_ffmpeg(file.read())
+        return Image.fromarray(stored_as.upright(np.ascontiguousarray(to_srgb(signal, space))))
     if is_svg(head):
-        from codescan_render.assets.svg.drawing import Drawing
+        from codescan_render.assets.svg.document import SvgDocument
 
-        drawing = Drawing(file.read(), name, load_picture)
-        return Deferred("SVG", drawing.size(cover), lambda: drawing.draw(cover))
+        document = SvgDocument(file.read(), name, load_picture)
+        return LazyImage("SVG", document.size(cover), lambda: document.draw(cover))
     raise NotAPicture(f"{name}: not a picture. Use PNG, JPEG, SVG, HEIC, WebP, AVIF, GIF, TIFF or BMP.")
 
 
@@ -197,13 +201,13 @@ def _decoded(image: Image.Image, file: BinaryIO) -> Image.Image:
     except OSError:
         if image.format not in ("JPEG", "MPO"):
             raise
-        # Pillow insists on an end marker. FFmpeg insists only on every row.
+        # Pillow refuses a JPEG that lacks only its end marker. FFmpeg reads that, and refuses one that lacks rows.
         file.seek(0)
         return Image.fromarray(to_srgb(read_with_ffmpeg(file.read()).signal, SRGB))
     return image
 
 
-def _with_all_bits(image: Image.Image, file: BinaryIO, space: ColourSpace) -> Image.Image | None:
+def _at_full_depth(image: Image.Image, file: BinaryIO, space: ColourSpace) -> Image.Image | None:
     """Converts a PNG or an AVIF from all its bits, where Pillow's 8 would leave bands in linear light or HDR."""
     if image.format not in ("PNG", "AVIF") or image.mode not in ("RGB", "RGBA"):
         return None
@@ -216,7 +220,7 @@ def _with_all_bits(image: Image.Image, file: BinaryIO, space: ColourSpace) -> Im
     return picture
 
 
-def _deep_grey(image: Image.Image) -> NDArray[np.uint16]:
+def _grey_as_16_bit(image: Image.Image) -> NDArray[np.uint16]:
     """Returns grey of 16 or 32 bits as 16-bit RGBA. Pillow's own conversion clips at 255 instead of scaling."""
     stored = np.asarray(image)
     if image.mode == "F":

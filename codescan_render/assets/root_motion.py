@@ -1,4 +1,4 @@
-"""Removes root motion: the travel and the turn by which a clip leaves a model somewhere other than where it began.
+"""Removes root motion: the translation and yaw by which an animation carries a model away from its start.
 
 It is measured in the world, so it is found on any node or bone, under parents of any scale or orientation. A point on
 the ground is the complex number z + ix, so that multiplying by exp(i·yaw) turns it about +Y.
@@ -12,52 +12,53 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.assets.animation import Track, animate
+from codescan_render.assets.animation import KeyframeTrack, animate
 from codescan_render.assets.clip_choice import rigs
-from codescan_render.assets.geometry import Indices, unit
 from codescan_render.assets.model import Model
+from codescan_render.assets.primitives import Indices, unit
 from codescan_render.geometry.transforms import Array
 
 Ground = NDArray[np.complex128]
 
 STILL = 1e-3
-"""A turn of less than this, in radians, or a move of less than this share of the model's size, is none."""
+"""A yaw below this many radians, or a move below this fraction of the model's size, is ignored."""
 BODY_VERTICES, BODY_HEIGHT = 0.5, 0.75
-"""What travels is the body, and not a limb or a prop, if it has more than these shares of its rig or of the model."""
+"""Moving nodes are the body, and not a limb or a prop, if they have these fractions of the vertices and height."""
 SURGE, SWAY = 0.05, 0.25
-"""A body may stray from a steady path by these shares of its size, along it and across it. More is part of the path."""
+"""Motion along and across a steady path is kept if it stays within these fractions of the model's size."""
 SPIN = math.pi / 3
-"""A turn that ends this near to a whole number of revolutions is a spin, and is made up to that number."""
+"""A turn that ends this near to a whole number of revolutions is a spin, and is rounded to that number."""
 SAMPLES = 240
 """A root's motion is sampled in this many even steps, as well as at its keys."""
 
 
 def in_place(model: Model, clips: Collection[int]) -> Model:
-    """Returns the model moved by only these clips, each ending where it began. A bob, a sway or an orbit is kept."""
-    spans: dict[tuple[float, float], list[Track]] = {}
+    """Returns the model with only these animations, less their root motion. A bob, a sway or an orbit is kept."""
+    spans: dict[tuple[float, float], list[KeyframeTrack]] = {}
     for clip in sorted({track.clip for track in model.tracks if track.clip in clips}):
         tracks = [track for track in model.tracks if track.clip == clip]
         span = min(track.times[0] for track in tracks), max(track.times[-1] for track in tracks)
         spans.setdefault(span, []).extend(tracks)
     if not model.parts:
         return model
-    # Objects that travel together may have a clip each, and then those clips span the same time.
+    # Objects that travel together may have an animation each, and then those animations span the same time.
     held = (_without_root_motion(replace(model, tracks=tracks), *span) for span, tracks in spans.items())
     return replace(model, tracks=[track for tracks in held for track in tracks])
 
 
 class _RootMotion(NamedTuple):
     roots: Indices
-    """The nodes that travel together, none of which hangs from another."""
+    """The nodes that travel together, none of which is a descendant of another."""
     pivot: int
     """The node whose path is the body's."""
     climb: float
+    """The height that the body gains, in the model's units."""
     size: float
     """The longest side of the model's box."""
 
 
 def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
-    """Finds what carries the body off between two times, if anything does."""
+    """Finds the nodes that move the whole body between two times in seconds, or returns None if none does."""
     first, last = model.world(start), model.world(end)
     before, after = (np.concatenate([part.vertices(world, None) for part in model.parts]) for world in (first, last))
     size = float(np.ptp([before, after], axis=1).max())
@@ -72,7 +73,7 @@ def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
     for nodes in reversed(model.generations[1:]):
         np.add.at(carried, model.parents[nodes], carried[nodes])
     main = tops[carried[tops].argmax()]
-    # Feet that hang beside the hips, and not from them, end about where the hips' move would put them.
+    # Feet may be siblings of the hips. They are roots too if they end about where the hips' move would put them.
     expected = _ground(last[main]) + np.exp(1j * yaws[main]) * (_ground(first[tops]) - _ground(first[main]))
     roots = tops[np.abs(_ground(last[tops]) - expected) <= np.abs(expected - _ground(first[tops])) / 2 + STILL * size]
     body, labels = _under(model, roots)[bones], rigs(model)
@@ -83,7 +84,7 @@ def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
     if _look_alike(before[body], after[body], STILL * size):
         return None
 
-    # Travel and turn may be split between a node and its child, so the deepest that carries as much is the pivot.
+    # Travel and turn may be split between a node and its child, so the pivot is the deepest with as many vertices.
     keyed, downwards = np.concatenate([[main], *(track.nodes for track in model.tracks)]), np.hstack(model.generations)
     chain = _under(model, main) & (carried == carried[main])
     pivot = downwards[chain[downwards] & np.isin(downwards, keyed)][-1]
@@ -92,9 +93,9 @@ def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
     return _RootMotion(roots, pivot, climb, size)
 
 
-def _without_root_motion(model: Model, start: float, end: float) -> list[Track]:
+def _without_root_motion(model: Model, start: float, end: float) -> list[KeyframeTrack]:
     """Returns the model's tracks, whose keys lie between those times, with those of its travelling roots replaced."""
-    # At its very end a clip has already looped.
+    # At its very end an animation has already looped.
     end = math.nextafter(end, 0)
     if end <= start or not (found := _root_motion(model, start, end)):
         return model.tracks
@@ -103,7 +104,7 @@ def _without_root_motion(model: Model, start: float, end: float) -> list[Track]:
     parents = model.parents[roots]
     worlds = np.array([model.world(time)[[pivot, *roots, *parents]] for time in times])
     shares = (np.array(times) - start) / (end - start)
-    places, turns = _held(worlds[:, 0], shares, size)
+    places, turns = _in_place_path(worlds[:, 0], shares, size)
 
     own, above = np.split(worlds[:, 1:], 2, axis=1)
     above[:, parents < 0] = np.eye(4)
@@ -120,12 +121,16 @@ def _without_root_motion(model: Model, start: float, end: float) -> list[Track]:
         kept = ~np.isin(track.nodes, roots if track.path in baked else [])
         tracks += [replace(track, nodes=track.nodes[kept], values=track.values[:, :, kept])] if kept.any() else []
     return tracks + [
-        Track(like.clip, path, "LINEAR", like.loop, roots, times, values[:, None]) for path, values in baked.items()
+        KeyframeTrack(like.clip, path, "LINEAR", like.loop, roots, times, values[:, None])
+        for path, values in baked.items()
     ]
 
 
-def _held(pivot: Array, shares: Array, size: float) -> tuple[Ground, Array]:
-    """Returns where to put a node that has these (n, 4, 4) matrices at these shares of its clip, and the yaw to add."""
+def _in_place_path(pivot: Array, shares: Array, size: float) -> tuple[Ground, Array]:
+    """Returns the (n,) ground positions and the (n,) added yaws, in radians, that keep the pivot in place.
+
+    `pivot` holds its (n, 4, 4) world matrices, and `shares` the fraction of the animation at which each was sampled.
+    """
     yaw = float(np.unwrap(_yaws(pivot, pivot[0]))[-1])
     yaw = short if abs(short := math.remainder(yaw, math.tau)) < SPIN else yaw
     travel = _ground(pivot) - _ground(pivot[0])
@@ -141,8 +146,8 @@ def _held(pivot: Array, shares: Array, size: float) -> tuple[Ground, Array]:
     return _ground(pivot[0]) + heading * (along + 1j * across), -yaw * shares
 
 
-def _sample_times(tracks: list[Track], start: float, end: float) -> list[float]:
-    """Returns times that catch every key, and the instant before each step."""
+def _sample_times(tracks: list[KeyframeTrack], start: float, end: float) -> list[float]:
+    """Returns evenly spaced times, the time of every key, and the instant before each stepped key."""
     times = set(np.linspace(start, end, SAMPLES + 1).tolist())
     for track in tracks:
         times |= {*track.times, *(time - 1e-6 for time in track.times if track.interpolation == "STEP")}
@@ -150,7 +155,7 @@ def _sample_times(tracks: list[Track], start: float, end: float) -> list[float]:
 
 
 def _bones(model: Model) -> Indices:
-    """Returns the node that pulls hardest on each vertex, in the order of the parts."""
+    """Returns the node with the greatest skin weight on each vertex, in the order of the parts."""
     bones = []
     for part in model.parts:
         geometry = part.surface.geometry
@@ -162,7 +167,7 @@ def _bones(model: Model) -> Indices:
 
 
 def _under(model: Model, nodes: Indices) -> NDArray[np.bool_]:
-    """Returns a flag for each node, which is set for these `nodes` and all that hangs from them."""
+    """Returns a flag for each node, which is set for these `nodes` and their descendants."""
     flags = np.isin(np.arange(len(model.names)), nodes)
     for generation in model.generations[1:]:
         flags[generation] |= flags[model.parents[generation]]
@@ -177,6 +182,7 @@ def _look_alike(before: Array, after: Array, tolerance: float) -> bool:
 
 
 def _ground(matrices: Array) -> Ground:
+    """Returns the origins of (…, 4, 4) matrices as points on the ground."""
     return np.asarray(matrices[..., 2, 3] + 1j * matrices[..., 0, 3])
 
 
@@ -187,7 +193,7 @@ def _yaws(matrices: Array, since: Array) -> Array:
 
 
 def _turned(quaternions: Array, vectors: Array) -> Array:
-    """Returns (…, 4) rotations, each followed by the turn that its rotation vector gives."""
+    """Returns (…, 4) quaternions, each followed by the rotation in its (…, 3) rotation vector."""
     from scipy.spatial.transform import Rotation
 
     turned = Rotation.from_rotvec(vectors.reshape(-1, 3)) * Rotation.from_quat(quaternions.reshape(-1, 4))

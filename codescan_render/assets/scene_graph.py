@@ -1,4 +1,4 @@
-"""Makes new models out of loaded ones, which share their surfaces and are left as they were."""
+"""Edits and combines models. Each function returns a new `Model`, which shares the originals' surfaces."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,10 +6,10 @@ from itertools import zip_longest
 
 import numpy as np
 
-from codescan_render.assets.animation import Track
-from codescan_render.assets.geometry import AT_REST
-from codescan_render.assets.glb import Json
+from codescan_render.assets.animation import KeyframeTrack
+from codescan_render.assets.gltf import Json
 from codescan_render.assets.model import Model
+from codescan_render.assets.primitives import AT_REST
 
 
 def with_roots(model: Model, roots: Sequence[int]) -> Model:
@@ -18,10 +18,10 @@ def with_roots(model: Model, roots: Sequence[int]) -> Model:
     return replace(model, generations=generations, parts=[part for part in model.parts if part.root in roots])
 
 
-def with_tracks(model: Model, change: Callable[[Track], Track | None]) -> Model:
-    """Returns the model with each track of a node or of morph weights replaced by what `change` gives, if anything."""
+def with_tracks(model: Model, change: Callable[[KeyframeTrack], KeyframeTrack | None]) -> Model:
+    """Returns the model with each node or morph track replaced by `change(track)`, or dropped if that is None."""
 
-    def chosen(tracks: list[Track]) -> list[Track]:
+    def chosen(tracks: list[KeyframeTrack]) -> list[KeyframeTrack]:
         return [changed for track in tracks if (changed := change(track))]
 
     parts = [
@@ -32,7 +32,7 @@ def with_tracks(model: Model, change: Callable[[Track], Track | None]) -> Model:
 
 
 def grafted(host: Model, guest: Model, name: str, chain: Sequence[Json]) -> Model:
-    """Returns `host` with a new last root called `name`, from which the scene of `guest` hangs.
+    """Returns `host` with a new last root called `name`, with the scene of `guest` beneath it.
 
     `chain` gives the translation, rotation and scale of the new root, and then of each new node down to the guest.
     """

@@ -9,9 +9,9 @@ import numpy as np
 from av.container import InputContainer
 from numpy.typing import NDArray
 
-from codescan_render.assets.containers import default_stream, demux, kind_of, open_container
-from codescan_render.assets.damage import cut_short, index_overruns
-from codescan_render.assets.filters import FilterChain, layout_of
+from codescan_render.assets.containers import default_stream, demux, format_name, open_container
+from codescan_render.assets.filter_graph import FilterChain, buffer_options
+from codescan_render.assets.truncation import index_overruns, is_truncated
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_SECONDS
@@ -22,7 +22,7 @@ Samples = NDArray[np.int32]
 """An array of shape (count, 2): left and right, at `SAMPLE_RATE`."""
 
 _LONGEST_GAP = dict.fromkeys(("mov", "matroska", "flv", "asf", "nut", "avi"), MAX_SECONDS) | {"mpegts": 10, "mpeg": 10}
-"""For each container with timestamps of its own, the seconds past which a jump is a join between two recordings."""
+"""For each container that has timestamps, the longest gap in seconds. A longer one is a join of two recordings."""
 _JITTER = 0.03
 """A timestamp may be this many seconds out without any sound being missing."""
 _LONGEST_OVERLAP = 0.5
@@ -38,9 +38,9 @@ def decode_sound(asset: Asset) -> Iterator[Samples]:
                 return
             if not stream.codec_context:
                 raise BadInput(f"{asset.path}: its sound codec cannot be read. Export it as WAV, FLAC, MP3 or AAC.")
-            if index_overruns(asset, container, stream) or cut_short(asset, kind_of(container)):
+            if index_overruns(asset, container, stream) or is_truncated(asset, format_name(container)):
                 raise BadInput(f"{asset.path}: the sound is cut short. Copy or export it again.")
-            for _, run in groupby(_on_time(_decoded(container, stream), container), layout_of):
+            for _, run in groupby(_on_time(_decoded(container, stream), container), buffer_options):
                 yield from _to_stereo(run)
     except av.PatchWelcomeError:
         raise BadInput(f"{asset.path}: FFmpeg cannot read sound that is stored this way. Export it as WAV.") from None
@@ -50,7 +50,7 @@ def decode_sound(asset: Asset) -> Iterator[Samples]:
 
 def _decoded(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
     """Yields every frame that decodes. Tags and junk lie between or after the frames of many good files."""
-    padded = kind_of(container) == "mov" and stream.codec_context.name == "aac"
+    padded = format_name(container) == "mov" and stream.codec_context.name == "aac"
     for packet, following in pairwise(chain(demux(container, stream), [None])):
         assert packet is not None
         with suppress(av.FFmpegError):
@@ -72,7 +72,7 @@ def _shortened(frame: av.AudioFrame, count: int) -> av.AudioFrame:
 
 def _on_time(frames: Iterator[av.AudioFrame], container: InputContainer) -> Iterator[av.AudioFrame]:
     """Keeps each frame at its timestamp, by filling gaps with silence and leaving out frames that overlap."""
-    longest_gap = _LONGEST_GAP.get(kind_of(container))
+    longest_gap = _LONGEST_GAP.get(format_name(container))
     clock = max(container.start_time or 0, 0) / av.time_base
     for frame in frames:
         gap = frame.time - clock if longest_gap and frame.time is not None else 0.0

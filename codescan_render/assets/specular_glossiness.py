@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
-from codescan_render.assets.glb import Json
+from codescan_render.assets.gltf import Json
 from codescan_render.assets.pictures import load_texture
 from codescan_render.core import srgb
 from codescan_render.geometry.surfaces import Map, Material
@@ -46,7 +46,9 @@ def converted(material: Material, entry: Json, texture_map: Callable[[Json | Non
         return _with_constant_specular(material, diffuse[:3], specular_texels[..., :3].mean(axis=(0, 1), dtype=float))
 
     texels = diffuse_texels[0] if diffuse_texels else np.ones_like(specular_texels)
-    colour, metalness = _solved(texels[..., :3] * diffuse[:3].astype(np.float32), specular_texels[..., :3])
+    colour, metalness = _base_colour_and_metalness(
+        texels[..., :3] * diffuse[:3].astype(np.float32), specular_texels[..., :3]
+    )
     encoded = srgb.encode(colour)
     return replace(
         material,
@@ -68,7 +70,7 @@ def _same_placement(a: Map, b: Map) -> bool:
     return a.uv_set == b.uv_set and np.array_equal(a.transform, b.transform)
 
 
-def _solved(diffuse: Array, specular: Array) -> tuple[Array, Array]:
+def _base_colour_and_metalness(diffuse: Array, specular: Array) -> tuple[Array, Array]:
     """Returns the (…, 3) base colour and the (…) metalness for linear colours, by Khronos's conversion.
 
     With base colour b and metalness m, the diffuse light is 0.96 b (1 - m) and the specular 0.04 (1 - m) + b m.

@@ -1,4 +1,4 @@
-"""A video file's track, and the time at which each of its frames is shown."""
+"""Opens a file's video track, and reads the presentation time of each of its frames."""
 
 import re
 from array import array
@@ -15,17 +15,17 @@ from av.bitstream import BitStreamFilterContext
 from av.container import InputContainer
 from av.stream import Disposition
 
-from codescan_render.assets.containers import Packet, default_stream, demux, kind_of, open_container
-from codescan_render.assets.damage import cut_short, index_overruns
+from codescan_render.assets.containers import Packet, default_stream, demux, format_name, open_container
+from codescan_render.assets.truncation import index_overruns, is_truncated
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
 
 _ANIMATED = "gif", "apng"
 _UNSTAMPED = "mpeg", "h264", "hevc", "m4v", "mpegvideo", "obu"
-"""A program stream stamps only some of its frames, and a stream with no container stamps none."""
+"""An MPEG program stream has timestamps on only some of its frames, and an elementary stream has none."""
 BROADCAST = "mpegts", "wtv", *_UNSTAMPED
-"""These may start or stop anywhere, be joined end to end, and lose packets on the way."""
+"""Files in these formats may start or stop anywhere, be joined end to end, and have lost packets."""
 _IDR_UNITS = {"h264": re.compile(rb"\0\0\x01[\x25\x45\x65]"), "hevc": re.compile(rb"\0\0\x01[\x26\x28]")}
 """The start code and header of a NAL unit of an IDR picture, which no later frame refers back past."""
 _LONGEST_GAP = 10
@@ -34,7 +34,7 @@ _LONGEST_GAP = 10
 
 @dataclass(frozen=True)
 class Timing:
-    """When a video's frames are shown. Stamps count in `unit` seconds."""
+    """When a video's frames are shown. A stamp is a presentation timestamp, and counts `unit` seconds."""
 
     unit: Fraction
     stamps: Sequence[int]
@@ -49,8 +49,8 @@ class Timing:
     """The sum of an MP4's frame durations, where the page loops it. At a variable rate this may miss `length`."""
     restamped: bool = False
     """Whether some stamps are not the file's own, so that a frame can be found only by reading from the start."""
-    in_turn: bool = False
-    """Whether the file's stamps are in decoding order, so that frames take them in the order in which they come out."""
+    decode_order: bool = False
+    """Whether the file's stamps are in decoding order. Frames are then given them as they leave the decoder."""
 
     def __len__(self) -> int:
         return len(self.stamps)
@@ -62,26 +62,27 @@ class Timing:
         return bisect_right(self.stamps, self.stamps[0] + clock // self.unit) - 1
 
     def time_of(self, index: int) -> Fraction:
+        """Returns the seconds from the start of the first frame to the start of this one."""
         return index * self.period if self.period else (self.stamps[index] - self.stamps[0]) * self.unit
 
     @staticmethod
-    def of_delays(delays: Sequence[int], unit: Fraction) -> "Timing":
+    def from_delays(delays: Sequence[int], unit: Fraction) -> "Timing":
         """Returns the timing of an animated picture whose frames have these delays."""
         *stamps, end = accumulate((_as_browsers_wait(delay, unit) for delay in delays), initial=0)
         return _timing(unit, stamps, [0], end, None)
 
 
-class Track:
-    """The video track of an open container. It gives packets whose stamps can be trusted."""
+class VideoTrack:
+    """The video track of an open container. It repairs timestamps that are missing or that jump."""
 
     def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
-        self.container, self.stream, self.kind = container, stream, kind_of(container)
+        self.container, self.stream, self.format = container, stream, format_name(container)
         self.unit = Fraction(stream.time_base or 1)
-        self.restamped = self.kind in (*_UNSTAMPED, *_ANIMATED)
-        """Whether any stamp so far depends on the packets before it."""
+        self.restamped = self.format in (*_UNSTAMPED, *_ANIMATED)
+        """Whether any timestamp so far was made up from the packets before it."""
 
     def packets(self) -> Iterator[Packet]:
-        """Yields the packets from where the container stands, each with its stamp as `pts`."""
+        """Yields the packets from the container's current position, each with its repaired timestamp as `pts`."""
         following = shift = 0
         latest: int | None = None
         step = max(1, round(1 / (self.stream.guessed_rate or 25) / self.unit))
@@ -89,12 +90,12 @@ class Track:
             if not packet.size:
                 continue
             own = packet.dts if packet.pts is None else packet.pts
-            if self.kind in _ANIMATED:
+            if self.format in _ANIMATED:
                 packet.pts, packet.duration = following, _as_browsers_wait(packet.duration or 0, self.unit)
-            elif self.kind in _UNSTAMPED:
+            elif self.format in _UNSTAMPED:
                 packet.pts, packet.duration = following, packet.duration or step
             elif own is not None:
-                if self.kind in BROADCAST and packet.dts is not None:
+                if self.format in BROADCAST and packet.dts is not None:
                     if latest is not None and not 0 <= packet.dts - latest <= _LONGEST_GAP / self.unit:
                         shift, self.restamped = following - own, True
                     latest = packet.dts
@@ -103,18 +104,21 @@ class Track:
                 following = max(following, packet.pts + (packet.duration or step))
             yield packet
 
-    def stamped_in_turn(self, stamps: list[int]) -> bool:
-        """Whether the codec reorders frames while these stamps, given in the file's order, do not follow them."""
+    def stamped_in_decode_order(self, stamps: list[int]) -> bool:
+        """Whether the codec reorders frames but these timestamps, listed in the file's order, only count upwards."""
         codec = self.stream.codec_context
-        if self.kind in _UNSTAMPED or (self.kind == "avi" and codec.name == "mpeg4"):
+        if self.format in _UNSTAMPED or (self.format == "avi" and codec.name == "mpeg4"):
             return codec.name in _IDR_UNITS or codec.has_b_frames
         return (
-            codec.name in _IDR_UNITS and codec.has_b_frames and self.kind not in BROADCAST and stamps == sorted(stamps)
+            codec.name in _IDR_UNITS
+            and codec.has_b_frames
+            and self.format not in BROADCAST
+            and stamps == sorted(stamps)
         )
 
 
 @contextmanager
-def open_track(asset: Asset) -> Iterator[Track]:
+def open_track(asset: Asset) -> Iterator[VideoTrack]:
     """Opens the default video track. Any failure of FFmpeg's within the block becomes `BadInput`."""
     path = asset.path
     with ExitStack() as opened:
@@ -137,20 +141,20 @@ def open_track(asset: Asset) -> Iterator[Track]:
         if max(stream.width, stream.height) > MAX_TEXTURE_SIDE:
             raise BadInput(f"{path}: the video is too large. The limit is {MAX_TEXTURE_SIDE} px a side.")
         try:
-            yield Track(container, stream)
+            yield VideoTrack(container, stream)
         except av.FFmpegError:
             raise damaged(path) from None
 
 
 def read_timing(asset: Asset) -> Timing:
-    """Reads every packet without decoding it. Refuses a file that is cut short or whose framing is broken."""
+    """Reads every packet without decoding it. Refuses a file that is cut short or whose NAL units are broken."""
     durations: dict[int, int] = {}
-    keys: dict[int, bool] = {}  # Each key frame's stamp leads to whether it is an IDR picture.
+    keys: dict[int, bool] = {}  # For each key frame's stamp, whether it is an IDR picture.
     with open_track(asset) as track:
         stream, codec = track.stream, track.stream.codec_context.name
         annex_b = BitStreamFilterContext(f"{codec}_mp4toannexb", stream) if codec in _IDR_UNITS else None
         for packet in track.packets():
-            if packet.is_corrupt and track.kind in _ANIMATED:
+            if packet.is_corrupt and track.format in _ANIMATED:
                 raise damaged(asset.path)
             units = _nal_units(packet, annex_b, stream) if annex_b else None
             if packet.pts is None:  # This is the second field of a frame.
@@ -159,25 +163,25 @@ def read_timing(asset: Asset) -> Timing:
                 keys[packet.pts] = bool(units and _IDR_UNITS[codec].search(units))
             if keys and not packet.is_discard:
                 durations[packet.pts] = packet.duration or 0
-        if not durations or index_overruns(asset, track.container, stream) or cut_short(asset, track.kind):
+        if not durations or index_overruns(asset, track.container, stream) or is_truncated(asset, track.format):
             raise damaged(asset.path)
-        first_key, in_turn = min(keys), track.stamped_in_turn(list(durations))
+        first_key, decode_order = min(keys), track.stamped_in_decode_order(list(durations))
         start = first_key if min(durations) >= first_key else _first_decodable(asset, first_key)
         stamps = sorted(stamp for stamp in durations if stamp >= start)
         if not stamps:
             raise damaged(asset.path)
         last, summed = durations[stamps[-1]], None
-        if track.kind == "mov":
+        if track.format == "mov":
             # An MP4's durations are in decoding order, so the last frame shown may carry the pause of another.
             either = last, durations[next(reversed(durations))]
             room = (stream.start_time or 0) + (stream.duration or 0) - stamps[-1]
             last = min(room, max(either)) if room > 0 else min(either)
             summed = sum(durations[stamp] for stamp in stamps) * track.unit
-        # Frames that take their stamps in turn can be counted only from a key frame that none reaches back past.
-        usable = sorted(key for key, idr in keys.items() if idr or not in_turn or key == first_key)
-        rounded_rate = stream.guessed_rate if track.unit == Fraction(1, 1000) and track.kind != "mov" else None
+        # With stamps in decoding order, frames can be counted only from an IDR picture.
+        usable = sorted(key for key, idr in keys.items() if idr or not decode_order or key == first_key)
+        rounded_rate = stream.guessed_rate if track.unit == Fraction(1, 1000) and track.format != "mov" else None
         timing = _timing(track.unit, stamps, usable, stamps[-1] + last, rounded_rate)
-        return replace(timing, summed=summed, restamped=track.restamped, in_turn=in_turn)
+        return replace(timing, summed=summed, restamped=track.restamped, decode_order=decode_order)
 
 
 def _first_decodable(asset: Asset, key: int) -> int:
@@ -212,6 +216,7 @@ def _as_browsers_wait(delay: int, unit: Fraction) -> int:
 
 
 def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> Timing:
+    """Builds a `Timing`, and finds its period. `rounded_rate` is the frame rate of a file that rounds its stamps."""
     first, count = stamps[0], len(stamps)
     if end <= stamps[-1]:
         end = stamps[-1] + (stamps[-1] - stamps[-2] if count > 1 else 1)

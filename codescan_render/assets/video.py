@@ -11,7 +11,7 @@ import av
 from av.video.frame import PictureType
 
 from codescan_render.assets.containers import Packet
-from codescan_render.assets.conversion import deinterlaced, without_profile
+from codescan_render.assets.frame_conversion import deinterlaced, without_profile
 from codescan_render.assets.timing import BROADCAST, Timing, damaged, open_track
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
@@ -19,8 +19,8 @@ from codescan_render.core.units import Size
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders drop the alpha plane of a WebM."""
 _SKIPPING = ("h264",)
-"""On its way to a later frame, such a decoder passes over those that no other is made from. HEVC's would pass over
-some that a higher temporal layer needs."""
+"""These decoders may skip non-reference frames on their way to a later frame. HEVC's would also skip some that a
+higher temporal layer needs."""
 
 
 class Decoder:
@@ -31,7 +31,7 @@ class Decoder:
     _following: av.VideoFrame | None
 
     def __init__(self, asset: Asset, timing: Timing, alpha: bool = True) -> None:
-        """With `alpha` off, frames may lack their transparency, but they carry all that the container says of them."""
+        """With `alpha` off, FFmpeg's own decoder is used, which keeps the container's side data but may drop alpha."""
         self._asset, self._timing, self._alpha = asset, timing, alpha
         self._keys, self._needed_from = timing.keys, timing.stamps[0]
         self._opened = ExitStack()
@@ -56,7 +56,7 @@ class Decoder:
 
     @property
     def pixel_aspect(self) -> Fraction:
-        """The pixel's width over its height that the codec gives the latest frame. A container may say otherwise."""
+        """The pixel aspect ratio of the latest frame, as the codec gives it. The container may override it."""
         assert self._current
         return self._pixel_aspects.get(_stamp(self._current), Fraction(1))
 
@@ -67,7 +67,7 @@ class Decoder:
         return self._keys[max(bisect_right(self._keys, stamp) - 1, 0)]
 
     def _is_near(self, wanted: int) -> bool:
-        """Whether decoding on from here reaches that stamp as soon as seeking would."""
+        """Whether decoding forwards reaches that timestamp at least as fast as seeking would."""
         if self._current is None:
             return self._key_for(wanted) == self._origin
         stamps, now = self._timing.stamps, _stamp(self._current)
@@ -91,7 +91,7 @@ class Decoder:
         return self._following
 
     def _seek(self, stamp: int) -> None:
-        """Leaves the decoder at the last key frame, not after `stamp`, from which every frame comes out exactly."""
+        """Restarts decoding at the last true key frame that is not after `stamp`."""
         key = self._key_for(stamp)
         self._start(self._packets_from(key), key)
         if key == self._keys[0]:
@@ -100,12 +100,13 @@ class Decoder:
             first = self._peek()
             if first and first.pts == key and first.pict_type not in (PictureType.P, PictureType.B):
                 return
-        # This key frame is only a recovery point, after which the picture mends gradually, so the others will be too.
+        # This is only an intra-refresh recovery point. The others will be too, so always decode from the start.
         self._keys = self._keys[:1]
         self._seek(stamp)
 
     def _packets_from(self, key: int) -> Iterator[Packet]:
-        # A container with no index lands near the place asked for, on either side. Ask earlier until it is before.
+        """Seeks to the key frame with that timestamp, and returns the packets from it on."""
+        # With no index, a seek may overshoot. So seek further and further back until it does not.
         lead = 0
         while True:
             from_start = self._timing.restamped or key - lead <= self._keys[0]
@@ -133,6 +134,7 @@ class Decoder:
         self._codec.thread_count = 1
 
     def _start(self, packets: Iterator[Packet], key: int) -> None:
+        """Starts decoding `packets`, which begin at the key frame with that timestamp."""
         self._origin = key
         self._pixel_aspects: dict[int, Fraction] = {}
         # Frames that are stored after a key frame but shown before it may need others that were not decoded.
@@ -141,15 +143,16 @@ class Decoder:
         self._previous = self._current = self._following = None
 
     def _decode(self, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
-        forgiving = self.track.kind in BROADCAST
-        skips = self._codec.name in _SKIPPING and not (forgiving or self._timing.in_turn)
+        """Yields frames in presentation order. In a broadcast stream, a damaged frame is left out."""
+        forgiving = self.track.format in BROADCAST
+        skips = self._codec.name in _SKIPPING and not (forgiving or self._timing.decode_order)
         waiting: list[int] = []
         aspects: dict[int | None, Fraction] = {}
         for packet in chain(packets, [None]):
             if skips:
                 passed = packet and packet.pts is not None and not packet.is_keyframe and packet.pts < self._needed_from
                 self._codec.skip_frame = "NONREF" if passed else "DEFAULT"
-            if self._timing.in_turn and packet and packet.pts is not None:
+            if self._timing.decode_order and packet and packet.pts is not None:
                 heappush(waiting, packet.pts)
             with suppress(*[av.FFmpegError] * forgiving):
                 frames = self._codec.decode(packet)

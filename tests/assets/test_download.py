@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from codescan_render.assets import download, web
+from codescan_render.assets import download, http_client
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 
@@ -53,8 +53,8 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     monkeypatch.setenv("no_proxy", "*")
-    monkeypatch.setattr(web, "RETRY", web.RETRY.new(backoff_factor=0))
-    monkeypatch.setattr(web, "MAX_BYTES", 2 * len(BODY))
+    monkeypatch.setattr(http_client, "RETRY", http_client.RETRY.new(backoff_factor=0))
+    monkeypatch.setattr(http_client, "MAX_BYTES", 2 * len(BODY))
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.asked, server.closing = Counter(), threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/pack"
@@ -119,16 +119,16 @@ def test_one_error_names_every_failure_and_no_folder_is_left(server, tmp_path):
 
 
 def test_a_silent_server_times_out_and_is_then_tried_once_a_file(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(web, "TIMEOUT", 0.05)
+    monkeypatch.setattr(http_client, "TIMEOUT", 0.05)
     retries = []
-    monkeypatch.setattr(type(web.RETRY), "sleep", lambda retry, *_: retries.append(retry))
+    monkeypatch.setattr(type(http_client.RETRY), "sleep", lambda retry, *_: retries.append(retry))
     with pytest.raises(BadInput, match=r"(?s)a/silent: no answer.*b/silent: no answer"):
         fetch(server.url, ["a/silent", "b/silent"], tmp_path)
     assert len(retries) == 2
 
 
 def test_a_trickle_meets_the_deadline(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(web, "DEADLINE", -1)
+    monkeypatch.setattr(http_client, "DEADLINE", -1)
     with pytest.raises(BadInput, match="still arriving"):
         fetch(server.url, ["fine"], tmp_path)
 

@@ -1,13 +1,13 @@
-"""Stills an SVG's animations. One that ends is shown as it ends, and one that never does is shown as it starts."""
+"""Freezes an SVG's animations. One that ends is shown as it ends, and one that never does is shown as it starts."""
 
 import re
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 from xml.etree.ElementTree import Element
 
-from codescan_render.assets.svg.geometry import along
 from codescan_render.assets.svg.markup import href, tag_of
 from codescan_render.assets.svg.properties import GEOMETRY, PROPERTIES
+from codescan_render.assets.svg.shapes import motion_transform
 from codescan_render.assets.svg.stylesheet import Declaration
 from codescan_render.assets.svg.transforms import attribute_as_css, matrix_text, numbers
 from codescan_render.assets.svg.values import NUMBER, cannot_draw, parsed, split
@@ -35,7 +35,7 @@ def keyframe_declarations(
             yield from keyframes.get(name, {}).get(100 if at_last_frame else 0, [])
 
 
-def still_smil(root: Element, by_id: Mapping[str, Element]) -> dict[Element, list[Declaration]]:
+def freeze_smil(root: Element, by_id: Mapping[str, Element]) -> dict[Element, list[Declaration]]:
     """Sets the attributes that SMIL animates, and returns the properties that it animates for each element."""
     declared: dict[Element, list[Declaration]] = {}
     for parent, animation in ((each, child) for each in root.iter() for child in each):
@@ -57,7 +57,7 @@ def still_smil(root: Element, by_id: Mapping[str, Element]) -> dict[Element, lis
         if tag == "animateMotion":
             links = (by_id.get(href(child)[1:], child).get("d") for child in animation if tag_of(child) == "mpath")
             path = next(links, None) or get("path") or f"M{value or '0 0'}h0"
-            motion = along(path, parsed("100%" if ends else "0")[0], NUMBER, get("rotate", "0"))
+            motion = motion_transform(path, parsed("100%" if ends else "0")[0], NUMBER, get("rotate", "0"))
             name, value = "transform", f"{matrix_text(motion)} {target.get('transform', '')}"
         elif tag == "animateTransform" and value:
             value = f"{target.get(name, '') if is_added else ''} {get('type', 'translate')}({value})"

@@ -9,9 +9,9 @@ import numpy as np
 from coloraide import Color
 from fontTools.misc.transform import Transform
 
-from codescan_render.assets.svg import geometry, transforms
-from codescan_render.assets.svg.cascade import SHAPED_BY, Style
-from codescan_render.assets.svg.colours import spelled
+from codescan_render.assets.svg import shapes, transforms
+from codescan_render.assets.svg.cascade import SHAPED_BY, ComputedStyle
+from codescan_render.assets.svg.colours import as_hex
 from codescan_render.assets.svg.markup import tag_of
 from codescan_render.assets.svg.properties import INHERITED, PROPERTIES, UNDRAWN
 from codescan_render.assets.svg.transforms import Rectangle, numbers
@@ -43,7 +43,7 @@ _LENGTHS = {
 """The attributes that are lengths, each with the axis that its percentages refer to, or None for the diagonal."""
 
 
-def plain(source: Element, style: Style, parent: Style) -> Element:
+def copy_element(source: Element, style: ComputedStyle, parent: ComputedStyle) -> Element:
     """Returns a copy of an element with no children, `href`, transform, clip, mask or filter."""
     tag = tag_of(source)
     attributes = {name: text for name, text in source.items() if "{" not in name and name not in _NOT_COPIED}
@@ -61,7 +61,7 @@ def plain(source: Element, style: Style, parent: Style) -> Element:
     return Element(tag, attributes)
 
 
-def presentation(style: Style, parent: Style) -> dict[str, str]:
+def presentation(style: ComputedStyle, parent: ComputedStyle) -> dict[str, str]:
     """Returns the attributes for the properties that an element does not inherit from `parent`."""
     require_initial(style, *UNDRAWN)
     own = {
@@ -73,14 +73,14 @@ def presentation(style: Style, parent: Style) -> dict[str, str]:
     return attributes
 
 
-def require_initial(style: Style, *names: str) -> None:
+def require_initial(style: ComputedStyle, *names: str) -> None:
     """Refuses an element that sets any of these properties."""
     for name in names:
         if name in style.values and style(name) != PROPERTIES[name].initial:
             raise cannot_draw(f'"{name}: {style(name):.40}"')
 
 
-def transform_of(style: Style, box: Rectangle, motion: Transform | None = None) -> Transform:
+def transform_of(style: ComputedStyle, box: Rectangle, motion: Transform | None = None) -> Transform:
     """Returns an element's transform, where `motion` leads to its place on its `offset-path`."""
     if not style.values.keys() & TRANSFORMS:
         return Transform()
@@ -92,13 +92,13 @@ def transform_of(style: Style, box: Rectangle, motion: Transform | None = None) 
     ):
         return matrix
     try:
-        return transforms.of_style(style.values, style.context.lengths(), box, motion)
+        return transforms.from_style(style.values, style.context.lengths(), box, motion)
     except INVALID:  # The origin, or one of the single properties, is not valid.
-        return transforms.of_style({"transform": style.values.get("transform", "")}, style.context.lengths(), box)
+        return transforms.from_style({"transform": style.values.get("transform", "")}, style.context.lengths(), box)
 
 
-def turned(offset: Point, to_window: Transform) -> Point:
-    """Returns a filter's offset as resvg needs it. It scales an offset with the element, but does not turn it."""
+def rotated_offset(offset: Point, to_window: Transform) -> Point:
+    """Rotates a filter's offset with its element. resvg applies only the element's scale to it."""
     x, y = to_window.transformVector(offset)
     return x / (np.hypot(to_window.xx, to_window.yx) or 1), y / (np.hypot(to_window.xy, to_window.yy) or 1)
 
@@ -109,7 +109,7 @@ def adapt_primitive(primitive: Element, to_window: Transform) -> None:
     match primitive.tag:
         case "feOffset" | "feDropShadow" as tag:
             x, y = (sum(numbers(primitive.get(name, "0" if tag == "feOffset" else "2"))) for name in ("dx", "dy"))
-            primitive.attrib.update(zip(("dx", "dy"), map(str, turned((x, y), to_window)), strict=True))
+            primitive.attrib.update(zip(("dx", "dy"), map(str, rotated_offset((x, y), to_window)), strict=True))
         case "feColorMatrix" if primitive.get("type") == "saturate":  # resvg stops at 1.
             amount, *_ = *numbers(primitive.get("values", "")), 1
             matrix = np.eye(4, 5)
@@ -119,7 +119,7 @@ def adapt_primitive(primitive: Element, to_window: Transform) -> None:
             raise cannot_draw(f"an <{tag}> on an element that is turned, skewed or flipped")
 
 
-def scale_stroke(shape: Element, style: Style, to_window: Transform) -> None:
+def scale_stroke(shape: Element, style: ComputedStyle, to_window: Transform) -> None:
     """Writes `vector-effect: non-scaling-stroke` and `pathLength` into a shape's stroke width and dashes."""
     if style("stroke") == "none":
         return
@@ -135,16 +135,16 @@ def scale_stroke(shape: Element, style: Style, to_window: Transform) -> None:
         shape.set("stroke-width", str(float(style("stroke-width")) * scale))
     dashes = numbers(style("stroke-dasharray"))
     if dashes and (stated := sum(numbers(shape.get("pathLength", "")))) > 0:
-        scale = geometry.length(shape) / stated
+        scale = shapes.length(shape) / stated
     if dashes and scale != 1:
         shape.set("stroke-dasharray", " ".join(str(dash * scale) for dash in dashes))
         shape.set("stroke-dashoffset", str(float(style("stroke-dashoffset")) * scale))
 
 
-def _stroke_apart(shape: Element, style: Style, stretch: Transform) -> None:
+def _stroke_apart(shape: Element, style: ComputedStyle, stretch: Transform) -> None:
     """Makes a shape a group of its fill and its stroke, which follows the stretched outline and is not stretched."""
     unmarked = dict.fromkeys(MARKERS, "none")
-    stroke = Element("path", unmarked, d=geometry.transformed(shape, stretch), fill="none")
+    stroke = Element("path", unmarked, d=shapes.transformed(shape, stretch), fill="none")
     stroke.attrib |= {"transform": transforms.matrix_text(stretch.inverse()), "pathLength": shape.get("pathLength", "")}
     scale_stroke(stroke, style, Transform())
     fill = Element(shape.tag, shape.attrib, stroke="none", opacity="1", style="")
@@ -162,11 +162,11 @@ def in_linear_light(stops: list[Element]) -> Iterator[Element]:
     ordered = np.maximum.accumulate(np.clip(offsets, 0, 1))
     for (start, first), (end, last) in pairwise(zip(ordered, colours, strict=True)):
         for share in (1 - np.cos(np.linspace(0, np.pi, 33))) / 2:  # sRGB bends most near black, which is at an end.
-            mixed = spelled(first.mix(last, share, space="srgb-linear", premultiplied=False))
+            mixed = as_hex(first.mix(last, share, space="srgb-linear", premultiplied=False))
             yield Element("stop", {"offset": str(start + share * (end - start)), "stop-color": mixed})
 
 
-def _lengths(source: Element, name: str, style: Style) -> str:
+def _lengths(source: Element, name: str, style: ComputedStyle) -> str:
     """Computes an attribute's lengths. Percentages stay where they may refer to a bounding box or a path."""
     text, axis = source.attrib[name], _LENGTHS[name]
     if not re.search(r"[^-+.,\d\s]", text):

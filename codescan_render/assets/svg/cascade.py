@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from cssselect2 import ElementWrapper  # type: ignore[import-untyped]
 
-from codescan_render.assets.svg.animation import SMIL, keyframe_declarations, still_smil
+from codescan_render.assets.svg.animation import SMIL, freeze_smil, keyframe_declarations
 from codescan_render.assets.svg.markup import MOST_ELEMENTS, XML_SPACE, elements_by_id, tag_of
 from codescan_render.assets.svg.properties import (
     BOX,
@@ -18,13 +18,13 @@ from codescan_render.assets.svg.properties import (
     INHERITED,
     PROPERTIES,
     UNDRAWN,
-    Context,
+    ValueContext,
     computed,
 )
 from codescan_render.assets.svg.shorthands import CSS_WIDE, longhands
-from codescan_render.assets.svg.stylesheet import Declaration, Scope, Stylesheet, style_attribute
+from codescan_render.assets.svg.stylesheet import CssRules, Declaration, Scope, style_attribute
 from codescan_render.assets.svg.transforms import attribute_as_css, numbers, view_box
-from codescan_render.assets.svg.values import SUBSTITUTION, bounded, parsed, substituted, too_complex
+from codescan_render.assets.svg.values import SUBSTITUTION, parsed, substituted, too_complex, within_size_limit
 from codescan_render.core.units import Point
 
 Node = Any
@@ -55,23 +55,23 @@ _MOST_STEPS = 5_000_000
 """The most times that a selector or a declaration may be tried on an element."""
 
 
-class Style(NamedTuple):
+class ComputedStyle(NamedTuple):
     """An element's computed values."""
 
     values: dict[str, str]
     """The properties that do not have their initial value, and those that might otherwise inherit another."""
     variables: dict[str, str]
-    context: Context
+    context: ValueContext
 
     def __call__(self, name: str) -> str:
         return self.values.get(name, PROPERTIES[name].initial)
 
-    def within(self, viewport: Point) -> "Style":
+    def within(self, viewport: Point) -> "ComputedStyle":
         return self._replace(context=self.context._replace(viewport=viewport))
 
 
 class _Node(ElementWrapper):  # type: ignore[misc]
-    """Counts the steps that selectors take through ancestors and siblings, which a long one multiplies without end."""
+    """Limits the steps that selectors take through ancestors and siblings, since a long one takes exponential time."""
 
     @cached_property
     def steps(self) -> Iterator[int]:
@@ -102,24 +102,25 @@ class Cascade:
 
     def __init__(self, root: Element, window: Point) -> None:
         self.by_id = elements_by_id(root)
-        self.initial = Style({}, {}, Context(window, window))
+        self.initial = ComputedStyle({}, {}, ValueContext(window, window))
         """The style that the root inherits."""
         sheets = list(_sheets(root, window))
-        bounded("".join(sheets))
-        self.sheet = Stylesheet(sheets, window)
-        self._animated = still_smil(root, self.by_id)
+        within_size_limit("".join(sheets))
+        self.sheet = CssRules(sheets, window)
+        self._animated = freeze_smil(root, self.by_id)
         self.is_animated = bool(self.sheet.keyframes) or any(tag_of(element) in SMIL for element in root.iter())
         self._root, self._steps, self._tries = root, count(), 0
 
     def wrapped(self, element: Element) -> Node:
-        """Returns an element as the top of a tree that selectors cannot see out of, as they cannot from a `<use>`."""
+        """Wraps an element for cssselect2. Any but the root gets a shadow tree of its own, as in a `<use>`."""
         holder = Element("shadow-root")
         holder.append(element)
         top = _Node.from_xml_root(element if element is self._root else holder)
         top.steps = self._steps
         return top if element is self._root else next(top.iter_children())
 
-    def style(self, node: Node, parent: Style) -> Style:
+    def style(self, node: Node, parent: ComputedStyle) -> ComputedStyle:
+        """Returns an element's computed style, given that of its parent."""
         element = node.etree_element
         matcher = self.sheet.matcher
         self._tries += len(matcher.other_selectors) + len(matcher.lower_local_name_selectors.get(tag_of(element), ()))
@@ -134,7 +135,11 @@ class Cascade:
         # Among important declarations, the order of the layers is reversed.
         upwards = sorted(rules, key=lambda rule: rule.layer)
         downwards = sorted(rules, key=lambda rule: [-place for place in rule.layer])
-        normal = [*_hints(element), *(each for rule in upwards for each in rule.declarations), *inline]
+        normal = [
+            *_presentation_attributes(element),
+            *(each for rule in upwards for each in rule.declarations),
+            *inline,
+        ]
         normal += self._animated.get(element, [])
         important = [each for rule in downwards for each in rule.declarations if each.important]
         important += (each for each in inline if each.important)
@@ -146,7 +151,7 @@ class Cascade:
             return style._replace(context=style.context._replace(root_font_size=style.context.font_size))
         return style
 
-    def _computed(self, declarations: list[Declaration], parent: Style, element: Element) -> Style:
+    def _computed(self, declarations: list[Declaration], parent: ComputedStyle, element: Element) -> ComputedStyle:
         """Computes a style from declarations in ascending order of precedence."""
         custom = {name: text for name, text, _ in declarations if name.startswith("--")}
         variables = self._variables(custom, parent, element)
@@ -175,9 +180,9 @@ class Cascade:
                 context = context._replace(font_size=float(value))
             elif name == "color":
                 context = context._replace(colour=value)
-        return Style(values, variables, context)
+        return ComputedStyle(values, variables, context)
 
-    def _variables(self, declared: dict[str, str], parent: Style, element: Element) -> dict[str, str]:
+    def _variables(self, declared: dict[str, str], parent: ComputedStyle, element: Element) -> dict[str, str]:
         """Returns an element's custom properties, with those that they refer to written into them."""
         registered = self.sheet.registered
         if not declared and not registered:
@@ -201,7 +206,7 @@ class Cascade:
         return variables
 
 
-def own_size(root: Element) -> Point:
+def intrinsic_size(root: Element) -> Point:
     """Returns the size in CSS px that an SVG asks for. A browser gives a picture that asks for none 300 by 150."""
     cascade = Cascade(Element(root.tag), (300, 150))
     style = cascade.style(cascade.wrapped(root), cascade.initial.within((0, 0)))
@@ -213,7 +218,7 @@ def own_size(root: Element) -> Point:
 
 
 def _hops(node: Node, scope: Scope | None) -> float:
-    """Counts the generations up to the root of a rule's scope. It is infinite if a limit shuts the element out."""
+    """Returns a rule's scope proximity: the levels up to its `@scope` root, or infinity if the node is outside it."""
     if not scope:
         return MOST_ELEMENTS
     for hops, each in enumerate((node, *node.ancestors)):
@@ -225,13 +230,13 @@ def _hops(node: Node, scope: Scope | None) -> float:
 
 
 def _sheets(root: Element, window: Point) -> Iterator[str]:
-    screen = Stylesheet([], window)
+    screen = CssRules([], window)
     for element in root.iterfind(".//{*}style"):
         if element.get("type", "") in ("", "text/css") and screen.media_applies(parsed(element.get("media", ""))):
             yield "".join(element.itertext())
 
 
-def _hints(element: Element) -> Iterator[Declaration]:
+def _presentation_attributes(element: Element) -> Iterator[Declaration]:
     """Yields the attributes that count as declarations, below any rule."""
     tag = tag_of(element)
     for name, text in element.items():
@@ -243,7 +248,8 @@ def _hints(element: Element) -> Iterator[Declaration]:
             yield Declaration(name, text.strip())
 
 
-def _value(name: str, text: str, parent: Style, context: Context) -> str | None:
+def _value(name: str, text: str, parent: ComputedStyle, context: ValueContext) -> str | None:
+    """Computes one declaration, with the keywords that refer to the parent. Returns None if it is not valid."""
     keyword = text.lower()
     if keyword in CSS_WIDE:
         inherits = keyword == "inherit" or (keyword != "initial" and name in INHERITED)

@@ -4,7 +4,17 @@ import math
 
 from coloraide import Color
 
-from codescan_render.assets.svg.values import DEGREES, SHARE, Token, Tokens, function, number, significant, split, word
+from codescan_render.assets.svg.values import (
+    DEGREES,
+    FRACTION,
+    Token,
+    Tokens,
+    function,
+    number,
+    significant,
+    split,
+    word,
+)
 
 _SPACES = {
     "rgb": ("srgb", "rgb", (255, 255, 255), (255, 255, 255)),
@@ -47,7 +57,7 @@ def in_srgb(value: Color) -> Color:
     return value.convert("srgb").clip()
 
 
-def spelled(value: Color) -> str:
+def as_hex(value: Color) -> str:
     return in_srgb(value).to_string(hex=True)
 
 
@@ -72,7 +82,7 @@ def _from_channels(name: str, channels: Tokens, origin: Color | None) -> Color:
     alpha = known.get("=alpha", 1)
     if channels[3:]:
         (last,) = channels[3:]
-        alpha = number(last, {**SHARE, **known, "=none": 0})
+        alpha = number(last, {**FRACTION, **known, "=none": 0})
     result = Color(space, coordinates, alpha)
     return result.clip() if space in ("hsl", "hwb") else result
 
@@ -83,7 +93,7 @@ def _mixed(parts: list[list[Token]], current: str, dark: bool) -> Color:
     for part in parts:
         is_share = [token.type == "percentage" or function(token) == "calc" for token in part]
         colours.append(colour(part[is_share.index(False)], current, dark))
-        shares.append(number(part[is_share.index(True)], SHARE) if any(is_share) else None)
+        shares.append(number(part[is_share.index(True)], FRACTION) if any(is_share) else None)
     first, second = shares
     first = first if first is not None else 0.5 if second is None else 1 - second
     total = 1 if second is None else first + second

@@ -12,27 +12,27 @@ from xml.etree.ElementTree import Element, SubElement
 
 from fontTools.misc.transform import Identity, Transform
 
-from codescan_render.assets.svg import geometry, transforms
+from codescan_render.assets.svg import shapes, transforms
 from codescan_render.assets.svg.attributes import (
     MARKERS,
     TRANSFORMS,
     adapt_primitive,
+    copy_element,
     in_linear_light,
-    plain,
     presentation,
     require_initial,
+    rotated_offset,
     scale_stroke,
     transform_of,
-    turned,
 )
-from codescan_render.assets.svg.cascade import Cascade, Node, Style, own_size, transform_attribute
-from codescan_render.assets.svg.fonts import FontFace
-from codescan_render.assets.svg.foreign import stands_in
-from codescan_render.assets.svg.geometry import SHAPES
-from codescan_render.assets.svg.images import Images, LoadPicture
+from codescan_render.assets.svg.cascade import Cascade, ComputedStyle, Node, intrinsic_size, transform_attribute
+from codescan_render.assets.svg.fonts import FontFaceRule
+from codescan_render.assets.svg.foreign_object import has_plain_fallback
+from codescan_render.assets.svg.images import EmbeddedImages, LoadPicture
 from codescan_render.assets.svg.markup import MOST_ELEMENTS, SVG, href, tag_of
 from codescan_render.assets.svg.masks import css_mask
 from codescan_render.assets.svg.properties import BOX, INHERITED, PROPERTIES
+from codescan_render.assets.svg.shapes import SHAPES
 from codescan_render.assets.svg.text import (
     Typesetter,
     paint_decoration,
@@ -44,16 +44,16 @@ from codescan_render.assets.svg.text import (
 from codescan_render.assets.svg.transforms import Rectangle, matrix_text, view_box
 from codescan_render.assets.svg.values import (
     INVALID,
-    Refused,
     Token,
+    UnsupportedSvg,
     cannot_draw,
+    external_link,
     function,
-    not_inside,
     parsed,
+    serialised,
     too_complex,
     url,
     word,
-    written,
 )
 
 _GRAPHICS = *SHAPES, "text", "image", "use", "foreignObject", "flowRoot", "g", "a", "switch", "svg"
@@ -62,12 +62,12 @@ _SERVERS = *_GRADIENTS, "pattern"
 _OF_VIEWPORT = "x", "y", "viewBox", "preserveAspectRatio", "overflow"
 
 
-class Resources:
-    """What an SVG shares with those that it embeds."""
+class SharedResources:
+    """The fonts, the pictures and the count of elements that an SVG shares with the SVGs that it embeds."""
 
-    def __init__(self, fine_side: int, load_picture: LoadPicture) -> None:
+    def __init__(self, raster_side: int, load_picture: LoadPicture) -> None:
         self.typesetter = Typesetter()
-        self.images = Images(fine_side, load_picture, lambda root: Flattener(root, self).flattened())
+        self.images = EmbeddedImages(raster_side, load_picture, lambda root: Flattener(root, self).flattened())
         self.is_animated, self._visited = False, 0
 
     def visit(self) -> None:
@@ -76,29 +76,31 @@ class Resources:
             raise too_complex()
 
 
-class Parent(NamedTuple):
-    style: Style
+class ParentState(NamedTuple):
+    """What a container passes down to its children."""
+
+    style: ComputedStyle
     to_window: Transform
-    """The transform from its children's units to the picture's CSS px. Only its scale is of use."""
+    """The transform from its children's units to the picture's CSS px. Its translation is not kept right."""
     using: tuple[Element, ...] = ()
     """The elements that each enclosing `<use>` copies."""
-    decorator: Style | None = None
+    decorator: ComputedStyle | None = None
     """The style of the nearest container that sets `text-decoration`."""
 
 
 class Flattener:
     """Flattens one SVG."""
 
-    def __init__(self, root: Element, resources: Resources) -> None:
-        self._size, self._resources = own_size(root), resources
+    def __init__(self, root: Element, resources: SharedResources) -> None:
+        self._size, self._resources = intrinsic_size(root), resources
         self._cascade = cascade = Cascade(root, self._size)
         self._root = cascade.wrapped(root)
         self._nodes = {node.etree_element: node for node in self._root.iter_subtree()}
-        self._font_faces = [FontFace(descriptors) for descriptors in cascade.sheet.font_faces]
+        self._font_faces = [FontFaceRule(descriptors) for descriptors in cascade.sheet.font_faces]
         self._defs = Element("defs")
         self._defined: dict[str, Element] = {}
         self._ids: dict[object, str] = {}
-        self._styles: dict[Element, Style] = {}
+        self._styles: dict[Element, ComputedStyle] = {}
         resources.is_animated |= cascade.is_animated
 
     def flattened(self) -> Element:
@@ -111,7 +113,7 @@ class Flattener:
         style.values.setdefault("transform-origin", "center")
         SubElement(root, "rect", width="100%", height="100%", fill=style("background-color"))
         root.append(box := self._with_paints(Element("g", presentation(style, self._cascade.initial))))
-        fitted = transforms.of_view_box(source.attrib, self._size)
+        fitted = transforms.view_box_transform(source.attrib, self._size)
         inner = style.within((view_box(source.attrib) or (0, 0, width, height))[2:])
         contents = SubElement(box, "g")
         if "border-radius" in style.values:
@@ -119,19 +121,19 @@ class Flattener:
             contents.set("clip-path", self._shape_clip(corners, style, (0, 0, width, height)))
         fitting = {name: source.attrib[name] for name in ("viewBox", "preserveAspectRatio") if name in source.attrib}
         viewport = SubElement(contents, "svg", fitting, width=str(width), height=str(height), overflow="visible")
-        viewport.extend(self._children(self._root, Parent(inner, fitted)))
+        viewport.extend(self._children(self._root, ParentState(inner, fitted)))
         self._add_effects(box, style, css_box=(0, 0, width, height))
         return root
 
-    def _children(self, node: Node, parent: Parent) -> list[Element]:
+    def _children(self, node: Node, parent: ParentState) -> list[Element]:
         """Returns the flattened children of a container."""
         children = [child for child in node.iter_children() if _is_chosen(child.etree_element)]
         if tag_of(node.etree_element) == "switch":
             choices = [child.etree_element for child in children[:2]]
-            children = children[1:2] if choices[1:] and stands_in(*choices) else children[:1]
+            children = children[1:2] if choices[1:] and has_plain_fallback(*choices) else children[:1]
         return [flat for child in children if (flat := self._graphic(child, parent)) is not None]
 
-    def _graphic(self, node: Node, parent: Parent, use: Style | None = None) -> Element | None:
+    def _graphic(self, node: Node, parent: ParentState, use: ComputedStyle | None = None) -> Element | None:
         """Flattens an element that is drawn where it stands, or where a `<use>` with that style puts it."""
         source = node.etree_element
         style, tag = self._cascade.style(node, parent.style), tag_of(source)
@@ -158,7 +160,9 @@ class Flattener:
                 paint_decoration(flat, own_paint.attrib, line_paint.attrib)
         elif tag == "flowRoot":
             if "".join(source.itertext()).strip():
-                raise Refused("its flowed text (<flowRoot>) is drawn only by Inkscape. Convert its text to outlines.")
+                raise UnsupportedSvg(
+                    "its flowed text (<flowRoot>) is drawn only by Inkscape. Convert its text to outlines."
+                )
             return None
         elif tag in SHAPES:
             scale_stroke(flat, style, inside.to_window)
@@ -167,8 +171,8 @@ class Flattener:
         self._add_effects(flat, style, inside.to_window)
         return flat
 
-    def _element(self, source: Element, style: Style, parent: Style) -> Element:
-        return self._with_paints(plain(source, style, parent))
+    def _element(self, source: Element, style: ComputedStyle, parent: ComputedStyle) -> Element:
+        return self._with_paints(copy_element(source, style, parent))
 
     def _with_paints(self, flat: Element) -> Element:
         """Points an element's paints and markers at their flattened copies."""
@@ -176,18 +180,18 @@ class Flattener:
             if (text := flat.get(name, "")).startswith("url("):
                 link, *fallback = parsed(text)
                 found = self._linked(url(link), *(["marker"] if name in MARKERS else _SERVERS))
-                flat.set(name, f"{found or ''} {written(fallback)}".strip() or "none")
+                flat.set(name, f"{found or ''} {serialised(fallback)}".strip() or "none")
         return flat
 
     def _add_effects(
-        self, flat: Element, style: Style, to_window: Transform = Identity, css_box: Rectangle | None = None
+        self, flat: Element, style: ComputedStyle, to_window: Transform = Identity, css_box: Rectangle | None = None
     ) -> None:
         """Adds an element's transform, clip, mask and filters, once its contents are there to be measured."""
 
         def box(name: str) -> Rectangle:
             if css_box or name == "view-box":
                 return css_box or (0, 0, *style.context.viewport)
-            x, y, width, height = geometry.bounds(flat, self._defined)
+            x, y, width, height = shapes.bounds(flat, self._defined)
             edge = float(style("stroke-width")) * (name != "fill-box" and style("stroke") != "none")
             return x - edge / 2, y - edge / 2, width + edge, height + edge
 
@@ -207,7 +211,7 @@ class Flattener:
         if drawn := " ".join(filter(None, (self._filter(each, to_window) for each in filters))):
             flat.set("filter", drawn)
 
-    def _motion(self, style: Style) -> Transform | None:
+    def _motion(self, style: ComputedStyle) -> Transform | None:
         """Returns the transform to an element's place on its `offset-path`, if it has one."""
         if "offset-path" not in style.values:
             return None
@@ -217,12 +221,12 @@ class Flattener:
                 path = PROPERTIES["d"].compute([shape], style.context)
             else:
                 linked = self._path_at(address)
-                path = "M0 0" if linked is None else geometry.outline(linked)
-            return geometry.along(path, distance, style.context.lengths(), style("offset-rotate"))
+                path = "M0 0" if linked is None else shapes.outline(linked)
+            return shapes.motion_transform(path, distance, style.context.lengths(), style("offset-rotate"))
         except INVALID:
             raise cannot_draw(f'"offset-path: {style("offset-path"):.40}"') from None
 
-    def _mask(self, style: Style, box: Callable[[str], Rectangle]) -> str:
+    def _mask(self, style: ComputedStyle, box: Callable[[str], Rectangle]) -> str:
         first, *rest = parsed(style("mask-image"))
         if (address := url(first)) is not None and not address.startswith("data:") and not rest:
             require_initial(style, "mask-mode")
@@ -240,15 +244,15 @@ class Flattener:
         if url(token) is not None:
             return self._linked(url(token), "filter", to_window=to_window)
         if function(token) != "drop-shadow":
-            return written([token])
-        colour = written(each for each in token.arguments if each.type == "hash")
+            return serialised([token])
+        colour = serialised(each for each in token.arguments if each.type == "hash")
         x, y, blur, *_ = *(each.value for each in token.arguments if each.type == "dimension"), 0, 0, 0
-        return "drop-shadow({} {}px {}px {}px)".format(colour, *turned((x, y), to_window), blur)
+        return "drop-shadow({} {}px {}px {}px)".format(colour, *rotated_offset((x, y), to_window), blur)
 
-    def _shape_clip(self, text: str, style: Style, box: Rectangle) -> str:
+    def _shape_clip(self, text: str, style: ComputedStyle, box: Rectangle) -> str:
         shape = next(filter(function, [*parsed(text), *parsed("inset(0)")]))
         try:
-            path = Element("path", d=geometry.basic_shape(shape, style.context.lengths(), box))
+            path = Element("path", d=shapes.basic_shape(shape, style.context.lengths(), box))
         except INVALID:
             raise cannot_draw(f'the shape "{text:.40}"') from None
         path.set("clip-rule", "evenodd" if "evenodd" in text else "nonzero")
@@ -258,23 +262,23 @@ class Flattener:
         clip.append(path)
         return f"url(#{clip.get('id')})"
 
-    def _viewport(self, node: Node, flat: Element, inside: Parent, use: Style | None) -> Element:
+    def _viewport(self, node: Node, flat: Element, inside: ParentState, use: ComputedStyle | None) -> Element:
         """Returns a nested `<svg>` or a `<symbol>` as a group that holds an `<svg>` of a known size."""
         style = inside.style
         sizes = style.values | (use.values if use else {})
-        width, height = geometry.size_of(sizes, style.context.viewport)
+        width, height = shapes.size_of(sizes, style.context.viewport)
         moved = {name: flat.attrib.pop(name) for name in _OF_VIEWPORT if name in flat.attrib}
         flat.tag = "g"
         if width and height:
             inner = SubElement(flat, "svg", moved, width=str(width), height=str(height))
             within = style.within((view_box(moved) or (0, 0, width, height))[2:])
-            to_window = inside.to_window.transform(transforms.of_view_box(moved, (width, height)))
+            to_window = inside.to_window.transform(transforms.view_box_transform(moved, (width, height)))
             inner.extend(self._children(node, inside._replace(style=within, to_window=to_window)))
         return flat
 
     def _target(self, address: str | None, kind: str) -> Element | None:
         if address and not address.startswith("#"):
-            raise not_inside(kind, address)
+            raise external_link(kind, address)
         return self._cascade.by_id.get(unquote((address or "")[1:]))
 
     def _define(self, key: object, flatten: Callable[[], Element | None]) -> str:
@@ -287,7 +291,7 @@ class Flattener:
             self._defs.append(flat)
         return self._ids[key]
 
-    def _add_copy(self, flat: Element, source: Element, inside: Parent) -> bool:
+    def _add_copy(self, flat: Element, source: Element, inside: ParentState) -> bool:
         """Links a `<use>` to a copy of its target, which inherits this element's style and custom properties."""
         target = self._target(href(source), "drawing")
         if target is None or target in inside.using or not (tag_of(target) == "symbol" or _is_chosen(target)):
@@ -309,7 +313,7 @@ class Flattener:
         name = self._define((target, to_window[:4]), lambda: self._resource(self._nodes[target], to_window))
         return f"url(#{name})"
 
-    def _style_in_place(self, node: Node | None) -> Style:
+    def _style_in_place(self, node: Node | None) -> ComputedStyle:
         """Returns the style that an element has where it stands in the file, as its children inherit it."""
         if node is None:
             return self._cascade.initial
@@ -318,7 +322,7 @@ class Flattener:
             self._styles[source] = style.within(box[2:]) if box and tag_of(source) in ("svg", "symbol") else style
         return self._styles[source]
 
-    def _resource(self, node: Node, to_window: Transform, parent: Style | None = None) -> Element:
+    def _resource(self, node: Node, to_window: Transform, parent: ComputedStyle | None = None) -> Element:
         """Flattens a paint server, marker, clip, mask or filter, or one of a gradient's or a filter's parts."""
         source, style = node.etree_element, self._style_in_place(node)
         self._resources.visit()
@@ -328,13 +332,13 @@ class Flattener:
         adapt_primitive(flat, to_window)
         if flat.tag in ("pattern", "marker", "clipPath", "mask"):
             # A clip draws no strokes and may hold no groups. With no scale, `scale_stroke` makes none.
-            flat.extend(self._children(node, Parent(style, Identity.scale(flat.tag != "clipPath"))))
+            flat.extend(self._children(node, ParentState(style, Identity.scale(flat.tag != "clipPath"))))
         else:
             parts = (child for child in node.iter_children() if re.match("stop$|fe[A-Z]", tag_of(child.etree_element)))
             flat.extend([self._resource(child, to_window, style) for child in parts])
         address = href(source)
         if flat.tag == "feImage" and address.startswith("#"):
-            self._add_copy(flat, source, Parent(style, Identity))
+            self._add_copy(flat, source, ParentState(style, Identity))
         elif flat.tag == "feImage" and address:
             flat.set("href", self._resources.images.decoded(address)[0])
         elif flat.tag in _SERVERS and (template := self._linked(address, *_SERVERS)):
@@ -356,7 +360,7 @@ class Flattener:
         elif flat.tag == "mask" and flat.get("mask-type") != "alpha":
             raise cannot_draw('"color-interpolation: linearRGB" on a mask')
 
-    def _add_text(self, flat: Element, node: Node, style: Style) -> None:
+    def _add_text(self, flat: Element, node: Node, style: ComputedStyle) -> None:
         """Adds the characters and spans within a `<text>`, a `<tspan>` or a `<textPath>`."""
         write = partial(self._resources.typesetter.write, flat, style, self._font_faces)
         write(node.etree_element.text or "")
@@ -384,7 +388,7 @@ class Flattener:
         if target is None or tag_of(target) not in SHAPES:
             return None
         style = self._style_in_place(self._nodes[target])
-        path = plain(target, style, style)
+        path = copy_element(target, style, style)
         path.set("transform", matrix_text(transform_of(style, (0, 0, *style.context.viewport))))
         return path
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from fontTools.ttLib import TTFont
 
-from codescan_render.assets.svg.markup import contents
-from codescan_render.assets.svg.values import NUMBER, Refused, Tokens, function, number, parsed, split, url, word
+from codescan_render.assets.svg.markup import data_uri_bytes
+from codescan_render.assets.svg.values import NUMBER, Tokens, UnsupportedSvg, function, number, parsed, split, url, word
 from codescan_render.core.resources import PACKAGE
 
 _FONTS = PACKAGE / "fonts"
@@ -25,7 +25,7 @@ _STYLE_SUFFIX = "(?:ps)?(?:mt)?(?:regular|roman)?(?P<bold>bold)?(?P<italic>itali
 _WEIGHTS = {**NUMBER, "=normal": 400, "=bold": 700}
 
 
-class Face:
+class FontFile:
     """One font file, decompressed."""
 
     def __init__(self, data: bytes, name: str) -> None:
@@ -40,21 +40,21 @@ class Face:
             font.flavor = None
             font.save(file := io.BytesIO())
         except Exception:  # fontTools has no one error for a damaged font.
-            raise Refused(f'its embedded font "{name}" is damaged, or is not TTF, OTF, WOFF or WOFF2.') from None
+            raise UnsupportedSvg(f'its embedded font "{name}" is damaged, or is not TTF, OTF, WOFF or WOFF2.') from None
         self.data = file.getvalue()
 
 
-class Choice(NamedTuple):
-    """A face as some text uses it."""
+class FontMatch(NamedTuple):
+    """The font that matches some text, and whether its bold or italic must be synthesised."""
 
-    face: Face
+    face: FontFile
     weight: float
     """The weight to set on a variable font."""
     embolden: bool
     slant: bool
 
 
-class FontFace:
+class FontFaceRule:
     """An `@font-face` rule. Its file is read only once some text needs it."""
 
     def __init__(self, descriptors: dict[str, Tokens]) -> None:
@@ -69,67 +69,69 @@ class FontFace:
         return not self._ranges or any(each.start <= code <= each.end for each in self._ranges)
 
     def distance(self, weight: float, italic: bool) -> tuple[bool, bool, float]:
-        """Ranks the faces of a family as CSS's font matching does, with the best least."""
+        """Returns a sort key for CSS's font matching within a family. The lowest is the best match."""
         low, high = self.weights or (400, 400)
         nearest = min(max(weight, low), high)
         wrong_side = nearest < weight if weight > 500 else nearest > (500 if weight >= 400 else weight)
         return self.italic != italic, wrong_side, abs(nearest - weight)
 
     @cached_property
-    def face(self) -> Face | None:
+    def face(self) -> FontFile | None:
         """The first source that can be read. It is None if all are `local()` fonts that are not built in."""
         refusals = []
         for source, *_ in self._sources:
             try:
                 if function(source) != "local":
-                    return Face(contents(url(source) or "", "font"), self.family)
+                    return FontFile(data_uri_bytes(url(source) or "", "font"), self.family)
                 if face := _built_in(_name(split(source.arguments)[0]), 400, False):
                     return face
-            except Refused as refusal:
+            except UnsupportedSvg as refusal:
                 refusals.append(refusal)
         if refusals:
             raise refusals[0]
         return None
 
 
-def choose(letter: str, families: str, weight: float, italic: bool, rules: list[FontFace]) -> Choice:
+def match_font(letter: str, families: str, weight: float, italic: bool, rules: list[FontFaceRule]) -> FontMatch:
     """Returns the first font in a `font-family` that has the character. A symbol may come from any built-in font."""
     names = [_name(part) for part in split(parsed(families))]
     found = False
-    for choice in _candidates(ord(letter), names, weight, italic, rules):
+    for font_match in _candidates(ord(letter), names, weight, italic, rules):
         found = True
-        if ord(letter) in choice.face.characters:
-            return choice
+        if ord(letter) in font_match.face.characters:
+            return font_match
     advice = "Convert its text to outlines, or embed the font."
     if not found and not any(rule.family == name and rule.face for rule in rules for name in names):
-        raise Refused(f'its text is set in "{names[0]}", which is neither inside it nor built in. {advice}')
+        raise UnsupportedSvg(f'its text is set in "{names[0]}", which is neither inside it nor built in. {advice}')
     if not letter.isalnum():
-        for choice in _candidates(ord(letter), [*_STAND_INS, *_OWN], weight, italic, []):
-            if ord(letter) in choice.face.characters or not letter.isprintable():
-                return choice
-    raise Refused(f'no font of its text in "{names[0]}" has "{letter}". {advice}')
+        for font_match in _candidates(ord(letter), [*_STAND_INS, *_OWN], weight, italic, []):
+            if ord(letter) in font_match.face.characters or not letter.isprintable():
+                return font_match
+    raise UnsupportedSvg(f'no font of its text in "{names[0]}" has "{letter}". {advice}')
 
 
-def _candidates(code: int, names: list[str], weight: float, italic: bool, rules: list[FontFace]) -> Iterator[Choice]:
+def _candidates(
+    code: int, names: list[str], weight: float, italic: bool, rules: list[FontFaceRule]
+) -> Iterator[FontMatch]:
     """Yields each font of those families in order, unless its `unicode-range` leaves out the character."""
 
-    def choice(face: Face, weights: tuple[float, float] | None = None, is_italic: bool = False) -> Choice:
+    def font_match(face: FontFile, weights: tuple[float, float] | None = None, is_italic: bool = False) -> FontMatch:
         low, high = weights or (1, 1000)
         is_bold = face.is_bold or (high >= 600 if weights else "wght" in face.axes)
         slant = italic and not is_italic and not face.is_italic
-        return Choice(face, min(max(weight, low), high), weight >= 600 and not is_bold, slant)
+        return FontMatch(face, min(max(weight, low), high), weight >= 600 and not is_bold, slant)
 
     for name in names:
         family = [rule for rule in reversed(rules) if rule.family.lower() == name.lower()]
         best = min((rule.distance(weight, italic) for rule in family), default=None)
         for rule in family:
             if rule.distance(weight, italic) == best and rule.covers(code) and rule.face:
-                yield choice(rule.face, rule.weights, rule.italic)
+                yield font_match(rule.face, rule.weights, rule.italic)
         if not family and (face := _built_in(name, weight, italic)):
-            yield choice(face)
+            yield font_match(face)
 
 
-def _built_in(name: str, weight: float, italic: bool) -> Face | None:
+def _built_in(name: str, weight: float, italic: bool) -> FontFile | None:
     key = re.sub("[^a-z0-9]", "", name.lower())
     for family, names in _STAND_INS.items():
         if found := re.fullmatch(f"(?:{names}){_STYLE_SUFFIX}", key):
@@ -141,8 +143,8 @@ def _built_in(name: str, weight: float, italic: bool) -> Face | None:
 
 
 @cache
-def _file(name: str) -> Face:
-    return Face((_FONTS / f"{name}.ttf").read_bytes(), name)
+def _file(name: str) -> FontFile:
+    return FontFile((_FONTS / f"{name}.ttf").read_bytes(), name)
 
 
 def _name(tokens: Tokens) -> str:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from codescan_render.assets.svg.colours import colour, in_srgb
-from codescan_render.assets.svg.properties import Context, computed
+from codescan_render.assets.svg.properties import ValueContext, computed
 from codescan_render.assets.svg.transforms import position
 from codescan_render.assets.svg.values import DEGREES, Token, Tokens, Units, function, number, split, word
 from codescan_render.core.units import Point
@@ -17,7 +17,7 @@ _SIDES = {"left": (-1, 0), "right": (1, 0), "top": (0, -1), "bottom": (0, 1)}
 Field = NDArray[np.floating]
 
 
-def gradient_picture(gradient: Token, size: Point, side: int, context: Context, opacity: float = 1) -> Image.Image:
+def gradient_picture(gradient: Token, size: Point, side: int, context: ValueContext, opacity: float = 1) -> Image.Image:
     """Returns a gradient over a box of that size, `side` pixels square. Raises one of `INVALID` if it cannot."""
     kind, parts = function(gradient), split(gradient.arguments)
     form = [] if computed("color", parts[0][0].serialize(), context) else parts.pop(0)
@@ -38,7 +38,7 @@ def gradient_picture(gradient: Token, size: Point, side: int, context: Context, 
     return Image.fromarray(pixels, "RGBa").convert("RGBA")
 
 
-def _places(kind: str, form: Tokens, xs: Field, ys: Field, size: Point, context: Context) -> tuple[Field, Units]:
+def _places(kind: str, form: Tokens, xs: Field, ys: Field, size: Point, context: ValueContext) -> tuple[Field, Units]:
     """Returns how far along the gradient each pixel is, and the units in which its stops are placed."""
     form, centre, *_ = *split(form, "at"), []
     words, (width, height) = [word(token) for token in form], size

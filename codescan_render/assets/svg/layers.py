@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, SubElement
 
 from fontTools.misc.transform import Identity, Transform
 
-from codescan_render.assets.svg.geometry import of_contents, of_element
 from codescan_render.assets.svg.properties import INHERITED
+from codescan_render.assets.svg.shapes import contents_transform, own_transform
 from codescan_render.assets.svg.transforms import matrix_text
 from codescan_render.assets.svg.values import cannot_draw
 from codescan_render.core.units import Size
@@ -20,22 +20,24 @@ _MOST_MARGIN = 2048
 def is_layered(root: Element) -> bool:
     """Whether resvg would draw a flattened SVG wrongly, or might, unless it is `composed`."""
     layers = sum(_is_layer(each) or each.tag in ("svg", "marker") for each in root.iterfind(".//*"))
-    return layers > 3 or any(map(_adds, root.iter()))  # One of them is the root's viewport, which does not clip.
+    return layers > 3 or any(
+        map(_is_plus_lighter, root.iter())
+    )  # One of them is the root's viewport, which does not clip.
 
 
 def composed(root: Element, size: Size) -> list[Element]:
     """Returns the contents of a canvas of that size that shows a flattened root.
 
-    resvg bounds each layer by a box that it forgets to move with the layer around it, so the third of three layers
-    that reach far up or left is lost. Within an `<feImage>` that box starts at the picture's own corner, and nothing
-    is. It also ends there, so filters and patterns, which read what is off the canvas, get a margin.
+    resvg clips each layer to a box that it does not offset by the enclosing layer, so a third nested layer that reaches
+    far up or left is lost. Within an `<feImage>` that box starts at the picture's corner, and nothing is lost. Nothing
+    is drawn outside that box, so it gets a margin if filters or patterns may read what is off the canvas.
     """
     if not is_layered(root):
         return [root]
     reads_outside = any("filter" in each.attrib or each.tag == "pattern" for each in root.iter())
     canvas = _Canvas(size, min(2 * max(size), _MOST_MARGIN) * reads_outside)
-    canvas.add_light(root, Identity, 0)
-    if any(map(_adds, root.iter())):
+    canvas.rewrite_plus_lighter(root, Identity, 0)
+    if any(map(_is_plus_lighter, root.iter())):
         raise cannot_draw('"plus-lighter" within what a <use>, a mask, a pattern or a marker draws')
     return [canvas.defs, Element("g", filter=canvas.filter_showing([root], canvas.margin))]
 
@@ -57,18 +59,20 @@ class _Canvas:
             SubElement(effect, "feComposite", in2="SourceGraphic", operator="arithmetic", k2="1", k3="1")
         return f"url(#{name}f)"
 
-    def add_light(self, group: Element, matrix: Transform, margin: int, inherited: Element | None = None) -> None:
+    def rewrite_plus_lighter(
+        self, group: Element, matrix: Transform, margin: int, inherited: Element | None = None
+    ) -> None:
         """Rewrites each `plus-lighter` element in a group as a filter on all that is under it in its layer."""
-        matrix = of_contents(group, matrix)
+        matrix = contents_transform(group, matrix)
         margin = self.margin if "filter" in group.attrib else margin
         paints = Element("g", inherited.attrib if inherited is not None else {})
         paints.attrib |= {name: text for name, text in group.items() if name in INHERITED}
         for child in group:
             if child.tag in ("g", "svg"):
-                self.add_light(child, matrix.transform(of_element(child)), margin, paints)
+                self.rewrite_plus_lighter(child, matrix.transform(own_transform(child)), margin, paints)
         if inherited is not None and not _is_layer(group):
             return
-        while parts := _parted(group):
+        while parts := _split_at_plus_lighter(group):
             under, light, group[:] = (list(part) for part in parts)
             if matrix.xx * matrix.yy != matrix.xy * matrix.yx:
                 source = Element("g", paints.attrib, transform=matrix_text(matrix))
@@ -78,17 +82,17 @@ class _Canvas:
                 SubElement(total, "g", transform=matrix_text(matrix)).extend(under)
 
 
-def _parted(group: Element) -> tuple[Element, Element, Element] | None:
-    """Returns copies of a group with what is under its first `plus-lighter` element, with that, and with the rest."""
+def _split_at_plus_lighter(group: Element) -> tuple[Element, Element, Element] | None:
+    """Splits a group into three copies: what is under its first `plus-lighter` element, that element, and the rest."""
     for at, child in enumerate(group):
-        if _adds(child):
+        if _is_plus_lighter(child):
             light = copy(child)
             light.attrib = child.attrib | {"style": child.attrib["style"].replace(_PLUS, "isolation:isolate")}
             unseen = Element("g", opacity="0")  # This keeps its share of the layer's bounding box.
             unseen.append(light)
             parts: tuple[Element, Element, Element] | None = Element("g"), light, unseen
         else:
-            parts = _parted(child) if child.tag in ("g", "svg") and not _is_layer(child) else None
+            parts = _split_at_plus_lighter(child) if child.tag in ("g", "svg") and not _is_layer(child) else None
         if parts:
             under, alone, over = (Element(group.tag, group.attrib) for _ in range(3))
             under[:], alone[:], over[:] = [*group[:at], parts[0]], [parts[1]], [parts[2], *group[at + 1 :]]
@@ -96,7 +100,7 @@ def _parted(group: Element) -> tuple[Element, Element, Element] | None:
     return None
 
 
-def _adds(element: Element) -> bool:
+def _is_plus_lighter(element: Element) -> bool:
     return _PLUS in element.get("style", "")
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote, unquote_to_bytes
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from codescan_render.assets.svg.values import not_inside, too_complex
+from codescan_render.assets.svg.values import external_link, too_complex
 
 SVG = "http://www.w3.org/2000/svg"
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -37,7 +37,7 @@ def parse(data: bytes) -> Element:
         raise too_complex()
     text = _text(data, "strict")
     if linked := re.search(r"""<\?xml-stylesheet[^<>]*?href\s*=\s*["']([^"'#][^"']*)""", text):
-        raise not_inside("style sheet", linked[1])
+        raise external_link("style sheet", linked[1])
     root = ElementTree.fromstring(text)
     if sum(1 for _ in root.iter()) > MOST_ELEMENTS or _copies(root, elements_by_id(root), {}) > _MOST_COPIES:
         raise too_complex()
@@ -58,11 +58,11 @@ def href(element: Element) -> str:
     return element.get("href", element.get("{http://www.w3.org/1999/xlink}href", "")).strip()
 
 
-def contents(address: str, kind: str) -> bytes:
+def data_uri_bytes(address: str, kind: str) -> bytes:
     """Returns the bytes in a `data:` address, whatever type it declares. Any other address is refused."""
     header, comma, body = address.partition(",")
     if not comma or not header.lower().startswith("data:"):
-        raise not_inside(kind, address)
+        raise external_link(kind, address)
     data = unquote_to_bytes(body)
     return base64.b64decode(data + b"==") if header.lower().rstrip().endswith("base64") else data
 

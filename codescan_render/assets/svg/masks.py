@@ -3,18 +3,18 @@
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement
 
-from codescan_render.assets.svg.cascade import Style
-from codescan_render.assets.svg.images import Images
-from codescan_render.assets.svg.markup import contents, is_svg, parse
-from codescan_render.assets.svg.properties import Context
+from codescan_render.assets.svg.cascade import ComputedStyle
+from codescan_render.assets.svg.images import EmbeddedImages
+from codescan_render.assets.svg.markup import data_uri_bytes, is_svg, parse
+from codescan_render.assets.svg.properties import ValueContext
 from codescan_render.assets.svg.transforms import Rectangle, position
-from codescan_render.assets.svg.values import Tokens, number, parsed, split, url, word, written
+from codescan_render.assets.svg.values import Tokens, number, parsed, serialised, split, url, word
 from codescan_render.core.units import Point
 
 _REPEATS = {"repeat-x": "repeat no-repeat", "repeat-y": "no-repeat repeat"}
 
 
-def css_mask(style: Style, box: Rectangle, painted: Rectangle, images: Images, name: str) -> Element:
+def css_mask(style: ComputedStyle, box: Rectangle, painted: Rectangle, images: EmbeddedImages, name: str) -> Element:
     """Returns a mask that is laid out in `box` and covers `painted`. Raises one of `INVALID` if it cannot."""
     mask = Element("mask", _placed(painted), id=name, maskUnits="userSpaceOnUse")
     layers = split(parsed(style("mask-image")))
@@ -27,7 +27,7 @@ def css_mask(style: Style, box: Rectangle, painted: Rectangle, images: Images, n
             continue
         address, own = images.decoded(link) if (link := url(layer)) else ("", None)
         fit = "none"
-        data = contents(link, "picture") if link else b""
+        data = data_uri_bytes(link, "picture") if link else b""
         if is_svg(data[: 1 << 16]) and "viewBox" in (root := parse(data)).attrib:
             fit = root.get("preserveAspectRatio", "xMidYMid")
             if all(map(word, sizes)) and all(root.get(side, "%").endswith("%") for side in ("width", "height")):
@@ -35,7 +35,7 @@ def css_mask(style: Style, box: Rectangle, painted: Rectangle, images: Images, n
         width, height = _tile_size(sizes, own, box[2:], style.context)
         x, y = position(place, style.context.lengths(), (*box[:2], box[2] - width, box[3] - height))
         tile, area = (x, y, width, height), [x, y, width, height]
-        for axis, each in enumerate((_REPEATS.get(written(repeat), written(repeat)).split() * 2)[:2]):
+        for axis, each in enumerate((_REPEATS.get(serialised(repeat), serialised(repeat)).split() * 2)[:2]):
             if {"repeat": True, "no-repeat": False}[each]:
                 area[axis::2] = painted[axis::2]
         address = address or images.gradient(layer, (width, height), style.context)
@@ -54,7 +54,7 @@ def _placed(box: Rectangle | list[float]) -> dict[str, str]:
     return dict(zip(("x", "y", "width", "height"), map(str, box), strict=True))
 
 
-def _tile_size(sizes: Tokens, own: Point | None, area: Point, context: Context) -> Point:
+def _tile_size(sizes: Tokens, own: Point | None, area: Point, context: ValueContext) -> Point:
     """Evaluates `mask-size` for a picture of its `own` size, or for a gradient, which has none."""
     across, down = own or area
     if fit := {"cover": max, "contain": min}.get(word(sizes[0])):

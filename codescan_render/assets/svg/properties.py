@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from codescan_render.assets.svg import transforms
-from codescan_render.assets.svg.colours import colour, spelled
+from codescan_render.assets.svg.colours import as_hex, colour
 from codescan_render.assets.svg.values import (
     DEGREES,
+    FRACTION,
     INVALID,
     NUMBER,
-    SHARE,
     Token,
     Tokens,
     Units,
@@ -24,17 +24,17 @@ from codescan_render.assets.svg.values import (
     length_units,
     number,
     parsed,
+    serialised,
     significant,
     split,
     url,
     word,
-    written,
 )
 from codescan_render.core.units import Point
 
 
-class Context(NamedTuple):
-    """What a value may be relative to."""
+class ValueContext(NamedTuple):
+    """What an element's relative values refer to: sizes in CSS px, `currentColor` and the colour scheme."""
 
     window: Point = 300, 150
     """The picture's own size, in CSS px."""
@@ -52,7 +52,7 @@ class Context(NamedTuple):
         return {**length_units(self.font_size, self.window, self.root_font_size), "%": whole / 100}
 
 
-Compute = Callable[[Tokens, Context], str]
+Compute = Callable[[Tokens, ValueContext], str]
 
 
 class Property(NamedTuple):
@@ -64,51 +64,51 @@ def _one_of(keywords: str, otherwise: Compute | None = None) -> Property:
     """Returns a property with these keywords, of which the first is its initial value. "a=b" computes `a` as `b`."""
     known = {each.partition("=")[0].lower(): each.rpartition("=")[2] for each in keywords.split()}
 
-    def compute(tokens: Tokens, context: Context) -> str:
-        key = written(tokens).lower()
+    def compute(tokens: Tokens, context: ValueContext) -> str:
+        key = serialised(tokens).lower()
         return otherwise(tokens, context) if otherwise and key not in known else known[key]
 
     return Property(compute, next(iter(known.values())))
 
 
-def _as_written(tokens: Tokens, _: Context) -> str:
-    return written([tokens[0], *tokens[1:]])
+def _as_written(tokens: Tokens, _: ValueContext) -> str:
+    return serialised([tokens[0], *tokens[1:]])
 
 
-def _keywords(tokens: Tokens, context: Context) -> str:
+def _keywords(tokens: Tokens, context: ValueContext) -> str:
     return _as_written(tokens, context).lower()
 
 
-def _colour(tokens: Tokens, context: Context) -> str:
+def _colour(tokens: Tokens, context: ValueContext) -> str:
     # SVG 1.1 lets a colour for print follow the one for screens, and Inkscape writes them.
     (token,) = (each for each in tokens if function(each) not in ("icc-color", "device-cmyk"))
     if re.fullmatch("#[0-9a-f]{6}", text := token.serialize().lower()):
         return str(text)
-    return spelled(colour(token, context.colour, context.dark))
+    return as_hex(colour(token, context.colour, context.dark))
 
 
 _PLAIN_PAINT = _one_of("none currentColor context-fill context-stroke", _colour)
 
 
-def _paint(tokens: Tokens, context: Context) -> str:
+def _paint(tokens: Tokens, context: ValueContext) -> str:
     if url(tokens[0]) is not None:
-        return f"{written(tokens[:1])} {_paint(tokens[1:], context) if tokens[1:] else 'none'}"
+        return f"{serialised(tokens[:1])} {_paint(tokens[1:], context) if tokens[1:] else 'none'}"
     return _PLAIN_PAINT.compute(tokens, context)
 
 
-def _reference(tokens: Tokens, _: Context) -> str:
+def _reference(tokens: Tokens, _: ValueContext) -> str:
     if url(tokens[0]) is None:
         raise ValueError(tokens)
-    return written(tokens[:1])
+    return serialised(tokens[:1])
 
 
-def _opacity(tokens: Tokens, _: Context) -> str:
+def _opacity(tokens: Tokens, _: ValueContext) -> str:
     (token,) = tokens
-    return str(min(max(number(token, SHARE), 0), 1))
+    return str(min(max(number(token, FRACTION), 0), 1))
 
 
 def _length(axis: int | None = None, least: float = -math.inf) -> Compute:
-    def compute(tokens: Tokens, context: Context) -> str:
+    def compute(tokens: Tokens, context: ValueContext) -> str:
         (token,) = tokens
         value = number(token, context.lengths(None if axis is None else context.viewport[axis]))
         if value < least and not function(token):
@@ -118,45 +118,45 @@ def _length(axis: int | None = None, least: float = -math.inf) -> Compute:
     return compute
 
 
-def _lengths(tokens: Tokens, context: Context) -> str:
+def _lengths(tokens: Tokens, context: ValueContext) -> str:
     return " ".join(_length(least=0)([token], context) for token in tokens if word(token) != ",")
 
 
-def _in_ems(tokens: Tokens, context: Context, least: float = -math.inf) -> str:
+def _in_ems(tokens: Tokens, context: ValueContext, least: float = -math.inf) -> str:
     """Computes a length whose percentages refer to the font's size."""
     return _length(0, least)(tokens, context._replace(viewport=(context.font_size, 0)))
 
 
-def _baseline_shift(tokens: Tokens, context: Context) -> str:
+def _baseline_shift(tokens: Tokens, context: ValueContext) -> str:
     shift = {"sub": "-0.575em", "super": "0.575em"}.get(word(tokens[0]))  # Chromium shifts by half a line.
     return _in_ems(parsed(shift) if shift else tokens, context)
 
 
-def _shadows(tokens: Tokens, context: Context) -> str:
-    return _filter(parsed(" ".join(f"drop-shadow({written(shadow)})" for shadow in split(tokens))), context)
+def _shadows(tokens: Tokens, context: ValueContext) -> str:
+    return _filter(parsed(" ".join(f"drop-shadow({serialised(shadow)})" for shadow in split(tokens))), context)
 
 
-def _number(tokens: Tokens, _: Context) -> str:
+def _number(tokens: Tokens, _: ValueContext) -> str:
     (token,) = tokens
     return str(number(token, NUMBER))
 
 
-def _font_size(tokens: Tokens, context: Context) -> str:
+def _font_size(tokens: Tokens, context: ValueContext) -> str:
     factor = {"larger": 1.2, "smaller": 1 / 1.2}.get(word(tokens[0]))
     return str(context.font_size * factor) if factor else _in_ems(tokens, context, least=0)
 
 
-def _transform(tokens: Tokens, context: Context) -> str:
-    transforms.of_functions(tokens, context.lengths(), (1, 1))
-    return written(tokens)
+def _transform(tokens: Tokens, context: ValueContext) -> str:
+    transforms.from_functions(tokens, context.lengths(), (1, 1))
+    return serialised(tokens)
 
 
-def _filter(tokens: Tokens, context: Context) -> str:
+def _filter(tokens: Tokens, context: ValueContext) -> str:
     def argument(name: str, token: Token) -> str:
         if name == "hue-rotate":
             return f"{number(token, DEGREES)}deg"
         if name in ("brightness", "contrast", "grayscale", "invert", "opacity", "saturate", "sepia"):
-            return str(number(token, SHARE))
+            return str(number(token, FRACTION))
         with suppress(*INVALID):
             return f"{number(token, context.lengths())}px"
         return _colour([token], context)
@@ -170,12 +170,12 @@ def _filter(tokens: Tokens, context: Context) -> str:
     )
 
 
-def _clip_path(tokens: Tokens, context: Context) -> str:
+def _clip_path(tokens: Tokens, context: ValueContext) -> str:
     is_shape = any(function(token) or word(token).endswith("-box") for token in tokens)
-    return written(tokens) if is_shape else _reference(tokens, context)
+    return serialised(tokens) if is_shape else _reference(tokens, context)
 
 
-def _path(tokens: Tokens, _: Context) -> str:
+def _path(tokens: Tokens, _: ValueContext) -> str:
     (token,) = tokens
     if function(token) != "path":
         raise ValueError(token)
@@ -258,7 +258,7 @@ UNDRAWN = {
 }
 """The properties that cannot be drawn on any element, each with its initial value."""
 BOX = dict.fromkeys(("background-image", "border", "padding", "box-shadow"), "none")
-"""The like, for those that apply only to the CSS box of the root."""
+"""The properties of the root's CSS box that cannot be drawn, each with its initial value."""
 PROPERTIES = {
     **INHERITED,
     **GEOMETRY,
@@ -304,7 +304,7 @@ PROPERTIES = {
 
 
 @lru_cache(maxsize=1 << 14)
-def computed(name: str, text: str, context: Context) -> str | None:
+def computed(name: str, text: str, context: ValueContext) -> str | None:
     """Returns a property's computed value, or None if the text is not valid for it."""
     if name == "transform" and transforms.plain_matrix(text):
         return text

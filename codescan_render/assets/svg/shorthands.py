@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from codescan_render.assets.svg.properties import PROPERTIES, Context, computed
-from codescan_render.assets.svg.values import INVALID, Token, Tokens, function, parsed, split, url, word, written
+from codescan_render.assets.svg.properties import PROPERTIES, ValueContext, computed
+from codescan_render.assets.svg.values import INVALID, Token, Tokens, function, parsed, serialised, split, url, word
 
 _ALIASES = {
     "offset": "offset-path",
@@ -56,8 +56,8 @@ def longhands(name: str, text: str) -> dict[str, str]:
 
 def _background(tokens: Tokens) -> dict[str, str]:
     images = [token for token in tokens if token.type == "url" or function(token).endswith(("url", "gradient"))]
-    colours = [text for token in tokens if computed("color", text := token.serialize(), Context())]
-    return {"background-image": written(images) or "none", "background-color": "".join(colours) or "transparent"}
+    colours = [text for token in tokens if computed("color", text := token.serialize(), ValueContext())]
+    return {"background-image": serialised(images) or "none", "background-color": "".join(colours) or "transparent"}
 
 
 def _mask(tokens: Tokens) -> dict[str, str]:
@@ -72,7 +72,7 @@ def _mask(tokens: Tokens) -> dict[str, str]:
             found.setdefault(f"mask-{name}", []).append(token)
         layers.append(found)
     return {
-        name: ",".join(written(each.get(name, [])) or PROPERTIES[name].initial for each in layers)
+        name: ",".join(serialised(each.get(name, [])) or PROPERTIES[name].initial for each in layers)
         for name in _SHORTHANDS["mask"]
         if any(name in each for each in layers)
     }
@@ -83,12 +83,12 @@ def _font(tokens: Tokens) -> dict[str, str]:
     for at, token in enumerate(tokens):
         text = token.serialize()
         names = "font-style", "font-weight", "font-stretch", "font-size"
-        fitting = (name for name in names if computed(name, text, Context()))
+        fitting = (name for name in names if computed(name, text, ValueContext()))
         name = "font-variant-caps" if text == "small-caps" else next(fitting, "")
         found[name] = text
         if name == "font-size":
             family = tokens[at + (3 if word(tokens[at + 1]) == "/" else 1) :]
-            return {name: text for name, text in found.items() if name} | {"font-family": written(family)}
+            return {name: text for name, text in found.items() if name} | {"font-family": serialised(family)}
     raise ValueError(tokens)
 
 

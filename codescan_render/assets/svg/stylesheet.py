@@ -12,25 +12,25 @@ import cssselect2  # type: ignore[import-untyped]
 import tinycss2  # type: ignore[import-untyped]
 from tinycss2.serializer import serialize_string_value  # type: ignore[import-untyped]
 
-from codescan_render.assets.svg.properties import Context, computed
+from codescan_render.assets.svg.properties import ValueContext, computed
 from codescan_render.assets.svg.shorthands import longhands
 from codescan_render.assets.svg.values import (
     INVALID,
     Token,
     Tokens,
-    bounded,
     cannot_draw,
+    external_link,
     function,
     length_units,
-    not_inside,
     number,
     parsed,
+    serialised,
     significant,
     split,
     too_complex,
     url,
+    within_size_limit,
     word,
-    written,
 )
 from codescan_render.core.units import Point
 
@@ -63,7 +63,7 @@ class Scope(NamedTuple):
     limits: list[Token]
 
 
-class Rule(NamedTuple):
+class StyleRule(NamedTuple):
     layer: tuple[float, ...]
     """The rule's place in the order of `@layer`s, where the greater wins."""
     declarations: list[Declaration]
@@ -74,7 +74,7 @@ def declarations_in(nodes: Iterable[Token]) -> list[Declaration]:
     return [
         Declaration(
             node.name if node.name.startswith("--") else node.lower_name,
-            written(significant(node.value)),
+            serialised(significant(node.value)),
             node.important,
         )
         for node in nodes
@@ -84,15 +84,15 @@ def declarations_in(nodes: Iterable[Token]) -> list[Declaration]:
 
 @lru_cache(maxsize=1024)
 def style_attribute(text: str) -> list[Declaration]:
-    return declarations_in(tinycss2.parse_blocks_contents(bounded(text)))
+    return declarations_in(tinycss2.parse_blocks_contents(within_size_limit(text)))
 
 
-class Stylesheet:
+class CssRules:
     """All the rules of a picture whose size is `window`."""
 
     def __init__(self, sheets: Iterable[str], window: Point) -> None:
         self.matcher = cssselect2.Matcher()
-        """The style rules, each a `Rule`."""
+        """The style rules, each a `StyleRule`."""
         self.font_faces: list[dict[str, Tokens]] = []
         self.keyframes: dict[str, dict[float, list[Declaration]]] = {}
         """The declarations of each animation, by their percentage."""
@@ -111,7 +111,7 @@ class Stylesheet:
             order = *(self._layers[layer[: depth + 1]] for depth in range(len(layer))), float("inf")
             for compiled in self._compiled(selector):
                 if not compiled.pseudo_element:
-                    self.matcher.add_selector(compiled, Rule(order, declarations, self._scope))
+                    self.matcher.add_selector(compiled, StyleRule(order, declarations, self._scope))
         for node in nodes:
             if node.type == "qualified-rule":
                 self._read(tinycss2.parse_blocks_contents(node.content), _nested(node.prelude, selector), layer)
@@ -128,7 +128,7 @@ class Stylesheet:
                 self._read(contents, selector, layer)
             case "layer":
                 for name in split(prelude):
-                    path = *layer, *([written(part) for part in split(name, ".")] if name else [rule])
+                    path = *layer, *([serialised(part) for part in split(name, ".")] if name else [rule])
                     for depth in range(len(path)):
                         self._layers.setdefault(path[: depth + 1], len(self._layers))
                 self._read(contents, selector, path)
@@ -159,10 +159,10 @@ class Stylesheet:
                 raise cannot_draw("CSS's @container")
 
     def _import(self, address: str) -> None:
-        """Refuses a linked sheet. A font service's only links to fonts, which matters only to text in them."""
+        """Refuses an `@import`. One from a font service is noted instead, and refused only if text uses its fonts."""
         families = parse_qs(urlsplit(address).query).get("family")
         if not families:
-            raise not_inside("style sheet", address)
+            raise external_link("style sheet", address)
         for family in "|".join(families).split("|"):
             name, link = (serialize_string_value(text) for text in (family.partition(":")[0], address))
             self.font_faces.append({"font-family": parsed(f'"{name}"'), "src": parsed(f'url("{link}")')})
@@ -184,7 +184,7 @@ class Stylesheet:
         width, height = self._window
         sizes = {"width": width, "height": height, "aspect-ratio": width / height, "resolution": 1, "color": 8}
         features = _MEDIA_FEATURES | {"orientation": "landscape" if width > height else "portrait"}
-        text = written(significant(token.content)).lower().replace("device-pixel-ratio", "resolution")
+        text = serialised(significant(token.content)).lower().replace("device-pixel-ratio", "resolution")
         name, colon, value = (part.strip() for part in re.sub("-webkit-|device-|any-", "", text).partition(":"))
         if name in features:
             return features[name] == value if colon else features[name] not in ("none", "no-preference")
@@ -204,7 +204,9 @@ class Stylesheet:
             return function(token) == "selector" and bool(self._compiled(tinycss2.serialize(token.arguments)))
         return any(
             not name.startswith(("-moz-", "-ms-"))
-            and ("var(" in text or all(computed(*longhand, Context()) for longhand in longhands(name, text).items()))
+            and (
+                "var(" in text or all(computed(*longhand, ValueContext()) for longhand in longhands(name, text).items())
+            )
             for name, text, _ in style_attribute(tinycss2.serialize(token.content))
         )
 

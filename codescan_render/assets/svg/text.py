@@ -1,7 +1,7 @@
 """Splits text into runs of one font each, and makes a font file for each such font.
 
 resvg then has no choice to make. What it cannot do to a font is done to the file: OpenType features, and the bold and
-italic that a browser makes up for a family that has none.
+italic that a browser synthesises for a family that has none.
 """
 
 import io
@@ -23,8 +23,8 @@ from fontTools.ttLib import TTFont
 from fontTools.ttLib.tables import otTables
 
 from codescan_render.assets.svg.attributes import require_initial
-from codescan_render.assets.svg.cascade import Style
-from codescan_render.assets.svg.fonts import Choice, FontFace, choose
+from codescan_render.assets.svg.cascade import ComputedStyle
+from codescan_render.assets.svg.fonts import FontFaceRule, FontMatch, match_font
 from codescan_render.assets.svg.markup import XML_SPACE
 from codescan_render.assets.svg.transforms import numbers
 from codescan_render.assets.svg.values import Tokens, cannot_draw, parsed, split, too_complex, word
@@ -52,13 +52,15 @@ _BIDI = {
 }
 """For each `unicode-bidi`, the controls that open it left to right and right to left, and the one that closes it."""
 _SMALL_CAPS, _SLANT, _EMBOLDENING = 0.7, 0.25, 1 / 32
-"""Chromium's size for the small capitals that it makes up, its slope for italics, and the ems that it adds for bold."""
+"""Chromium's scale for synthetic small capitals, its slope for synthetic italics, and its ems of synthetic bold."""
 _MOST_CHARACTERS = 50_000
 _CASES: dict[str, Callable[[str], str]] = {"none": str, "uppercase": str.upper, "lowercase": str.lower}
 
 
-class Instance(NamedTuple):
-    choice: Choice
+class FontInstance(NamedTuple):
+    """A matched font with its OpenType features. Each one becomes a font file for resvg."""
+
+    font_match: FontMatch
     features: frozenset[str]
 
 
@@ -66,12 +68,12 @@ class Typesetter:
     """Collects the fonts that one picture's text needs."""
 
     def __init__(self) -> None:
-        self._used: dict[Instance, tuple[str, set[str]]] = {}
+        self._used: dict[FontInstance, tuple[str, set[str]]] = {}
         self._characters, self._ends_in_space = 0, False
         self._last: tuple[Element, str] | None = None
         """The element, and its "text" or "tail", that holds the current text's last character."""
 
-    def write(self, flat: Element, style: Style, rules: list[FontFace], text: str) -> None:
+    def write(self, flat: Element, style: ComputedStyle, rules: list[FontFaceRule], text: str) -> None:
         """Appends characters to a text element or a span, with a span of its own for each run in another font."""
         flat.set(XML_SPACE, "preserve")  # resvg's own collapsing drops a space that starts a span.
         collapses, text = style("white-space") != "pre", re.sub("[\n\r\t]", " ", text)
@@ -101,7 +103,7 @@ class Typesetter:
             setattr(*self._last, getattr(*self._last)[::-1].replace(" ", "", 1)[::-1])
         self._last = None
 
-    def _runs(self, text: str, style: Style, rules: list[FontFace]) -> Iterator[tuple[str, dict[str, str]]]:
+    def _runs(self, text: str, style: ComputedStyle, rules: list[FontFaceRule]) -> Iterator[tuple[str, dict[str, str]]]:
         """Yields each run of the text, and the attributes that set its font."""
         self._characters += len(text.strip())
         if self._characters > _MOST_CHARACTERS:
@@ -116,32 +118,34 @@ class Typesetter:
         for letter in dict.fromkeys(text):
             # White space that only lays out the file needs no font of the text's own.
             families = style("font-family") + (", serif" if letter.isspace() else "")
-            choice = choose(letter, families, weight, italic, rules)
-            choice = choice._replace(
-                embolden=choice.embolden and "weight" in synthesis, slant=choice.slant and "style" in synthesis
+            font_match = match_font(letter, families, weight, italic, rules)
+            font_match = font_match._replace(
+                embolden=font_match.embolden and "weight" in synthesis, slant=font_match.slant and "style" in synthesis
             )
-            is_small = "smcp" in features and "smcp" not in choice.face.features
-            fonts[letter] = choice, is_small and (letter.islower() or ("c2sc" in features and letter.isupper()))
-        for (choice, is_small), letters in groupby(text, fonts.__getitem__):
+            is_small = "smcp" in features and "smcp" not in font_match.face.features
+            fonts[letter] = font_match, is_small and (letter.islower() or ("c2sc" in features and letter.isupper()))
+        for (font_match, is_small), letters in groupby(text, fonts.__getitem__):
             run = "".join(letter.upper() if is_small else letter for letter in letters)
-            instance = Instance(choice, frozenset(each for each in features if each[-4:] in choice.face.features))
+            instance = FontInstance(
+                font_match, frozenset(each for each in features if each[-4:] in font_match.face.features)
+            )
             family, used = self._used.setdefault(instance, (f"font{len(self._used)}", set()))
             used.update(run, " ")
             attributes = {"font-family": family, "font-size": str(size * _SMALL_CAPS if is_small else size)}
-            if choice.face.axes:
+            if font_match.face.axes:
                 attributes["font-style"] = (
-                    "normal" if not italic else "oblique" if "slnt" in choice.face.axes else "italic"
+                    "normal" if not italic else "oblique" if "slnt" in font_match.face.axes else "italic"
                 )
                 own = style.values.get("font-variation-settings", "").replace("normal", "")
-                attributes["font-variation-settings"] = own if "wght" in own else f'"wght" {choice.weight},{own}'
+                attributes["font-variation-settings"] = own if "wght" in own else f'"wght" {font_match.weight},{own}'
             yield run, attributes
 
     def files(self) -> Iterator[bytes]:
         """Yields each font, under the family name that its runs ask for."""
-        for (choice, features), (family, used) in self._used.items():
-            font = TTFont(io.BytesIO(choice.face.data), recalcTimestamp=False)
-            if choice.embolden or choice.slant:
-                font = _synthesised(font, choice, "".join(used))
+        for (font_match, features), (family, used) in self._used.items():
+            font = TTFont(io.BytesIO(font_match.face.data), recalcTimestamp=False)
+            if font_match.embolden or font_match.slant:
+                font = _synthesised(font, font_match, "".join(used))
             if features and "GSUB" in font:
                 _fix_features(font["GSUB"].table, features)
             if "post" in font:  # Chromium rules its lines a tenth of an em thick, whatever the font says.
@@ -152,7 +156,7 @@ class Typesetter:
             yield file.getvalue()
 
 
-def set_direction(flat: Element, style: Style) -> None:
+def set_direction(flat: Element, style: ComputedStyle) -> None:
     """Writes `direction` and `unicode-bidi` into a finished text or span, as an anchor and Unicode's bidi controls.
 
     resvg sets every chunk, which is the text from one given position to the next, as a left-to-right paragraph.
@@ -162,7 +166,7 @@ def set_direction(flat: Element, style: Style) -> None:
     starts_chunk = flat.tag != "tspan" or bool({"x", "y"} & flat.attrib.keys())
     slots = [(element, part) for element, part in _slots(flat) if getattr(element, part)]
     reverses = is_rtl or any(bidirectional(letter) in ("R", "AL") for letter in "".join(flat.itertext()))
-    # A chunk's control is its leftmost character, so it also brings `dx` and `dy` to bear on the whole of it.
+    # A chunk's bidi control is its leftmost character, so `dx` and `dy` then shift the whole chunk.
     *openings, closing = _BIDI.get(style("unicode-bidi"), _BIDI["embed"] if starts_chunk else ("", "", ""))
     if not slots or not reverses:
         return
@@ -181,12 +185,12 @@ def set_direction(flat: Element, style: Style) -> None:
             setattr(*slot, getattr(*slot) + "\u200f")
 
 
-def paints(style: Style) -> Element:
+def paints(style: ComputedStyle) -> Element:
     return Element("tspan", {name: style(name) for name in ("fill", "fill-opacity", "stroke", "stroke-width")})
 
 
 def paint_decoration(flat: Element, own: dict[str, str], lines: dict[str, str]) -> None:
-    """Gives a text the paint of the group that underlines it, where resvg looks for that, and its spans their own."""
+    """Paints an underline as the group that sets it. The text takes the paint `lines`, and its spans keep `own`."""
     if own == lines or "textLength" in flat.attrib:
         return
     kept = own | {name: flat.attrib[name] for name in ("dominant-baseline", "alignment-baseline")}
@@ -209,7 +213,7 @@ def _slots(element: Element) -> Iterator[tuple[Element, str]]:
         yield child, "tail"
 
 
-def span_style(style: Style, parent: Style) -> Style:
+def span_style(style: ComputedStyle, parent: ComputedStyle) -> ComputedStyle:
     """Returns a span's style with its opacity in its paints, since resvg gives a span no layer of its own."""
     require_initial(style, "filter", "mask-image", "clip-path")
     if style("text-shadow") != parent("text-shadow"):
@@ -219,13 +223,13 @@ def span_style(style: Style, parent: Style) -> Style:
     return style._replace(values=style.values | faded)
 
 
-def text_shadows(style: Style) -> Tokens:
+def text_shadows(style: ComputedStyle) -> Tokens:
     """Returns `text-shadow` as `drop-shadow()` filters. Its blur is two standard deviations, and theirs is one."""
     shadows = style.values.get("text-shadow", "").replace("none", "")
     return parsed(re.sub(r"(px \S+px )(\S+)px", lambda found: f"{found[1]}{float(found[2]) / 2}px", shadows))
 
 
-def _features(style: Style) -> set[str]:
+def _features(style: ComputedStyle) -> set[str]:
     keywords = " ".join(style(f"font-variant-{kind}") for kind in ("caps", "ligatures", "numeric")).split()
     features = {feature for keyword in keywords for feature in _VARIANTS.get(keyword, "").split()}
     if float(style("letter-spacing")):
@@ -252,16 +256,16 @@ def _fix_features(gsub: otTables.GSUB, features: frozenset[str]) -> None:
             records.append(required)
 
 
-def _synthesised(font: TTFont, choice: Choice, text: str) -> TTFont:
+def _synthesised(font: TTFont, font_match: FontMatch, text: str) -> TTFont:
     """Returns the glyphs that the text needs, emboldened or slanted, as a static TrueType font."""
     subsetter = Subsetter(Options(layout_features=["*"], hinting=False))
     subsetter.populate(text=text)
     subsetter.subset(font)
     font.save(file := io.BytesIO())
     source = uharfbuzz.Font(uharfbuzz.Face(file.getvalue()))
-    source.set_variations({"wght": choice.weight})
-    source.synthetic_bold = _EMBOLDENING * choice.embolden, _EMBOLDENING * choice.embolden, True
-    source.synthetic_slant = _SLANT * choice.slant
+    source.set_variations({"wght": font_match.weight})
+    source.synthetic_bold = _EMBOLDENING * font_match.embolden, _EMBOLDENING * font_match.embolden, True
+    source.synthetic_slant = _SLANT * font_match.slant
     lowered = Offset(0, -source.synthetic_bold[1] * source.face.upem / 2)  # HarfBuzz emboldens only upwards.
     glyphs, advances = {}, {}
     for index, name in enumerate(font.getGlyphOrder()):

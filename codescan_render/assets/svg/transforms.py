@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 
 from codescan_render.assets.svg.values import (
     DEGREES,
+    FRACTION,
     NUMBER,
-    SHARE,
     Tokens,
     Units,
     cannot_draw,
     function,
     number,
     parsed,
+    serialised,
     split,
     word,
-    written,
 )
 from codescan_render.core.units import Point
 
@@ -63,25 +63,25 @@ def plain_matrix(text: str) -> Transform | None:
     return Transform(*numbers(text)) if re.fullmatch(rf"matrix\((?:{DECIMAL},){{5}}{DECIMAL}\)", text) else None
 
 
-def of_style(style: Mapping[str, str], units: Units, box: Rectangle, motion: Transform | None = None) -> Transform:
+def from_style(style: Mapping[str, str], units: Units, box: Rectangle, motion: Transform | None = None) -> Transform:
     """Returns what all of an element's transform properties do together, where `box` is their reference box."""
     functions = []
     if "translate" in style:
-        functions.append(f"translate({','.join(written([each]) for each in parsed(style['translate'])[:2])})")
+        functions.append(f"translate({','.join(serialised([each]) for each in parsed(style['translate'])[:2])})")
     if "rotate" in style:
-        *axis, angle = (written([each]) for each in parsed(style["rotate"]))
+        *axis, angle = (serialised([each]) for each in parsed(style["rotate"]))
         functions.append(f"rotate3d({','.join(axis)},{angle})" if axis[1:] else f"rotate{''.join(axis)}({angle})")
     if "scale" in style:
-        functions.append(f"scale({','.join(written([each]) for each in parsed(style['scale'])[:2])})")
+        functions.append(f"scale({','.join(serialised([each]) for each in parsed(style['scale'])[:2])})")
     x, y = position(parsed(style.get("transform-origin", "0 0"))[:2], units, box)
     if motion is not None:
         functions += f"translate({-x}px,{-y}px)", matrix_text(motion)
-    matrix = of_functions(parsed(" ".join([*functions, style.get("transform", "")])), units, box[2:])
+    matrix = from_functions(parsed(" ".join([*functions, style.get("transform", "")])), units, box[2:])
     return Transform().translate(x, y).transform(matrix).translate(-x, -y)
 
 
 def position(tokens: Tokens, units: Units, box: Rectangle) -> Point:
-    """Returns the point of a box that up to two lengths or keywords name."""
+    """Evaluates a CSS position, of up to two lengths or keywords, within a box."""
     x, y = [*tokens, *parsed("center center")][:2]
     if word(x) in ("top", "bottom") or word(y) in ("left", "right"):
         x, y = y, x
@@ -89,7 +89,7 @@ def position(tokens: Tokens, units: Units, box: Rectangle) -> Point:
     return box[0] + number(x, across), box[1] + number(y, down)
 
 
-def of_functions(tokens: Tokens, units: Units, size: Point) -> Transform:
+def from_functions(tokens: Tokens, units: Units, size: Point) -> Transform:
     """Multiplies CSS's transform functions in three dimensions, and returns the result as it is seen from the front."""
     matrix = np.eye(4)
     for token in tokens:
@@ -119,7 +119,7 @@ def _matrix(name: str, arguments: Tokens, units: Units, size: Point) -> NDArray[
                 matrix[axis, 3] = number(each, {**units, "%": (*size, 0)[axis] / 100})
         case "scale":
             for axis, each in zip(axes, arguments, strict=True):
-                matrix[axis, axis] = number(each, SHARE)
+                matrix[axis, axis] = number(each, FRACTION)
             if name == kind and len(arguments) == 1:
                 matrix[1, 1] = matrix[0, 0]
         case "skew":
@@ -143,7 +143,7 @@ def view_box(attributes: Mapping[str, str]) -> Rectangle | None:
     return (box[0], box[1], box[2], box[3]) if len(box) == 4 and all(0 < side < math.inf for side in box[2:]) else None
 
 
-def of_view_box(attributes: Mapping[str, str], size: Point) -> Transform:
+def view_box_transform(attributes: Mapping[str, str], size: Point) -> Transform:
     """Returns the transform that fits an element's `viewBox` to a viewport of that size."""
     x, y, width, height = view_box(attributes) or (0, 0, *size)
     across, down = size[0] / width, size[1] / height

@@ -20,7 +20,7 @@ Units = Mapping[str, float]
 INVALID = ValueError, LookupError, ArithmeticError, TypeError, AttributeError
 """The errors that a value raises if it does not fit its grammar. A browser ignores such a declaration."""
 NUMBER: Units = {"": 1}
-SHARE: Units = {"": 1, "%": 0.01}
+FRACTION: Units = {"": 1, "%": 0.01}
 DEGREES: Units = {"": 1, "deg": 1, "grad": 0.9, "rad": 180 / math.pi, "turn": 360}
 
 _PIXELS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "q": 96 / 101.6, "in": 96}
@@ -48,29 +48,31 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 _RADIANS = {unit: math.radians(factor) if unit else 1 for unit, factor in DEGREES.items()}
 _UNEVALUATED = "if", "sibling-index", "sibling-count", "progress", "random"
 SUBSTITUTION = re.compile(rf"(\b(var|env|attr|{'|'.join(_UNEVALUATED)})|(?<![\w-])--[\w-]+)\(", re.IGNORECASE)
-"""What a value holds if it must go through `substituted`."""
+"""Matches a value that must go through `substituted`."""
 _LONGEST_SUBSTITUTION = 1 << 16
 _MOST_CSS = 1 << 20
 """The most characters of CSS in one place, apart from the fonts and pictures that it embeds."""
 
 
-class Refused(Exception):
+class UnsupportedSvg(Exception):
     """The SVG shows something that cannot be drawn. The message names it, and says what to do."""
 
 
-def cannot_draw(what: str) -> Refused:
-    return Refused(f"{what} cannot be drawn. Flatten it in your editor, or export a PNG.")
+def cannot_draw(what: str) -> UnsupportedSvg:
+    return UnsupportedSvg(f"{what} cannot be drawn. Flatten it in your editor, or export a PNG.")
 
 
-def not_inside(kind: str, address: str) -> Refused:
-    return Refused(f'it links to the {kind} "{address:.80}", which is not inside it. Embed that, or remove the link.')
+def external_link(kind: str, address: str) -> UnsupportedSvg:
+    return UnsupportedSvg(
+        f'it links to the {kind} "{address:.80}", which is not inside it. Embed that, or remove the link.'
+    )
 
 
-def too_complex() -> Refused:
-    return Refused("the SVG is too complex. Simplify it, or export a PNG.")
+def too_complex() -> UnsupportedSvg:
+    return UnsupportedSvg("the SVG is too complex. Simplify it, or export a PNG.")
 
 
-def bounded(css: str) -> str:
+def within_size_limit(css: str) -> str:
     """Returns the text, unless it is too long to be parsed in good time."""
     if len(css) > _MOST_CSS and len(re.sub(r"base64,[\w+/=%\s]*", "", css)) > _MOST_CSS:
         raise too_complex()
@@ -79,10 +81,10 @@ def bounded(css: str) -> str:
 
 @lru_cache(maxsize=1024)
 def parsed(text: str) -> Tokens:
-    return significant(tinycss2.parse_component_value_list(bounded(text)))
+    return significant(tinycss2.parse_component_value_list(within_size_limit(text)))
 
 
-def written(tokens: Iterable[Token]) -> str:
+def serialised(tokens: Iterable[Token]) -> str:
     return " ".join(token.serialize() for token in tokens)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.assets.glb import Glb, Json
+from codescan_render.assets.gltf import Gltf, Json
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_MORPH_OFFSETS, MAX_TRIANGLES
 from codescan_render.geometry.surfaces import Geometry
@@ -18,9 +18,9 @@ Indices = NDArray[np.int64]
 AT_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 """The transform of a node or an instance that gives none."""
 MAX_JOINTS = 8
-"""The most joints that pull on one vertex, which is as many as the vertex shader blends."""
-WIRE_RADIUS = 0.002
-"""Half the thickness of a line or a point, as a share of the diagonal of its primitive's box."""
+"""The most joints that influence one vertex, which is as many as the vertex shader blends."""
+LINE_RADIUS = 0.002
+"""Half the thickness of a line or a point, as a fraction of the diagonal of its primitive's box."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,24 +41,24 @@ class MorphTargets:
         return replace(geometry, positions=positions, normals=normals, box=box_around(positions))
 
 
-def read_geometry(glb: Glb, primitive: Json, name: str, skinned: bool) -> tuple[Geometry, Indices]:
+def read_geometry(gltf: Gltf, primitive: Json, name: str, skinned: bool) -> tuple[Geometry, Indices]:
     """Reads a primitive of the mesh called `name`, with no morph target applied.
 
     Also returns the stored vertex that each of the geometry's was made from, since lines and points become solids.
     """
-    attributes, faces = glb.primitive(primitive, name)
+    attributes, faces = gltf.primitive(primitive, name)
     sources = np.arange(len(attributes["POSITION"]))
     if faces.shape[1] < 3 and len(faces):
         if len(faces) > MAX_TRIANGLES // 6:
-            raise BadInput(f'{glb.path}: mesh "{name}" has more than {MAX_TRIANGLES // 6:,} lines or points.')
-        sources, offsets, faces = _wires(attributes["POSITION"], faces)
+            raise BadInput(f'{gltf.path}: mesh "{name}" has more than {MAX_TRIANGLES // 6:,} lines or points.')
+        sources, offsets, faces = _prisms(attributes["POSITION"], faces)
         attributes = {key: values[sources] for key, values in attributes.items()}
         attributes["POSITION"] += offsets
     index = primitive["attributes"]["POSITION"]
-    accessor = glb.json["accessors"][index]
-    # The page measures stacks and glass by the declared bounds, which Draco's rounding leaves slightly off the points.
+    accessor = gltf.json["accessors"][index]
+    # The page measures stacks and screens by the declared bounds, which differ slightly from Draco's rounded points.
     box = (
-        glb.scaled(index, [accessor["min"], accessor["max"]])
+        gltf.scaled(index, [accessor["min"], accessor["max"]])
         if "min" in accessor
         else box_around(attributes["POSITION"])
     )
@@ -86,9 +86,9 @@ def read_geometry(glb: Glb, primitive: Json, name: str, skinned: bool) -> tuple[
     return geometry, sources
 
 
-def _wires(positions: Array, ends: Indices) -> tuple[Indices, Array, Indices]:
+def _prisms(positions: Array, ends: Indices) -> tuple[Indices, Array, Indices]:
     """Returns a thin prism for each of the (n, 2) lines or (n, 1) points: its vertices, their offsets and its faces."""
-    ends, radius = ends[:, [0, -1]], WIRE_RADIUS * math.dist(*box_around(positions))
+    ends, radius = ends[:, [0, -1]], LINE_RADIUS * math.dist(*box_around(positions))
     spans = positions[ends[:, 1]] - positions[ends[:, 0]]
     along = unit(np.where(spans.any(axis=1, keepdims=True), spans, (1, 1, 1)))
     across = unit(np.cross(along, np.eye(3)[np.abs(along).argmin(axis=1)]))
@@ -99,21 +99,21 @@ def _wires(positions: Array, ends: Indices) -> tuple[Indices, Array, Indices]:
     return ends.repeat(3), offsets.reshape(-1, 3), faces.reshape(-1, 3)
 
 
-def read_morph_targets(glb: Glb, primitive: Json, sources: Indices, copies: int) -> MorphTargets:
+def read_morph_targets(gltf: Gltf, primitive: Json, sources: Indices, copies: int) -> MorphTargets:
     """Reads a primitive's targets for the vertices that `read_geometry` gave, of which `copies` will be made."""
     targets, vertices = primitive["targets"], len(sources)
     if len(targets) * vertices * copies > MAX_MORPH_OFFSETS:
         raise BadInput(
-            f"{glb.path}: a mesh's vertices times its morph targets pass the limit of {MAX_MORPH_OFFSETS:,}."
+            f"{gltf.path}: a mesh's vertices times its morph targets pass the limit of {MAX_MORPH_OFFSETS:,}."
         )
 
-    stored = glb.json["accessors"][primitive["attributes"]["POSITION"]]["count"]
+    stored = gltf.json["accessors"][primitive["attributes"]["POSITION"]]["count"]
 
     def offsets(attribute: str) -> Array:
         stacked = np.zeros((len(targets), vertices, 3), np.float32)
         for row, target in enumerate(targets):
             if attribute in target:
-                stacked[row] = glb.floats(target[attribute]).reshape(stored, 3)[sources]
+                stacked[row] = gltf.floats(target[attribute]).reshape(stored, 3)[sources]
         return stacked
 
     return MorphTargets(offsets("POSITION"), offsets("NORMAL") if any("NORMAL" in each for each in targets) else None)
@@ -128,15 +128,15 @@ class Instances(NamedTuple):
     """The (n, 4) linear colour that multiplies each copy's own, which three.js reads from `_COLOR_0`."""
 
     @classmethod
-    def read(cls, glb: Glb, attributes: Json) -> "Instances":
-        (count,) = {glb.json["accessors"][index]["count"] for index in attributes.values()}
+    def read(cls, gltf: Gltf, attributes: Json) -> "Instances":
+        (count,) = {gltf.json["accessors"][index]["count"] for index in attributes.values()}
         translation, rotation, scale = (
-            glb.floats(attributes[key.upper()])
+            gltf.floats(attributes[key.upper()])
             if key.upper() in attributes
             else np.tile(rest, (count, 1)).astype(float)
             for key, rest in AT_REST.items()
         )
-        colours = _rgba(glb.floats(attributes["_COLOR_0"])) if "_COLOR_0" in attributes else None
+        colours = _rgba(gltf.floats(attributes["_COLOR_0"])) if "_COLOR_0" in attributes else None
         return cls(compose(translation, quaternion_rotations(unit(rotation)) * scale[:, None]), colours)
 
     def merged(self, geometry: Geometry) -> Geometry:

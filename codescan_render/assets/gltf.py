@@ -1,7 +1,7 @@
 """A glTF document: its JSON, and its accessors as arrays.
 
-trimesh's scene loader drops skins, animations, samplers, sparse data and the file's own node names, all of which the
-page depends on. So the tables are read here. DracoPy decodes compressed meshes, and trimesh unrolls strips and fans.
+trimesh's loader reads no skins, animations, morph targets or samplers, so the tables are read here. DracoPy decodes
+compressed meshes, and trimesh turns triangle strips and fans into lists.
 """
 
 import shlex
@@ -21,7 +21,7 @@ DRACO = "KHR_draco_mesh_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"
 VISIBILITY = "KHR_node_visibility"
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
-_DRAWN = {
+_SUPPORTED = {
     DRACO,
     INSTANCING,
     SPECULAR_GLOSSINESS,
@@ -34,14 +34,14 @@ _DRAWN = {
     "KHR_mesh_quantization",
     "KHR_texture_transform",
 }
-_DISPENSABLE = {"KHR_lights_punctual", "EXT_lights_image_based", "KHR_materials_variants"}
-"""A model may require these and still be drawn: the room lights it, and it has materials before a variant is chosen."""
+_IGNORABLE = {"KHR_lights_punctual", "EXT_lights_image_based", "KHR_materials_variants"}
+"""A model may require these and still be drawn, since it is lit by the film and has default materials."""
 _MESHOPT = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
 
-class Glb:
+class Gltf:
     """A .glb or a .gltf in memory. A malformed one raises a built-in exception, which `load_model` reports."""
 
     def __init__(self, asset: Asset, sides: tuple[SideFile, ...] | None) -> None:
@@ -60,11 +60,11 @@ class Glb:
             self.views.append(buffers[view["buffer"]][start : start + view["byteLength"]])
 
     def _refuse_required_extensions(self) -> None:
-        required = set(self.json.get("extensionsRequired", [])) - _DRAWN
+        required = set(self.json.get("extensionsRequired", [])) - _SUPPORTED
         if meshopt := required & _MESHOPT:
             command = shlex.join(["npx", "@gltf-transform/cli", "copy", str(self.path), f"{self.path.stem}-plain.glb"])
             raise BadInput(f"{self.path}: needs {min(meshopt)}, which is not supported. Convert it with: {command}")
-        if unknown := sorted(required - _DISPENSABLE):
+        if unknown := sorted(required - _IGNORABLE):
             raise BadInput(f"{self.path}: needs {', '.join(unknown)}, which is not supported. Export it without.")
 
     def ignored_extensions(self) -> list[str]:
@@ -75,7 +75,7 @@ class Glb:
             used |= extensions.keys()
             if extensions.get("KHR_materials_specular", {}).keys() & {"specularTexture", "specularColorTexture"}:
                 used.add("KHR_materials_specular (its textures)")
-        return sorted(used - _DRAWN)
+        return sorted(used - _SUPPORTED)
 
     def resolve(self, uri: str) -> bytes:
         """Returns the bytes of a data URI or of a side file."""
@@ -87,6 +87,7 @@ class Glb:
         return not entry.get("uri", "data:").startswith("data:")
 
     def _strided(self, source: Json, kind: int, count: int, width: int) -> NDArray[Any]:
+        """Returns a (count, width) view of the buffer view that `source` names. `kind` is a `componentType`."""
         dtype, view = np.dtype(_TYPES[kind]), source["bufferView"]
         stride = self.json["bufferViews"][view].get("byteStride") or width * dtype.itemsize
         offset = source.get("byteOffset", 0)
@@ -117,6 +118,7 @@ class Glb:
         return floats
 
     def floats(self, index: int) -> Array:
+        """Returns an accessor's values as (count, width) floats."""
         return self.scaled(index, self.raw(index))
 
     def primitive(self, primitive: Json, name: str) -> tuple[dict[str, Array], NDArray[np.int64]]:

@@ -28,7 +28,7 @@ MAX_REDIRECTS = 10
 MAX_BYTES = MAX_MODEL_BYTES
 
 Report = Callable[[int, int | None], None]
-"""It is told the bytes received, and the file's size if the server gave one."""
+"""A callback that takes the count of bytes received, and the file's size if the server gave one."""
 
 
 class DownloadFailed(Exception):
@@ -36,7 +36,7 @@ class DownloadFailed(Exception):
 
 
 class Downloader:
-    """Downloads a run of files. While the server stays out of reach, each gets one attempt only."""
+    """Downloads a run of files. Once the server cannot be reached, there are no retries until it answers again."""
 
     def __init__(self) -> None:
         self._reachable = True
@@ -53,7 +53,7 @@ class Downloader:
                     try:
                         return _receive(response, path, report)
                     except (ProtocolError, ReadTimeoutError, SSLError) as error:
-                        # urllib3 leaves a streamed body to its caller, so a break in it is charged to the same count.
+                        # urllib3 leaves a streamed body to its caller, so a broken one uses up a retry here.
                         retries = (response.retries or retries).new(other=None).increment("GET", url, error=error)
                 retries.sleep()
         except (HTTPError, ValueError) as error:

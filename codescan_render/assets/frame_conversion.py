@@ -1,4 +1,4 @@
-"""Turns FFmpeg's decoded frames into RGBA: fields, cropping, scaling, matrix and range."""
+"""Converts FFmpeg's decoded frames to RGBA: deinterlacing, cropping, scaling, and the YUV matrix and range."""
 
 import av
 import numpy as np
@@ -7,8 +7,8 @@ from av.video.reformatter import ColorPrimaries, ColorRange
 from numpy.typing import NDArray
 
 from codescan_render.assets.colour import SRGB, ColourSpace, ictcp_to_rgb, over_black, to_srgb
-from codescan_render.assets.filters import FilterChain, layout_of
-from codescan_render.assets.framing import Box, Turn
+from codescan_render.assets.filter_graph import FilterChain, buffer_options
+from codescan_render.assets.fitting import Box, Orientation
 from codescan_render.core.units import AnyPixels, Pixels, Size
 
 _MATRICES = {1: "bt709", 4: "fcc", 5: "bt601", 6: "bt601", 7: "smpte240m", 9: "bt2020"}
@@ -19,10 +19,10 @@ _CONSTANT_LUMINANCE = 10
 """This form of BT.2020 is read as the usual one, which is exact for greys and near for colours."""
 
 
-class Converter:
+class FrameConverter:
     """Cuts `box` from each frame, scales it to `size`, and gives it in sRGB.
 
-    Transparent frames are laid over black, unless `alpha` is set. `space` overrides what the frames say of themselves.
+    Transparent frames are laid over black, unless `alpha` is set. `space` overrides the frames' colour tags.
     """
 
     def __init__(self, box: Box, size: Size, *, alpha: bool = False, space: ColourSpace | None = None) -> None:
@@ -32,22 +32,23 @@ class Converter:
     def __call__(self, frame: av.VideoFrame) -> Pixels:
         """Returns an array of shape (height, width, 4), whose rows may be padded."""
         space = self._space or space_of(frame)
-        pixels = to_srgb(self.signal(frame, deep=space.graded), space)
+        pixels = to_srgb(self.signal(frame, deep=space.needs_linear_light), space)
         return over_black(pixels) if _has_alpha(frame) and not self._alpha else pixels
 
     def signal(self, frame: av.VideoFrame, deep: bool) -> AnyPixels:
         """Returns RGBA in the frame's own primaries and transfer, at 16 bits if `deep` is set."""
         unknown_to_scaler = frame.colorspace in (_YCGCO, _ICTCP) and not frame.format.is_rgb
         target = "yuva444p16le" if unknown_to_scaler else "gbrap16le" if deep else "rgba"
-        kind = layout_of(frame), _matrix(frame), target
+        kind = buffer_options(frame), _matrix(frame), target
         if kind != self._kind:
             self._kind, self._filters = kind, FilterChain(frame, self._steps(frame, target))
         pixels = next(self._filters(frame)).to_ndarray()
         if unknown_to_scaler:
-            return _unmixed(pixels, frame)
+            return _matrixed_to_rgb(pixels, frame)
         return pixels.astype(np.uint16, copy=False) if deep else pixels.astype(np.uint8, copy=False)
 
     def _steps(self, frame: av.VideoFrame, target: str) -> list[str]:
+        """Returns the filters that crop and scale such a frame, and convert it to the pixel format `target`."""
         # The scaler refuses tags that it does not know, even those that it has no use for.
         matrix = "" if frame.colorspace in _MATRICES or frame.format.is_rgb else ":colorspace=unknown"
         steps = [f"setparams=color_primaries=unknown:color_trc=unknown{matrix}"]
@@ -62,19 +63,19 @@ class Converter:
 
 def space_of(frame: av.VideoFrame) -> ColourSpace:
     """Returns the colour space that a frame declares, by its codes or else by an ICC profile."""
-    coded = ColourSpace.coded(frame.color_primaries, frame.color_trc)
+    coded = ColourSpace.from_codes(frame.color_primaries, frame.color_trc)
     profile = frame.side_data.get(Type.ICC_PROFILE) if coded == SRGB else None
-    return coded if profile is None else ColourSpace.profiled(bytes(profile))
+    return coded if profile is None else ColourSpace.from_profile(bytes(profile))
 
 
-def turn_of(frame: av.VideoFrame) -> Turn:
-    """Returns the turn that a frame's display matrix asks for, to the nearest quarter."""
+def orientation_of(frame: av.VideoFrame) -> Orientation:
+    """Returns the rotation and flip in a frame's display matrix, to the nearest quarter turn."""
     matrix = frame.side_data.get(Type.DISPLAYMATRIX)
     if matrix is None:
-        return Turn()
+        return Orientation()
     # The matrix shows the stored point (x, y) at (a·x + c·y, b·x + d·y).
     a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist()
-    return Turn(True, c < 0, b < 0) if abs(b) > abs(a) else Turn(False, a < 0, d < 0)
+    return Orientation(True, c < 0, b < 0) if abs(b) > abs(a) else Orientation(False, a < 0, d < 0)
 
 
 def without_profile(frame: av.VideoFrame) -> av.VideoFrame:
@@ -83,15 +84,17 @@ def without_profile(frame: av.VideoFrame) -> av.VideoFrame:
 
 
 def deinterlaced(before: av.VideoFrame | None, frame: av.VideoFrame, after: av.VideoFrame | None) -> av.VideoFrame:
-    """Returns the whole picture at the moment of a frame's first field. It depends on these three frames alone."""
-    before, after = (other if other and layout_of(other) == layout_of(frame) else None for other in (before, after))
+    """Returns a progressive frame at the time of `frame`'s first field, from it and its two neighbours alone."""
+    before, after = (
+        other if other and buffer_options(other) == buffer_options(frame) else None for other in (before, after)
+    )
     bwdif = FilterChain(frame, ["bwdif=mode=send_frame"])
     results = [result for each in (*filter(None, (before, frame, after)), None) for result in bwdif(each)]
     return results[before is not None]
 
 
 def _matrix(frame: av.VideoFrame) -> str:
-    """Returns the frame's matrix, else Chromium's guess: BT.709 from 720 rows up, but for full range, as in a JPEG."""
+    """Returns the frame's YUV matrix. Untagged, it is BT.709 for limited range from 720 rows up, as in Chromium."""
     if frame.colorspace == _CONSTANT_LUMINANCE:
         return "bt2020"
     if frame.colorspace in _FROM_PRIMARIES:
@@ -100,7 +103,7 @@ def _matrix(frame: av.VideoFrame) -> str:
     return _MATRICES.get(frame.colorspace, "bt709" if high_definition else "bt601")
 
 
-def _unmixed(mixed: NDArray[np.generic], frame: av.VideoFrame) -> NDArray[np.uint16]:
+def _matrixed_to_rgb(mixed: NDArray[np.generic], frame: av.VideoFrame) -> NDArray[np.uint16]:
     """Converts full-range YCgCo or ICtCp with alpha, of shape (h, w, 4), to RGBA."""
     signal = mixed.astype(np.float32) / np.float32(65535)
     signal[..., 1:3] -= 0.5

@@ -1,4 +1,4 @@
-"""The geometry of footage: which way up its frames are stored, and the part of them that a screen shows."""
+"""Fits frames to a screen: their orientation, and cropping or letterboxing them to its aspect ratio."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ Box = tuple[int, int, int, int]
 """The left, top, right and bottom of a part of a picture, in pixels."""
 
 
-class Turn(NamedTuple):
+class Orientation(NamedTuple):
     """The steps that make a stored frame upright: swap its axes, mirror it left to right, then top to bottom."""
 
     swap: bool = False
@@ -22,7 +22,7 @@ class Turn(NamedTuple):
         return Size(size.height, size.width) if self.swap else size
 
     def stored_point(self, upright: Point) -> Point:
-        """Returns where an upright point is stored. Both are shares of the picture, from its top left."""
+        """Returns where an upright point is stored. Both are fractions of the picture, from its top left."""
         x = 1 - upright[0] if self.mirror_x else upright[0]
         y = 1 - upright[1] if self.mirror_y else upright[1]
         return (y, x) if self.swap else (x, y)
@@ -43,7 +43,7 @@ def cover(picture: Box, aspect: float, centre: Point) -> Box:
     whole = size_of(picture)
     width = max(1, min(whole.width, round(whole.height * aspect)))
     height = max(1, min(whole.height, round(whole.width / aspect)))
-    # An even corner keeps subsampled colour in register.
+    # An even corner keeps subsampled chroma aligned with luma.
     left = picture[0] + (min(max(round(centre[0] * whole.width - width / 2), 0), whole.width - width) & ~1)
     top = picture[1] + (min(max(round(centre[1] * whole.height - height / 2), 0), whole.height - height) & ~1)
     return left, top, left + width, top + height

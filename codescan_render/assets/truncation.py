@@ -11,7 +11,7 @@ import av
 from av.container import InputContainer
 
 from codescan_render.assets.chunks import RIFF, ChunkFormat, chunks
-from codescan_render.assets.containers import demux, kind_of, open_container
+from codescan_render.assets.containers import demux, format_name, open_container
 from codescan_render.core.inputs import Asset
 
 _MEDIA_CHUNKS = {
@@ -33,13 +33,13 @@ _SLACK_BYTES = 64
 """Some programs count a header into the size of the media."""
 
 
-def cut_short(asset: Asset, kind: str) -> bool:
-    """Whether a file of that kind of container lacks media that it promises."""
+def is_truncated(asset: Asset, container_format: str) -> bool:
+    """Whether a file lacks media that its header promises. `container_format` is FFmpeg's name for its format."""
     with asset.open() as file:
         size = asset.stamp.size
-        if kind in _MEDIA_CHUNKS:
-            return _media_end(file, kind) > size + _SLACK_BYTES
-        match kind:
+        if container_format in _MEDIA_CHUNKS:
+            return _media_end(file, container_format) > size + _SLACK_BYTES
+        match container_format:
             case "avi":
                 return _avi_end(file) > size
             case "ogg":
@@ -49,7 +49,7 @@ def cut_short(asset: Asset, kind: str) -> bool:
             case "mp3":
                 stated = _mp3_end(file) > size
             case _:
-                stated = kind in _STATE_A_DURATION
+                stated = container_format in _STATE_A_DURATION
     if not stated:
         return False
     with open_container(asset) as container:
@@ -59,7 +59,9 @@ def cut_short(asset: Asset, kind: str) -> bool:
 def index_overruns(asset: Asset, container: InputContainer, stream: av.stream.Stream) -> bool:
     """Whether an MP4's table of samples places one of this track's past the end of the file."""
     entries = stream.index_entries
-    return kind_of(container) == "mov" and len(entries) > 0 and entries[-1].pos + entries[-1].size > asset.stamp.size
+    return (
+        format_name(container) == "mov" and len(entries) > 0 and entries[-1].pos + entries[-1].size > asset.stamp.size
+    )
 
 
 def _seconds_missing(container: InputContainer) -> float:
@@ -72,10 +74,10 @@ def _seconds_missing(container: InputContainer) -> float:
     return (container.duration or 0) / av.time_base - reached
 
 
-def _media_end(file: BinaryIO, kind: str) -> int:
+def _media_end(file: BinaryIO, container_format: str) -> int:
     """Returns the offset at which the media is said to end, or 0 if that is unknown."""
     head = file.read(36)
-    format, first, name = _MEDIA_CHUNKS[kind]
+    format, first, name = _MEDIA_CHUNKS[container_format]
     media = next((chunk for chunk in chunks(file, format, first) if chunk.name == name), None)
     if media is None or head.startswith(b"RIFX"):  # RIFX is a big-endian WAV.
         return 0
@@ -84,7 +86,7 @@ def _media_end(file: BinaryIO, kind: str) -> int:
 
 
 def _is_placeholder(size: int) -> bool:
-    """Whether this is what a program writes to a pipe for a size: about the largest number that the field holds."""
+    """Whether a size is near the largest that its field holds, which programs write when they cannot seek back."""
     return any(abs(size - limit) <= 1 << 24 for limit in (1 << 31, 1 << 32)) or size > 1 << 62
 
 

@@ -9,8 +9,8 @@ import av.filter
 F = TypeVar("F", av.VideoFrame, av.AudioFrame)
 
 
-def layout_of(frame: av.VideoFrame | av.AudioFrame) -> str:
-    """Describes a frame as FFmpeg's source filters take it. One chain serves only frames of one description."""
+def buffer_options(frame: av.VideoFrame | av.AudioFrame) -> str:
+    """Returns a frame's format as the options of FFmpeg's buffer source. A chain takes frames of one format."""
     if isinstance(frame, av.AudioFrame):
         return f"sample_rate={frame.sample_rate}:sample_fmt={frame.format.name}:channel_layout={frame.layout.name}"
     return (
@@ -20,13 +20,13 @@ def layout_of(frame: av.VideoFrame | av.AudioFrame) -> str:
 
 
 class FilterChain(Generic[F]):
-    """Filters for frames like `example`, on one thread. Each step is written as FFmpeg's "name=options"."""
+    """A single-threaded filter graph for frames in the format of `example`. Each step is "name=options"."""
 
     def __init__(self, example: F, steps: Sequence[str]) -> None:
         buffer = "abuffer" if isinstance(example, av.AudioFrame) else "buffer"
         self._graph = graph = av.filter.Graph()
         graph.threads = 1
-        steps = f"{buffer}={layout_of(example)}", *steps, f"{buffer}sink"
+        steps = f"{buffer}={buffer_options(example)}", *steps, f"{buffer}sink"
         graph.link_nodes(*(graph.add(*step.split("=", 1)) for step in steps)).configure()
 
     def __call__(self, frame: F | None) -> Iterator[F]:

@@ -11,23 +11,23 @@ from xml.etree import ElementTree
 import resvg_py
 from PIL import Image
 
-from codescan_render.assets.svg.cascade import own_size
-from codescan_render.assets.svg.flatten import Flattener, Resources
+from codescan_render.assets.svg.cascade import intrinsic_size
+from codescan_render.assets.svg.flatten import Flattener, SharedResources
 from codescan_render.assets.svg.images import LoadPicture
 from codescan_render.assets.svg.layers import composed
 from codescan_render.assets.svg.markup import SVG, parse
-from codescan_render.assets.svg.values import Refused, too_complex
+from codescan_render.assets.svg.values import UnsupportedSvg, too_complex
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
 
-USUAL_SIDE = 4096
+DEFAULT_SIDE = 4096
 """The pixels along the longer side of a drawing for which no size is asked."""
 _MOST_PIXELS = 8192 * 8192
 _LEAST_SIDE = 64
 
 
-class Drawing:
+class SvgDocument:
     """A parsed SVG. `load_picture` decodes the pictures that it embeds.
 
     Raises `SyntaxError` or `ValueError` if the SVG is not well formed.
@@ -37,34 +37,36 @@ class Drawing:
         self._name, self._load_picture = name, load_picture
         with self._refusing():
             self._root = parse(data)
-            self._width, self._height = own_size(self._root)
+            self._width, self._height = intrinsic_size(self._root)
 
     def size(self, cover: Size | None = None) -> Size:
         """Returns the size at which `draw` draws it."""
         width, height = self._width, self._height
-        scale = max(cover.width / width, cover.height / height) if cover else USUAL_SIDE / max(width, height)
+        scale = max(cover.width / width, cover.height / height) if cover else DEFAULT_SIDE / max(width, height)
         scale = min(scale, MAX_TEXTURE_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / width / height))
         return Size(max(1, round(width * scale)), max(1, round(height * scale)))
 
     def draw(self, cover: Size | None = None) -> Image.Image:
         """Returns RGBA with straight alpha, just large enough to cover `cover` pixels."""
         size = self.size(cover)
-        resources = Resources(min(2 * max(*size, _LEAST_SIDE), USUAL_SIDE), self._load_picture)
+        resources = SharedResources(min(2 * max(*size, _LEAST_SIDE), DEFAULT_SIDE), self._load_picture)
         with self._refusing():
             root = Flattener(self._root, resources).flattened()
             # resvg does not filter a picture that it shrinks, so one with embedded pictures is drawn large and reduced.
-            wanted = min(2 * resources.images.longest_side, max(4 * max(size), 1024), USUAL_SIDE)
+            wanted = min(2 * resources.images.longest_side, max(4 * max(size), 1024), DEFAULT_SIDE)
             factor = max(max(wanted, _LEAST_SIDE) // max(size), 1)
             picture = _rendered(root, Size(size.width * factor, size.height * factor), resources.typesetter.files())
             if resources.is_animated and not picture.getbbox():
-                raise Refused("its animation starts or ends with nothing to see. Export the frame that you want.")
+                raise UnsupportedSvg(
+                    "its animation starts or ends with nothing to see. Export the frame that you want."
+                )
         return picture.reduce(factor)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
         try:
             yield
-        except Refused as refusal:
+        except UnsupportedSvg as refusal:
             raise BadInput(f"{self._name}: {refusal}") from None
         except RecursionError:
             raise BadInput(f"{self._name}: {too_complex()}") from None
@@ -85,6 +87,6 @@ def _rendered(root: ElementTree.Element, size: Size, fonts: Iterator[bytes]) -> 
             png = resvg_py.svg_to_bytes(svg, dpi=96, skip_system_fonts=True, font_files=list(map(str, files)))
         except BaseException as error:  # A panic in Rust is no `Exception`, and its class cannot be imported.
             if type(error).__name__ == "PanicException":
-                raise Refused("a size or a position in it is too large to be drawn.") from None
+                raise UnsupportedSvg("a size or a position in it is too large to be drawn.") from None
             raise
     return Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")

@@ -15,7 +15,7 @@ from fontTools.pens.svgPathPen import SVGPathPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.svgLib.path import parse_path
 
-from codescan_render.assets.svg.transforms import Rectangle, numbers, of_view_box, position
+from codescan_render.assets.svg.transforms import Rectangle, numbers, position, view_box_transform
 from codescan_render.assets.svg.values import DEGREES, Token, Units, cannot_draw, function, number, parsed, split, word
 from codescan_render.core.units import Point
 
@@ -58,16 +58,16 @@ def bounds(element: Element, by_id: Mapping[str, Element]) -> Rectangle:
     return left, top, right - left, bottom - top
 
 
-def of_element(element: Element) -> Transform:
+def own_transform(element: Element) -> Transform:
     return Transform(*numbers(element.get("transform", "")))
 
 
-def of_contents(element: Element, matrix: Transform) -> Transform:
+def contents_transform(element: Element, matrix: Transform) -> Transform:
     """Returns the transform of a container's children, given the container's own."""
     if element.tag != "g":
         matrix = matrix.translate(float(element.get("x", 0)), float(element.get("y", 0)))
     if element.tag == "svg":
-        matrix = matrix.transform(of_view_box(element.attrib, size_of(element.attrib, (1, 1))))
+        matrix = matrix.transform(view_box_transform(element.attrib, size_of(element.attrib, (1, 1))))
     return matrix
 
 
@@ -77,7 +77,7 @@ def transformed(shape: Element, matrix: Transform) -> str:
     return str(pen.getCommands())
 
 
-def along(path: str, distance: Token, units: Units, rotate: str) -> Transform:
+def motion_transform(path: str, distance: Token, units: Units, rotate: str) -> Transform:
     """Returns the transform to a point that far along a path, turned as `offset-rotate` or SMIL's `rotate` says."""
     parse_path(path, recording := RecordingPen())
     pieces: list[tuple[Point, Point]] = []
@@ -153,6 +153,6 @@ def _outlines(element: Element, matrix: Transform, by_id: Mapping[str, Element])
     if element.tag in (*SHAPES, "image"):
         yield outline(element), matrix
         return
-    matrix = of_contents(element, matrix)
+    matrix = contents_transform(element, matrix)
     for child in [by_id[element.attrib["href"][1:]]] if element.tag == "use" else element:
-        yield from _outlines(child, matrix.transform(of_element(child)), by_id)
+        yield from _outlines(child, matrix.transform(own_transform(child)), by_id)

@@ -7,14 +7,14 @@ from PIL import Image
 
 from codescan_render.assets.svg.gradients import gradient_picture
 from codescan_render.assets.svg.markup import tag_of
-from codescan_render.assets.svg.properties import Context
+from codescan_render.assets.svg.properties import ValueContext
 from codescan_render.assets.svg.stylesheet import style_attribute
-from codescan_render.assets.svg.values import INVALID, SHARE, Refused, function, number, parsed
+from codescan_render.assets.svg.values import FRACTION, INVALID, UnsupportedSvg, function, number, parsed
 from codescan_render.core.units import Point
 
 
-def stands_in(foreign: Element, fallback: Element) -> bool:
-    """Whether the next choice of a `<switch>` says all that a `<foreignObject>` does. draw.io's may be cut short."""
+def has_plain_fallback(foreign: Element, fallback: Element) -> bool:
+    """Whether a `<switch>` follows a `<foreignObject>` with the same words or an image. draw.io may shorten them."""
     if tag_of(foreign) != "foreignObject":
         return False
     said, shown = (re.sub(r"\s", "", "".join(element.itertext())) for element in (foreign, fallback))
@@ -29,7 +29,7 @@ def foreign_picture(foreign: Element, size: Point, side: int) -> Image.Image | N
     """
     boxes = list(foreign.iter())[1:]
     words = " ".join("".join(foreign.itertext()).split())
-    refusal = Refused(
+    refusal = UnsupportedSvg(
         f"""its <foreignObject>{f' ("{words:.40}")' if words else ""} holds HTML, which takes a browser's layout."""
         " Export it with plain SVG text, or as a PNG."
     )
@@ -44,7 +44,7 @@ def foreign_picture(foreign: Element, size: Point, side: int) -> Image.Image | N
             {"height": "100%"},
             {"height": "100%", "width": "100%"},
         ):
-            return gradient_picture(gradient, size, side, Context(size, size), number(opacity, SHARE))
+            return gradient_picture(gradient, size, side, ValueContext(size, size), number(opacity, FRACTION))
     except INVALID:
         pass
     raise refusal
