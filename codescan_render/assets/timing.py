@@ -216,7 +216,7 @@ def _as_browsers_wait(delay: int, unit: Fraction) -> int:
 
 
 def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> Timing:
-    """Builds a `Timing`, and finds its period. `rounded_rate` is the frame rate of a file that rounds its stamps."""
+    """Finds the period and length of these stamps. `rounded_rate` is the rate of a file that rounds its stamps."""
     first, count = stamps[0], len(stamps)
     if end <= stamps[-1]:
         end = stamps[-1] + (stamps[-1] - stamps[-2] if count > 1 else 1)
