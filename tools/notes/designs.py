@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from . import landscapes, specimens
-from .burin import Engraving
+from .engraving import Engraving
 
 
 class Design(NamedTuple):
@@ -14,11 +14,11 @@ class Design(NamedTuple):
     wide: bool
     """Whether the vignette is a landscape, or round."""
     ink: str
-    """Of the intaglio."""
+    """The colour of the engraved lines."""
     tints: tuple[str, str]
-    """Of the underprint, which runs from the first to the second and back."""
+    """The colours of the underprint, which runs from the first to the second and back."""
     lobes: int
-    """Of the rosettes."""
+    """The number of petals in a rosette."""
 
 
 SERIES = (

@@ -1,4 +1,4 @@
-"""The rose engine: families of waves wound about a closed curve."""
+"""Guilloche patterns: families of waves wound about a closed curve."""
 
 import numpy as np
 

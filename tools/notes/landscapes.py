@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from .burin import Engraving
+from .engraving import Engraving
 from .plate import ramp, within
 
 

@@ -9,8 +9,8 @@ from scipy import ndimage
 
 from ..artwork.draw import Pixels, box, placed, rgba
 from ..artwork.lettering import GROTESK, SERIF, SERIF_BLACK, words
-from .burin import Engraving
 from .designs import Design
+from .engraving import Engraving
 from .guilloche import TURN, lobed, offset, rosette, superellipse, weave
 from .materials import handled, inked, paper
 from .plate import (

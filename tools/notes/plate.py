@@ -13,11 +13,11 @@ Curve = NDArray[np.complex128]
 
 WIDTH, HEIGHT = 1800, 800
 SCALE = 1.4
-"""Pixels to a unit."""
+"""The number of pixels to a unit."""
 SHAPE = round(HEIGHT * SCALE), round(WIDTH * SCALE)
 Y, X = (np.indices(SHAPE, np.float32) + 0.5) / np.float32(SCALE)
 INSET = np.minimum(np.minimum(X, WIDTH - X), np.minimum(Y, HEIGHT - Y))
-"""From the nearest edge."""
+"""Each pixel's distance from the note's nearest edge."""
 
 
 def ramp(value: Field, start: float, end: float) -> Field:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .burin import LIGHT, Engraving, lit
+from .engraving import LIGHT, Engraving, lit
 from .plate import ramp, ruled, within
 
 

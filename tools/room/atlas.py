@@ -9,14 +9,14 @@ from PIL import Image
 from scipy import ndimage, sparse
 from scipy.sparse.csgraph import connected_components
 
+from .decals import Decals
 from .glb import Primitive, Surface
 from .mesh import Floats, Ints, Mesh, join, unit
 from .paints import Paint, aged, to_srgb
-from .rays import cover, openness
-from .sheet import Sheet
+from .rays import rasterise_atlas, sky_visibility
 
 _GUTTER = 4  # texels round each chart
-# Texel density of faces that look along +X, +Y, +Z, -X, -Y, -Z. The lens mostly sees the front.
+# Texel density of faces that look along +X, +Y, +Z, -X, -Y, -Z. The camera mostly sees the front.
 _DENSITY = (0.55, 0.45, 1.0, 0.5, 0.16, 0.25)
 
 
@@ -60,7 +60,7 @@ def _charts(part: Part) -> Iterator[tuple[Ints, Floats]]:
             yield from _compact(chosen[island], np.delete(corners[chosen[island]], look % 3, axis=2) * _DENSITY[look])
 
 
-def _shelve(sizes: Ints, limit: int) -> Ints | None:
+def _pack_rectangles(sizes: Ints, limit: int) -> Ints | None:
     """Where each rectangle goes, tallest first onto the first shelf with room; None if they do not fit."""
     places, shelves, top = np.zeros_like(sizes), [], 0
     for index in np.argsort(-sizes[:, 1], kind="stable"):
@@ -87,7 +87,7 @@ def _unwrap(parts: Sequence[Part], size: int) -> Floats:
         first += len(part.mesh.faces)
     extents = np.array([flat.max((0, 1)) for _, flat in charts])
     scale = float(size)
-    while (places := _shelve(np.ceil(extents * scale).astype(int) + 2 * _GUTTER, size)) is None:
+    while (places := _pack_rectangles(np.ceil(extents * scale).astype(int) + 2 * _GUTTER, size)) is None:
         scale *= 0.98
     texels = np.zeros((first, 3, 2))
     for (faces, flat), place in zip(charts, places, strict=True):
@@ -96,12 +96,12 @@ def _unwrap(parts: Sequence[Part], size: int) -> Floats:
 
 
 def bake(
-    parts: Sequence[Part], sheets: tuple[Sheet, Sheet], blockers: Floats, size: int, name: str, roughness: float
+    parts: Sequence[Part], decals: tuple[Decals, Decals], blockers: Floats, size: int, name: str, roughness: float
 ) -> Primitive:
-    """`parts` as one textured primitive. `sheets` print on the front and the sides; `blockers` cast the shade."""
+    """`parts` as one textured primitive. `decals` print on the front and the sides; `blockers` cast the shade."""
     mesh, texels = join(part.mesh for part in parts), _unwrap(parts, size)
     normals = mesh.corner_normals()
-    owner, weights = cover(texels, size)
+    owner, weights = rasterise_atlas(texels, size)
     used = owner >= 0
     face = owner[used]
     p = np.einsum("nk,nkd->nd", weights[used], mesh.corners[face])
@@ -113,11 +113,11 @@ def bake(
         mine = part_of == index
         colour[mine] = part.paint(p[mine], n[mine])
     front, side = n[:, 2] > 0.6, np.abs(n[:, 0]) > 0.85
-    colour[front] = sheets[0].over(colour[front], p[front, :2])
-    colour[side] = sheets[1].over(colour[side], p[side][:, [2, 1]])
+    colour[front] = decals[0].over(colour[front], p[front, :2])
+    colour[side] = decals[1].over(colour[side], p[side][:, [2, 1]])
 
     image = np.zeros((size, size, 3))
-    image[used] = aged(colour, p, n, openness(p, n, blockers))
+    image[used] = aged(colour, p, n, sky_visibility(p, n, blockers))
     # Gutters take the nearest chart's colour, so that mipmaps do not bleed black into the seams.
     image = image[tuple(ndimage.distance_transform_edt(~used, return_distances=False, return_indices=True))]
     jpeg = io.BytesIO()

@@ -10,9 +10,9 @@ import numpy as np
 
 from . import paints
 from .atlas import Part
+from .decals import Decals
 from .mesh import Floats, Mesh, Shape, fillet, join, lathe, loft, slab, spline, sweep, tube
 from .paints import Paint
-from .sheet import Sheet
 
 Rods = Sequence[tuple[float, float]]  # degrees from upright, and length
 
@@ -34,7 +34,7 @@ class Cabinet:
         self.lamps: list[Mesh] = []
         self.soles: list[tuple[float, float, float]] = []  # where it touches what it stands on
         self.screen: Mesh
-        self.front, self.sides = Sheet(), Sheet()
+        self.front, self.sides = Decals(), Decals()
 
     @property
     def solid(self) -> Mesh:

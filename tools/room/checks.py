@@ -9,12 +9,12 @@ from .mesh import Floats, Mesh, join
 from .rays import first_hits
 from .television import Television
 
-LENS = np.array([0, 1.42, 5.6])
+CAMERA = np.array([0, 1.42, 5.6])
 CLIPS = {"magic", "hands", "chelik", "bridge", "cat", "noise", "color noise"}
 STACK_GAP, STACK_OVERLAP = 0.22, 0.3  # the page's rests-on rule
 FOOT_TOLERANCE = 0.002
 FLIGHT_RADIUS = 0.3
-# What the headline covers at 16:9, as slopes from the lens: half its width, then its lower and upper edges.
+# What the headline covers at 16:9, as slopes from the camera: half its width, then its lower and upper edges.
 HEADLINE = 0.16, 0.085, 0.2
 
 
@@ -80,7 +80,7 @@ def obstructions(solids: Mapping[str, Mesh]) -> Iterator[str]:
     """Nothing stands near the flight line, or behind the headline."""
     half_width, low, high = HEADLINE
     for name, mesh in solids.items():
-        x, y, z = (mesh.points - LENS).T
+        x, y, z = (mesh.points - CAMERA).T
         if np.hypot(x, y).min() < FLIGHT_RADIUS:
             yield f"{name} is within {FLIGHT_RADIUS} of the flight line"
         if ((np.abs(x / z) < half_width) & (-y / z > low) & (-y / z < high)).any():

@@ -10,14 +10,14 @@ from .hair import CENTRE, hair
 from .human import BONES, Human
 from .mesh import Floats, Ints, Mesh, join, ramp, unit
 from .paints import rgb
-from .rays import openness
+from .rays import sky_visibility
 
 SCALE = 0.86
 STANDS_AT = np.array([0, 0, 3.72])
 # The closing shot turns him about his root. With the body this far from it, his head and shoulders land in frame.
 BODY_FROM_ROOT = np.array([-0.48, 0, -0.11])
 LOOP_SECONDS, KEYS, BREATHS = 12, 73, 3
-_TO_ROOM = np.array([-1, 1, -1]) * SCALE  # he turns his back on the lens
+_TO_ROOM = np.array([-1, 1, -1]) * SCALE  # he turns his back on the camera
 # Vertex colours are eight-bit and linear, so they are stored bright and the material darkens them.
 _DARKEN = 0.6
 _SCREENLIGHT = rgb("#dcf2ff")
@@ -38,7 +38,9 @@ def _features(points: Floats) -> Floats:
 def _dress(body: Human) -> tuple[Mesh, Floats, Floats]:
     """His whole mesh, with a normal and a linear colour for every point."""
     locks = hair(body.head)
-    seen = openness(body.head.points, body.head.point_normals(), join([body.head, locks]).corners, lights=48) > 0.02
+    seen = (
+        sky_visibility(body.head.points, body.head.point_normals(), join([body.head, locks]).corners, lights=48) > 0.02
+    )
     pieces = [
         (wardrobe.simplified(body.head.only(seen[body.head.faces].any(1)), 1900), "#6e5142"),
         (locks, "#33241a"),
@@ -54,7 +56,7 @@ def _dress(body: Human) -> tuple[Mesh, Floats, Floats]:
     )
     colours = np.concatenate([np.tile(rgb(colour), (len(piece.points), 1)) for piece, colour in pieces])
     colours *= _features(mesh.points)[:, None]
-    sky = openness(mesh.points, normals, mesh.corners)
+    sky = sky_visibility(mesh.points, normals, mesh.corners)
     # Screens give the page no light, so theirs is painted on his front: a rim from behind, a lit face in profile.
     screenlight = ramp(normals @ unit((0, 0.3, 1)), -0.2, 0.85)[:, None] * (3.2 * colours + 0.012) * _SCREENLIGHT
     return mesh, normals, (0.6 * colours + screenlight) * (0.1 + 0.9 * sky**1.5)[:, None]

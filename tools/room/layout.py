@@ -1,6 +1,6 @@
 """Where the fourteen sets stand, what they are made of and what they play.
 
-The opening lens is at (0, 1.42, 5.6), focused on z = 0.35. The carousel copies the first set that plays each
+The opening camera is at (0, 1.42, 5.6), focused on z = 0.35. The carousel copies the first set that plays each
 work, so sets 1 to 5 are those, at about full size. The page plays noise on screen 12.
 """
 
@@ -9,7 +9,7 @@ from .cabinet import Cabinet
 from .television import Television
 
 CLEARANCE = 0.0005  # left under every foot, so that resting is not intersecting
-SEEN_LARGE = {1, 2, 3, 4, 5, 11, 14}  # in the carousel, or as the lens brushes past
+SEEN_LARGE = {1, 2, 3, 4, 5, 11, 14}  # in the carousel, or as the camera brushes past
 
 
 def arrange() -> list[Television]:
@@ -56,7 +56,7 @@ def arrange() -> list[Television]:
     oxblood = designs.bakelite(paints.bakelite("#a85234", "#682a18"), [(-57, 0.62), (52, 0.56)])
     stand(5, "cat", oxblood, (2.87, -0.03, -21), 0.94, on=(9,))
 
-    # Far: the gate that the lens flies through, and the light that the figure's head is seen against.
+    # Far: the gate that the camera flies through, and the light that the figure's head is seen against.
     stand(10, "bridge", designs.console(rosewood), (-1.0, -2.9, 9), 1.0)
     cream = designs.monitor(paints.enamel("#b9b29c", "#55524a"), "VT 1")
     stand(11, "noise", cream, (-0.84, -2.94, 6), 0.92, on=(10,))

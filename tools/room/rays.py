@@ -7,7 +7,7 @@ from .mesh import Floats, Ints, unit
 
 
 @njit(cache=True)
-def cover(triangles: Floats, size: int) -> tuple[Ints, Floats]:
+def rasterise_atlas(triangles: Floats, size: int) -> tuple[Ints, Floats]:
     """For each texel of a square atlas, the face on or just beside it (else -1) and its barycentric weights."""
     owner = np.full((size, size), -1)
     weights = np.zeros((size, size, 3))
@@ -35,7 +35,7 @@ def cover(triangles: Floats, size: int) -> tuple[Ints, Floats]:
 
 
 @njit(cache=True)
-def _nearest(triangles: Floats, size: int) -> Floats:
+def _depth_map(triangles: Floats, size: int) -> Floats:
     """The greatest z over each pixel, for (F, 3, 3) triangles in pixel coordinates."""
     depth = np.full((size, size), -1e9)
     for t in triangles:
@@ -73,8 +73,8 @@ def _gather(points: Floats, normals: Floats, frame: Floats, depth: Floats, weigh
             sums[i, 0] += cosine * weight
 
 
-def openness(points: Floats, normals: Floats, blockers: Floats, *, lights: int = 128, size: int = 768) -> Floats:
-    """The share (N,) of a sky, brighter overhead, that reaches each point past `blockers` (F, 3, 3)."""
+def sky_visibility(points: Floats, normals: Floats, blockers: Floats, *, lights: int = 128, size: int = 768) -> Floats:
+    """Ambient occlusion: the (N,) share of a sky, brighter overhead, that each point sees past `blockers` (F, 3, 3)."""
     low, high = blockers.min((0, 1)), blockers.max((0, 1))
     centre, scale = (low + high) / 2, size / np.linalg.norm(high - low)
     blockers = (blockers - centre) * scale
@@ -85,7 +85,7 @@ def openness(points: Floats, normals: Floats, blockers: Floats, *, lights: int =
         towards = np.array([(1 - up * up) ** 0.5 * np.cos(around), up, (1 - up * up) ** 0.5 * np.sin(around)])
         across = unit(np.cross((0, 1, 0), towards))
         frame = np.array([across, np.cross(towards, across), towards])
-        depth = _nearest(blockers @ frame.T + np.array([size / 2, size / 2, 0]), size)
+        depth = _depth_map(blockers @ frame.T + np.array([size / 2, size / 2, 0]), size)
         _gather(points, normals, frame, depth, float(np.exp(1.3 * up)), sums)
     return sums[:, 0] / np.maximum(sums[:, 1], 1e-9)
 

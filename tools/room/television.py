@@ -12,7 +12,7 @@ from .cabinet import Cabinet
 from .glb import Document, Primitive, Surface
 from .mesh import Floats, Mesh, join, unit
 from .paints import rgb
-from .rays import openness
+from .rays import sky_visibility
 
 TRIM = Surface("trim", roughness=0.34, metalness=0.72)
 
@@ -53,7 +53,7 @@ def tinted(surface: Surface, pieces: Sequence[tuple[Mesh, str]], blockers: Float
     mesh = join(piece for piece, _ in pieces)
     normals = mesh.corner_normals(crease)
     colours = np.concatenate([np.tile(rgb(colour), (len(piece.faces), 3, 1)) for piece, colour in pieces])
-    sky = openness(mesh.corners.reshape(-1, 3), normals.reshape(-1, 3), blockers, lights=64).reshape(-1, 3, 1)
+    sky = sky_visibility(mesh.corners.reshape(-1, 3), normals.reshape(-1, 3), blockers, lights=64).reshape(-1, 3, 1)
     return Primitive(surface, mesh.corners, normals, colours=colours * (0.35 + 0.65 * sky))
 
 
@@ -71,10 +71,10 @@ def _screen(cabinet: Cabinet, clip: str) -> Primitive:
 def casing(tv: Television) -> list[Primitive]:
     """The painted case, its bright trim and its lamps."""
     cabinet, lamps = tv.cabinet, join(tv.cabinet.lamps)
-    blockers, sheets = cabinet.solid.corners, (cabinet.front, cabinet.sides)
+    blockers, decals = cabinet.solid.corners, (cabinet.front, cabinet.sides)
     lit = Surface("lamp", roughness=1, colour=(0, 0, 0), glow=tuple(rgb(cabinet.lamplight).round(4).tolist()))
     return [
-        bake(cabinet.parts, sheets, blockers, tv.atlas, f"cabinet {tv.name}", cabinet.roughness),
+        bake(cabinet.parts, decals, blockers, tv.atlas, f"cabinet {tv.name}", cabinet.roughness),
         tinted(TRIM, cabinet.metals, blockers, crease=65),
         Primitive(lit, lamps.corners, lamps.corner_normals()),
     ]

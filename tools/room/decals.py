@@ -16,7 +16,7 @@ def _pixel(x: float, y: float) -> tuple[float, float]:
     return (x - _LEFT) * _DENSITY, (_TOP - y) * _DENSITY
 
 
-class Sheet:
+class Decals:
     """Marks on one side of a cabinet, in the cabinet's own units."""
 
     def __init__(self) -> None:
