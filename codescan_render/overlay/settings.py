@@ -57,19 +57,14 @@ def _language(tag: str) -> str:
     return tag.replace("_", "-")
 
 
-def font_setting(default: Path) -> FontFile:
-    """Returns the default of a field that names a role's font."""
-    return table(FontFile, file=default)
-
-
 class Fonts(Table):
     """The fonts, their fallbacks and the copy's language."""
 
-    sans: FontFile = font_setting(SANS)
+    sans: FontFile = table(FontFile, file=SANS)
     """The font of body copy, tags and readouts. A variable font is set at weight 400."""
-    sans_bold: FontFile = font_setting(SANS_BOLD)
+    sans_bold: FontFile = table(FontFile, file=SANS_BOLD)
     """The font of the nav, buttons and chips. A variable font is set at weight 600."""
-    display: FontFile = font_setting(DISPLAY)
+    display: FontFile = table(FontFile, file=DISPLAY)
     """The font of headings, names, the preloader's count and the signs. A variable font is set at weight 400."""
     fallback: Annotated[tuple[Fallback, ...], Field(max_length=32)] = ()
     """The fonts that are tried, in order, for a character that a role's own font lacks, before the built-in symbols."""

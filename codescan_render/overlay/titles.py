@@ -55,6 +55,8 @@ class _TitleLayout(NamedTuple):
     lines: tuple[Text, ...]
     width: float
     height: float
+    scale: float
+    """The factor by which it was made smaller to fit."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -159,19 +161,13 @@ class Titles:
             gap = (3.6 if card else 1) * GAP * unit if heading and body else 0
             below = y + large.height + gap
             rule = Rect.around((x, below - 0.42 * gap), RULE * unit, WEIGHT * unit) if card and gap else None
-            return _TitleLayout(
-                picture, large.at(x, y), rule, small.at(x, below), area.width, below + small.height - top
-            )
+            height = below + small.height - top
+            return _TitleLayout(picture, large.at(x, y), rule, small.at(x, below), area.width, height, scale)
 
-        scales: list[float] = []
-
-        def trial(scale: float) -> _TitleLayout:
-            scales.append(scale)
-            return laid_out(scale, 0)
-
-        height = fitted(trial, box._replace(height=area.height * (CENTRE_SHARE if down == 0.5 else EDGE_SHARE))).height
-        top = area.top + down * (area.height - height)
-        return laid_out(scales[-1], top), top
+        space = box._replace(height=area.height * (CENTRE_SHARE if down == 0.5 else EDGE_SHARE))
+        trial = fitted(lambda scale: laid_out(scale, 0), space)
+        top = area.top + down * (area.height - trial.height)
+        return laid_out(trial.scale, top), top
 
     def _scrim(self, top: float, bottom: float, down: float, opacity: float) -> tuple[Drawing, ...]:
         """Returns the scrim: a gradient that covers the title and the margin beside it, and fades above and below."""

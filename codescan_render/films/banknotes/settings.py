@@ -14,7 +14,7 @@ from codescan_render.core.derived import Derivation, Derived
 from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Share, Span, Table, table
 from codescan_render.films.banknotes.look import LookSettings
 from codescan_render.overlay.fonts import SERIF
-from codescan_render.overlay.settings import Branding, CursorSettings, FontFile, Fonts, SafeArea, font_setting
+from codescan_render.overlay.settings import Branding, CursorSettings, FontFile, Fonts, SafeArea
 from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
@@ -228,7 +228,7 @@ class NoteTheme(Branding):
 
 
 class NoteFonts(Fonts):
-    headline: FontFile = font_setting(SERIF)
+    headline: FontFile = table(FontFile, file=SERIF)
     """The font of a note's name and headline. A variable font is set at weight 400."""
 
 
