@@ -7,5 +7,5 @@ resvg does the drawing. It knows little CSS and silently ignores the rest, so it
 3. `flatten` writes the elements that are shown as plain SVG 1.1, with `attributes`, `text`, `masks` and `images`.
 4. `layers` rearranges that where resvg would compose it wrongly.
 
-Whatever would be shown and cannot be written so raises `UnsupportedSvg`.
+Whatever would be shown and cannot be written so raises `SvgError`.
 """

@@ -135,12 +135,8 @@ class Cascade:
         # Among important declarations, the order of the layers is reversed.
         upwards = sorted(rules, key=lambda rule: rule.layer)
         downwards = sorted(rules, key=lambda rule: [-place for place in rule.layer])
-        normal = [
-            *_presentation_attributes(element),
-            *(each for rule in upwards for each in rule.declarations),
-            *inline,
-        ]
-        normal += self._animated.get(element, [])
+        from_rules = [each for rule in upwards for each in rule.declarations]
+        normal = [*_attribute_declarations(element), *from_rules, *inline, *self._animated.get(element, [])]
         important = [each for rule in downwards for each in rule.declarations if each.important]
         important += (each for each in inline if each.important)
         style = self._computed([*normal, *important], parent, element)
@@ -236,7 +232,7 @@ def _sheets(root: Element, window: Point) -> Iterator[str]:
             yield "".join(element.itertext())
 
 
-def _presentation_attributes(element: Element) -> Iterator[Declaration]:
+def _attribute_declarations(element: Element) -> Iterator[Declaration]:
     """Yields the attributes that count as declarations, below any rule."""
     tag = tag_of(element)
     for name, text in element.items():

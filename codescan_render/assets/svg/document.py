@@ -16,7 +16,7 @@ from codescan_render.assets.svg.flatten import Flattener, SharedResources
 from codescan_render.assets.svg.images import LoadPicture
 from codescan_render.assets.svg.layers import composed
 from codescan_render.assets.svg.markup import SVG, parse
-from codescan_render.assets.svg.values import UnsupportedSvg, too_complex
+from codescan_render.assets.svg.values import SvgError, too_complex
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
@@ -57,16 +57,14 @@ class SvgDocument:
             factor = max(max(wanted, _LEAST_SIDE) // max(size), 1)
             picture = _rendered(root, Size(size.width * factor, size.height * factor), resources.typesetter.files())
             if resources.is_animated and not picture.getbbox():
-                raise UnsupportedSvg(
-                    "its animation starts or ends with nothing to see. Export the frame that you want."
-                )
+                raise SvgError("its animation starts or ends with nothing to see. Export the frame that you want.")
         return picture.reduce(factor)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
         try:
             yield
-        except UnsupportedSvg as refusal:
+        except SvgError as refusal:
             raise BadInput(f"{self._name}: {refusal}") from None
         except RecursionError:
             raise BadInput(f"{self._name}: {too_complex()}") from None
@@ -87,6 +85,6 @@ def _rendered(root: ElementTree.Element, size: Size, fonts: Iterator[bytes]) -> 
             png = resvg_py.svg_to_bytes(svg, dpi=96, skip_system_fonts=True, font_files=list(map(str, files)))
         except BaseException as error:  # A panic in Rust is no `Exception`, and its class cannot be imported.
             if type(error).__name__ == "PanicException":
-                raise UnsupportedSvg("a size or a position in it is too large to be drawn.") from None
+                raise SvgError("a size or a position in it is too large to be drawn.") from None
             raise
     return Image.open(io.BytesIO(png), formats=["PNG"]).convert("RGBA")

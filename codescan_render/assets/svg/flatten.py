@@ -44,8 +44,8 @@ from codescan_render.assets.svg.text import (
 from codescan_render.assets.svg.transforms import Rectangle, matrix_text, view_box
 from codescan_render.assets.svg.values import (
     INVALID,
+    SvgError,
     Token,
-    UnsupportedSvg,
     cannot_draw,
     external_link,
     function,
@@ -160,9 +160,7 @@ class Flattener:
                 paint_decoration(flat, own_paint.attrib, line_paint.attrib)
         elif tag == "flowRoot":
             if "".join(source.itertext()).strip():
-                raise UnsupportedSvg(
-                    "its flowed text (<flowRoot>) is drawn only by Inkscape. Convert its text to outlines."
-                )
+                raise SvgError("its flowed text (<flowRoot>) is drawn only by Inkscape. Convert its text to outlines.")
             return None
         elif tag in SHAPES:
             scale_stroke(flat, style, inside.to_window)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fontTools.ttLib import TTFont
 
 from codescan_render.assets.svg.markup import data_uri_bytes
-from codescan_render.assets.svg.values import NUMBER, Tokens, UnsupportedSvg, function, number, parsed, split, url, word
+from codescan_render.assets.svg.values import NUMBER, SvgError, Tokens, function, number, parsed, split, url, word
 from codescan_render.core.resources import PACKAGE
 
 _FONTS = PACKAGE / "fonts"
@@ -40,7 +40,7 @@ class FontFile:
             font.flavor = None
             font.save(file := io.BytesIO())
         except Exception:  # fontTools has no one error for a damaged font.
-            raise UnsupportedSvg(f'its embedded font "{name}" is damaged, or is not TTF, OTF, WOFF or WOFF2.') from None
+            raise SvgError(f'its embedded font "{name}" is damaged, or is not TTF, OTF, WOFF or WOFF2.') from None
         self.data = file.getvalue()
 
 
@@ -85,7 +85,7 @@ class FontFaceRule:
                     return FontFile(data_uri_bytes(url(source) or "", "font"), self.family)
                 if face := _built_in(_name(split(source.arguments)[0]), 400, False):
                     return face
-            except UnsupportedSvg as refusal:
+            except SvgError as refusal:
                 refusals.append(refusal)
         if refusals:
             raise refusals[0]
@@ -96,18 +96,18 @@ def match_font(letter: str, families: str, weight: float, italic: bool, rules: l
     """Returns the first font in a `font-family` that has the character. A symbol may come from any built-in font."""
     names = [_name(part) for part in split(parsed(families))]
     found = False
-    for font_match in _candidates(ord(letter), names, weight, italic, rules):
+    for matched in _candidates(ord(letter), names, weight, italic, rules):
         found = True
-        if ord(letter) in font_match.face.characters:
-            return font_match
+        if ord(letter) in matched.face.characters:
+            return matched
     advice = "Convert its text to outlines, or embed the font."
     if not found and not any(rule.family == name and rule.face for rule in rules for name in names):
-        raise UnsupportedSvg(f'its text is set in "{names[0]}", which is neither inside it nor built in. {advice}')
+        raise SvgError(f'its text is set in "{names[0]}", which is neither inside it nor built in. {advice}')
     if not letter.isalnum():
-        for font_match in _candidates(ord(letter), [*_STAND_INS, *_OWN], weight, italic, []):
-            if ord(letter) in font_match.face.characters or not letter.isprintable():
-                return font_match
-    raise UnsupportedSvg(f'no font of its text in "{names[0]}" has "{letter}". {advice}')
+        for matched in _candidates(ord(letter), [*_STAND_INS, *_OWN], weight, italic, []):
+            if ord(letter) in matched.face.characters or not letter.isprintable():
+                return matched
+    raise SvgError(f'no font of its text in "{names[0]}" has "{letter}". {advice}')
 
 
 def _candidates(
@@ -115,7 +115,7 @@ def _candidates(
 ) -> Iterator[FontMatch]:
     """Yields each font of those families in order, unless its `unicode-range` leaves out the character."""
 
-    def font_match(face: FontFile, weights: tuple[float, float] | None = None, is_italic: bool = False) -> FontMatch:
+    def matched(face: FontFile, weights: tuple[float, float] | None = None, is_italic: bool = False) -> FontMatch:
         low, high = weights or (1, 1000)
         is_bold = face.is_bold or (high >= 600 if weights else "wght" in face.axes)
         slant = italic and not is_italic and not face.is_italic
@@ -126,9 +126,9 @@ def _candidates(
         best = min((rule.distance(weight, italic) for rule in family), default=None)
         for rule in family:
             if rule.distance(weight, italic) == best and rule.covers(code) and rule.face:
-                yield font_match(rule.face, rule.weights, rule.italic)
+                yield matched(rule.face, rule.weights, rule.italic)
         if not family and (face := _built_in(name, weight, italic)):
-            yield font_match(face)
+            yield matched(face)
 
 
 def _built_in(name: str, weight: float, italic: bool) -> FontFile | None:

@@ -9,7 +9,7 @@ from codescan_render.assets.svg.gradients import gradient_picture
 from codescan_render.assets.svg.markup import tag_of
 from codescan_render.assets.svg.properties import ValueContext
 from codescan_render.assets.svg.stylesheet import style_attribute
-from codescan_render.assets.svg.values import FRACTION, INVALID, UnsupportedSvg, function, number, parsed
+from codescan_render.assets.svg.values import FRACTION, INVALID, SvgError, function, number, parsed
 from codescan_render.core.units import Point
 
 
@@ -29,7 +29,7 @@ def foreign_picture(foreign: Element, size: Point, side: int) -> Image.Image | N
     """
     boxes = list(foreign.iter())[1:]
     words = " ".join("".join(foreign.itertext()).split())
-    refusal = UnsupportedSvg(
+    refusal = SvgError(
         f"""its <foreignObject>{f' ("{words:.40}")' if words else ""} holds HTML, which takes a browser's layout."""
         " Export it with plain SVG text, or as a PNG."
     )

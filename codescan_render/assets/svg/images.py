@@ -15,7 +15,7 @@ from codescan_render.assets.svg.layers import is_layered
 from codescan_render.assets.svg.markup import data_uri_bytes, href, is_svg, parse
 from codescan_render.assets.svg.properties import ValueContext
 from codescan_render.assets.svg.shapes import size_of
-from codescan_render.assets.svg.values import Token, UnsupportedSvg, too_complex
+from codescan_render.assets.svg.values import SvgError, Token, too_complex
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Point, Size
 
@@ -57,9 +57,9 @@ class EmbeddedImages:
             try:
                 self._known[address] = self._decode(data_uri_bytes(address, "picture"))
             except BadInput as error:
-                raise UnsupportedSvg(error) from None
+                raise SvgError(error) from None
             except (SyntaxError, ValueError):
-                raise UnsupportedSvg("a picture embedded in it is cut short or damaged. Export it again.") from None
+                raise SvgError("a picture embedded in it is cut short or damaged. Export it again.") from None
         return self._known[address]
 
     def gradient(self, gradient: Token, size: Point, context: ValueContext) -> str:

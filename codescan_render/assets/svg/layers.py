@@ -20,9 +20,8 @@ _MOST_MARGIN = 2048
 def is_layered(root: Element) -> bool:
     """Whether resvg would draw a flattened SVG wrongly, or might, unless it is `composed`."""
     layers = sum(_is_layer(each) or each.tag in ("svg", "marker") for each in root.iterfind(".//*"))
-    return layers > 3 or any(
-        map(_is_plus_lighter, root.iter())
-    )  # One of them is the root's viewport, which does not clip.
+    # One of the layers is the root's viewport, which does not clip.
+    return layers > 3 or any(map(_is_plus_lighter, root.iter()))
 
 
 def composed(root: Element, size: Size) -> list[Element]:

@@ -60,7 +60,7 @@ _CASES: dict[str, Callable[[str], str]] = {"none": str, "uppercase": str.upper, 
 class FontInstance(NamedTuple):
     """A matched font with its OpenType features. Each one becomes a font file for resvg."""
 
-    font_match: FontMatch
+    matched: FontMatch
     features: frozenset[str]
 
 
@@ -118,34 +118,32 @@ class Typesetter:
         for letter in dict.fromkeys(text):
             # White space that only lays out the file needs no font of the text's own.
             families = style("font-family") + (", serif" if letter.isspace() else "")
-            font_match = match_font(letter, families, weight, italic, rules)
-            font_match = font_match._replace(
-                embolden=font_match.embolden and "weight" in synthesis, slant=font_match.slant and "style" in synthesis
+            matched = match_font(letter, families, weight, italic, rules)
+            matched = matched._replace(
+                embolden=matched.embolden and "weight" in synthesis, slant=matched.slant and "style" in synthesis
             )
-            is_small = "smcp" in features and "smcp" not in font_match.face.features
-            fonts[letter] = font_match, is_small and (letter.islower() or ("c2sc" in features and letter.isupper()))
-        for (font_match, is_small), letters in groupby(text, fonts.__getitem__):
+            is_small = "smcp" in features and "smcp" not in matched.face.features
+            fonts[letter] = matched, is_small and (letter.islower() or ("c2sc" in features and letter.isupper()))
+        for (matched, is_small), letters in groupby(text, fonts.__getitem__):
             run = "".join(letter.upper() if is_small else letter for letter in letters)
-            instance = FontInstance(
-                font_match, frozenset(each for each in features if each[-4:] in font_match.face.features)
-            )
+            instance = FontInstance(matched, frozenset(each for each in features if each[-4:] in matched.face.features))
             family, used = self._used.setdefault(instance, (f"font{len(self._used)}", set()))
             used.update(run, " ")
             attributes = {"font-family": family, "font-size": str(size * _SMALL_CAPS if is_small else size)}
-            if font_match.face.axes:
+            if matched.face.axes:
                 attributes["font-style"] = (
-                    "normal" if not italic else "oblique" if "slnt" in font_match.face.axes else "italic"
+                    "normal" if not italic else "oblique" if "slnt" in matched.face.axes else "italic"
                 )
                 own = style.values.get("font-variation-settings", "").replace("normal", "")
-                attributes["font-variation-settings"] = own if "wght" in own else f'"wght" {font_match.weight},{own}'
+                attributes["font-variation-settings"] = own if "wght" in own else f'"wght" {matched.weight},{own}'
             yield run, attributes
 
     def files(self) -> Iterator[bytes]:
         """Yields each font, under the family name that its runs ask for."""
-        for (font_match, features), (family, used) in self._used.items():
-            font = TTFont(io.BytesIO(font_match.face.data), recalcTimestamp=False)
-            if font_match.embolden or font_match.slant:
-                font = _synthesised(font, font_match, "".join(used))
+        for (matched, features), (family, used) in self._used.items():
+            font = TTFont(io.BytesIO(matched.face.data), recalcTimestamp=False)
+            if matched.embolden or matched.slant:
+                font = _synthesised(font, matched, "".join(used))
             if features and "GSUB" in font:
                 _fix_features(font["GSUB"].table, features)
             if "post" in font:  # Chromium rules its lines a tenth of an em thick, whatever the font says.
@@ -256,16 +254,16 @@ def _fix_features(gsub: otTables.GSUB, features: frozenset[str]) -> None:
             records.append(required)
 
 
-def _synthesised(font: TTFont, font_match: FontMatch, text: str) -> TTFont:
+def _synthesised(font: TTFont, matched: FontMatch, text: str) -> TTFont:
     """Returns the glyphs that the text needs, emboldened or slanted, as a static TrueType font."""
     subsetter = Subsetter(Options(layout_features=["*"], hinting=False))
     subsetter.populate(text=text)
     subsetter.subset(font)
     font.save(file := io.BytesIO())
     source = uharfbuzz.Font(uharfbuzz.Face(file.getvalue()))
-    source.set_variations({"wght": font_match.weight})
-    source.synthetic_bold = _EMBOLDENING * font_match.embolden, _EMBOLDENING * font_match.embolden, True
-    source.synthetic_slant = _SLANT * font_match.slant
+    source.set_variations({"wght": matched.weight})
+    source.synthetic_bold = _EMBOLDENING * matched.embolden, _EMBOLDENING * matched.embolden, True
+    source.synthetic_slant = _SLANT * matched.slant
     lowered = Offset(0, -source.synthetic_bold[1] * source.face.upem / 2)  # HarfBuzz emboldens only upwards.
     glyphs, advances = {}, {}
     for index, name in enumerate(font.getGlyphOrder()):

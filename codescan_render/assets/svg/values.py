@@ -54,22 +54,20 @@ _MOST_CSS = 1 << 20
 """The most characters of CSS in one place, apart from the fonts and pictures that it embeds."""
 
 
-class UnsupportedSvg(Exception):
+class SvgError(Exception):
     """The SVG shows something that cannot be drawn. The message names it, and says what to do."""
 
 
-def cannot_draw(what: str) -> UnsupportedSvg:
-    return UnsupportedSvg(f"{what} cannot be drawn. Flatten it in your editor, or export a PNG.")
+def cannot_draw(what: str) -> SvgError:
+    return SvgError(f"{what} cannot be drawn. Flatten it in your editor, or export a PNG.")
 
 
-def external_link(kind: str, address: str) -> UnsupportedSvg:
-    return UnsupportedSvg(
-        f'it links to the {kind} "{address:.80}", which is not inside it. Embed that, or remove the link.'
-    )
+def external_link(kind: str, address: str) -> SvgError:
+    return SvgError(f'it links to the {kind} "{address:.80}", which is not inside it. Embed that, or remove the link.')
 
 
-def too_complex() -> UnsupportedSvg:
-    return UnsupportedSvg("the SVG is too complex. Simplify it, or export a PNG.")
+def too_complex() -> SvgError:
+    return SvgError("the SVG is too complex. Simplify it, or export a PNG.")
 
 
 def within_size_limit(css: str) -> str:
