@@ -93,7 +93,7 @@ class Line(NamedTuple):
         return itertools.accumulate((cluster.advance for cluster in self.clusters), initial=0.0)
 
 
-class _Run(NamedTuple):
+class _TextRun(NamedTuple):
     start: int
     end: int
     level: int
@@ -130,11 +130,11 @@ def shape(paragraph: str, fonts: tuple[Font, ...], language: str, start: int, en
 
 
 @lru_cache(maxsize=512)
-def _runs(paragraph: str, fonts: tuple[Font, ...], language: str, lettered: bool) -> tuple[_Run, ...]:
+def _runs(paragraph: str, fonts: tuple[Font, ...], language: str, lettered: bool) -> tuple[_TextRun, ...]:
     _, levels = bidi_levels(paragraph, language)
     # Spaces and punctuation take the script of the letters before them, or else of the first.
     script = next((script for script in map(_script, paragraph) if script != _COMMON), _COMMON)
-    runs: list[_Run] = []
+    runs: list[_TextRun] = []
     for start, end in graphemes(paragraph):
         grapheme, own = paragraph[start:end], _script(paragraph[start])
         script = script if own == _COMMON else own
@@ -144,7 +144,7 @@ def _runs(paragraph: str, fonts: tuple[Font, ...], language: str, lettered: bool
         kind = levels[start], own if font and fonts[font].in_colour else script, font
         if runs and runs[-1][2:] == kind and not (lettered and kind[1] in _UNJOINED_SCRIPTS):
             start = runs.pop().start
-        runs.append(_Run(start, end, *kind))
+        runs.append(_TextRun(start, end, *kind))
     return tuple(runs)
 
 
@@ -159,7 +159,7 @@ def _script(character: str) -> str:
     return str(buffer.script or _COMMON)
 
 
-def _in_visual_order(runs: list[_Run]) -> list[_Run]:
+def _in_visual_order(runs: list[_TextRun]) -> list[_TextRun]:
     """Applies rule L2 of UAX 9: from the deepest level up, each stretch at that level or deeper is reversed."""
     for level in range(max((run.level for run in runs), default=0), 0, -1):
         stretches = itertools.groupby(runs, lambda run: run.level >= level)  # noqa: B023 (it is used at once)
@@ -167,7 +167,7 @@ def _in_visual_order(runs: list[_Run]) -> list[_Run]:
     return runs
 
 
-def _shaped_run(paragraph: str, run: _Run, start: int, end: int, font: Font, language: str) -> Iterator[Cluster]:
+def _shaped_run(paragraph: str, run: _TextRun, start: int, end: int, font: Font, language: str) -> Iterator[Cluster]:
     """Yields the clusters of the part of `run` from `start` to `end`, from left to right."""
     first, em = max(start - _CONTEXT, 0), font.em
     text = paragraph[first : end + _CONTEXT]
@@ -184,7 +184,7 @@ def _shaped_run(paragraph: str, run: _Run, start: int, end: int, font: Font, lan
         yield Cluster(first + at, characters, advance, glyphs, run.script)
 
 
-def _with_clear_marks(characters: str, shaped: _Shaped, run: _Run, font: Font, language: str) -> _Shaped:
+def _with_clear_marks(characters: str, shaped: _Shaped, run: _TextRun, font: Font, language: str) -> _Shaped:
     """Shapes an accented letter again if a mark is over the dot of an i, has no anchor, or is buried."""
     if (dotless := without_dot(characters)) and font.has(dotless):
         characters, shaped = dotless, _harfbuzz(dotless, 0, len(dotless), run, font, language)
@@ -195,7 +195,7 @@ def _with_clear_marks(characters: str, shaped: _Shaped, run: _Run, font: Font, l
     return _harfbuzz(characters, 0, len(characters), run, replace(font, anchors=False), language)
 
 
-def _placed(shaped: _Shaped, run: _Run, em: int) -> tuple[Glyph, ...]:
+def _placed(shaped: _Shaped, run: _TextRun, em: int) -> tuple[Glyph, ...]:
     """Converts HarfBuzz's advances and offsets, in font units, to glyphs that are placed in ems from the first pen."""
     pens = itertools.accumulate((position.x_advance for _, position in shaped), initial=0)
     return tuple(
@@ -204,7 +204,7 @@ def _placed(shaped: _Shaped, run: _Run, em: int) -> tuple[Glyph, ...]:
     )
 
 
-def _harfbuzz(text: str, start: int, end: int, run: _Run, font: Font, language: str) -> _Shaped:
+def _harfbuzz(text: str, start: int, end: int, run: _TextRun, font: Font, language: str) -> _Shaped:
     """Shapes `text[start:end]` with the script and direction of `run`."""
     import uharfbuzz as hb
 
