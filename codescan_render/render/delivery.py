@@ -24,7 +24,7 @@ from codescan_render.render.workers.dispatch import Dispatcher, Segment
 from codescan_render.render.workers.machine import default_jobs, shortage, usable_cores
 from codescan_render.render.workers.pool import LocalPool, WorkerPool
 
-__all__ = ["OnProgress", "OutputFile", "Progress", "Rendered", "inputs_of", "plan", "render_files"]
+__all__ = ["OnProgress", "OutputFile", "Progress", "Rendered", "inputs_of", "render_files"]
 
 
 class Progress(NamedTuple):

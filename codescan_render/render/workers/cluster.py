@@ -75,9 +75,6 @@ class ClusterPool:
         self._uploads_lock = threading.Lock()
         try:
             self._await_workers()
-            for worker, refusal in self._client.run(_refusal, identity, on_error="return").items():
-                if refusal:
-                    raise RenderFailed(f"The worker at {worker} is refused: {refusal}")
             self.places = 2 * sum(self._client.nthreads().values()) + SPARE_PLACES
             self._session = self._client.submit(RenderSession, identity, key=_key("session"))
         except BaseException:
@@ -142,24 +139,16 @@ def local_drivers() -> "list[Driver]":
 
 
 def _matching_driver(wanted: Mapping[str, str]) -> "Driver":
-    """Returns the device on which this machine draws as the client does, and raises if there is none."""
+    """Returns the device whose `renderer_identity` is the client's, or raises RenderFailed with the difference."""
     from codescan_render.gl.platform.context import choose
 
     found = local_drivers()
-    driver = next((one for one in found if renderer_identity(one) == wanted), None)
-    if driver is None:
-        own = renderer_identity(choose(found, "auto"))
-        name = next(name for name in (*wanted, *own) if own.get(name) != wanted.get(name))
-        raise RenderFailed(f'its {name} is "{own.get(name)}", and the render\'s is "{wanted.get(name)}".')
-    return driver
-
-
-def _refusal(wanted: Mapping[str, str]) -> str | None:
-    try:
-        _matching_driver(wanted)
-    except RenderFailed as error:
-        return str(error)
-    return None
+    if driver := next((one for one in found if renderer_identity(one) == wanted), None):
+        return driver
+    own = renderer_identity(choose(found, "auto"))
+    name = next(name for name in (*wanted, *own) if own.get(name) != wanted.get(name))
+    cause = f'its {name} is "{own.get(name)}", and the render\'s is "{wanted.get(name)}"'
+    raise RenderFailed(f"The worker at {distributed.get_worker().address} is refused: {cause}.")
 
 
 def _draw(session: RenderSession, job: bytes, *uploads: Upload) -> bytes:
@@ -185,11 +174,7 @@ def _copy_of(upload: Upload, folder: Path) -> Asset:
 
 
 def _set_up(session: RenderSession) -> tuple[LocalPool, Path]:
-    worker = distributed.get_worker()
-    try:
-        driver = _matching_driver(session.identity)
-    except RenderFailed as error:
-        raise RenderFailed(f"The worker at {worker.address} is refused: {error}") from None
+    worker, driver = distributed.get_worker(), _matching_driver(session.identity)
     folder = Path(tempfile.mkdtemp(prefix="codescan-render-", dir=worker.local_directory))
     weakref.finalize(session, shutil.rmtree, folder, ignore_errors=True)
     pool = LocalPool(driver, session.identity[CODE], worker.state.nthreads)

@@ -21,33 +21,34 @@ VIDEO_SHARE = 0.8
 ASSUMED_VIDEO_BYTES = 2_000_000_000
 """The video memory that is taken to be free when the driver does not tell."""
 MOST_GPU_WORKERS = 16
+ROOT = Path("/")
 
 
-def default_jobs(size: Size, *, gpu: bool, video_memory: int | None = None, root: Path = Path("/")) -> int:
+def default_jobs(size: Size, *, gpu: bool, video_memory: int | None = None) -> int:
     """Returns how many workers the cores and the memory allow. `video_memory` is the GPU's free bytes, if known."""
     pixels = size.width * size.height
-    each, most = WORKER_BYTES + WORKER_BYTES_A_PIXEL * pixels, usable_cores(root)
+    each, most = WORKER_BYTES + WORKER_BYTES_A_PIXEL * pixels, usable_cores()
     if gpu:
         video = WORKER_VIDEO_BYTES * max(pixels, FULL_HD_PIXELS) // FULL_HD_PIXELS
         most = min(most, MOST_GPU_WORKERS, int(VIDEO_SHARE * (video_memory or ASSUMED_VIDEO_BYTES) / video))
         # A GPU that tells nothing is likely to be an integrated one, which draws on the system's memory.
         each += 0 if video_memory else video
-    return max(min(most, usable_memory(root) // each), 1)
+    return max(min(most, usable_memory() // each), 1)
 
 
-def usable_cores(root: Path = Path("/")) -> int:
+def usable_cores() -> int:
     """Returns how many cores this process may run on, within its container's quota."""
     # macOS does not tie a process to cores.
     affinity = getattr(psutil.Process(), "cpu_affinity", None)
     cores = len(affinity()) if affinity else psutil.cpu_count() or 1
-    quotas = _limits(root, "cpu", "cpu.max"), _limits(root, "cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")
+    quotas = _limits("cpu", "cpu.max"), _limits("cpu", "cpu.cfs_quota_us", "cpu.cfs_period_us")
     return min([cores, *(math.ceil(quota / period) for found in quotas for quota, period in found)])
 
 
-def usable_memory(root: Path = Path("/")) -> int:
+def usable_memory() -> int:
     """Returns the bytes that can be had without swapping, within the container's limit."""
     available: int = psutil.virtual_memory().available
-    limits = *_limits(root, "memory", "memory.max"), *_limits(root, "memory", "memory.limit_in_bytes")
+    limits = *_limits("memory", "memory.max"), *_limits("memory", "memory.limit_in_bytes")
     return min([available, *(limit for (limit,) in limits)])
 
 
@@ -57,14 +58,14 @@ def return_free_memory() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def _limits(root: Path, controller: str, *files: str) -> Iterator[list[int]]:
+def _limits(controller: str, *files: str) -> Iterator[list[int]]:
     """Yields the numbers in `files` for each Linux control group, of either version, that limits this process."""
-    membership = root / "proc/self/cgroup"
+    membership = ROOT / "proc/self/cgroup"
     for line in membership.read_text().splitlines() if membership.exists() else ():
         _, controllers, group = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
             for level in Path(group), *Path(group).parents:
-                paths = [root / "sys/fs/cgroup" / controllers / level.relative_to("/") / name for name in files]
+                paths = [ROOT / "sys/fs/cgroup" / controllers / level.relative_to("/") / name for name in files]
                 words = [word for path in paths if path.exists() for word in path.read_text().split()]
                 # No limit is written "max" or "-1".
                 if words and all(word.isdigit() for word in words):

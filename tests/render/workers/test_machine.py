@@ -10,6 +10,11 @@ from codescan_render.render.workers import machine
 FULL_HD, GB = Size(1920, 1080), 10**9
 
 
+@pytest.fixture(autouse=True)
+def own_root(tmp_path, monkeypatch):
+    monkeypatch.setattr(machine, "ROOT", tmp_path)
+
+
 @pytest.fixture
 def memory(monkeypatch):
     """Stands in a machine of 32 cores, and returns its memory, which a test may change."""
@@ -36,13 +41,13 @@ def test_default_jobs_respect_a_containers_limits(files, jobs, tmp_path, memory)
     for name, text in {"proc/self/cgroup": "4:memory:/c\n3:cpu,cpuacct:/c\n0::/a/b", **limits}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert machine.default_jobs(FULL_HD, gpu=False, root=tmp_path) == jobs
+    assert machine.default_jobs(FULL_HD, gpu=False) == jobs
 
 
 @pytest.mark.parametrize(("available", "jobs"), [(4 * GB, 4), (1000, 1)])
-def test_default_jobs_respect_memory(available, jobs, tmp_path, memory):
+def test_default_jobs_respect_memory(available, jobs, memory):
     memory.available = available
-    assert machine.default_jobs(FULL_HD, gpu=False, root=tmp_path) == jobs
+    assert machine.default_jobs(FULL_HD, gpu=False) == jobs
 
 
 @pytest.mark.parametrize(
@@ -55,20 +60,20 @@ def test_default_jobs_respect_memory(available, jobs, tmp_path, memory):
         (FULL_HD, 1000, 1),
     ],
 )
-def test_default_jobs_respect_video_memory(size, video_memory, jobs, tmp_path, memory):
-    assert machine.default_jobs(size, gpu=True, video_memory=video_memory, root=tmp_path) == jobs
+def test_default_jobs_respect_video_memory(size, video_memory, jobs, memory):
+    assert machine.default_jobs(size, gpu=True, video_memory=video_memory) == jobs
 
 
-def test_a_gpu_that_tells_nothing_is_taken_to_be_small_and_to_share_the_systems_memory(tmp_path, memory):
-    assert machine.default_jobs(FULL_HD, gpu=True, root=tmp_path) == 5
+def test_a_gpu_that_tells_nothing_is_taken_to_be_small_and_to_share_the_systems_memory(memory):
+    assert machine.default_jobs(FULL_HD, gpu=True) == 5
     memory.available = 4 * GB
-    assert machine.default_jobs(FULL_HD, gpu=True, root=tmp_path) == 3
+    assert machine.default_jobs(FULL_HD, gpu=True) == 3
 
 
-def test_a_system_with_no_affinity_has_all_its_cores(tmp_path, monkeypatch):
+def test_a_system_with_no_affinity_has_all_its_cores(monkeypatch):
     monkeypatch.setattr(psutil, "Process", SimpleNamespace)
     monkeypatch.setattr(psutil, "cpu_count", lambda: 10)
-    assert machine.usable_cores(tmp_path) == 10
+    assert machine.usable_cores() == 10
 
 
 def test_a_small_need_is_not_shown_as_nothing():
