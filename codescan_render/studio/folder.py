@@ -26,12 +26,8 @@ def numbered(path: Path) -> Iterator[Path]:
 def new_file(folder: Path, wanted: Path) -> Path:
     """Makes an empty file with the first free name like `wanted`. It never replaces one."""
     inside(folder, wanted.parent).mkdir(parents=True, exist_ok=True)
-    for path in numbered(wanted):
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            continue
-        break
+    path = next(path for path in numbered(wanted) if not os.path.lexists(path))
+    path.touch(exist_ok=False)
     return path
 
 

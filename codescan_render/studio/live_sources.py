@@ -5,7 +5,6 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable, Collection, Hashable, Iterator
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 from weakref import WeakValueDictionary
@@ -18,57 +17,34 @@ from codescan_render.render.sources import MOST_KEPT, Playback, Source, SourceCa
 from codescan_render.script.alignment import Timetable
 from codescan_render.script.performance import Performance
 from codescan_render.timeline.interpolation import between
+from codescan_render.timeline.playback import play, sample
 from codescan_render.timeline.take import Take
 
 TICKS_IN_A_STEP = 30
 """The background acts this many ticks before it lets a picture go first."""
 
 
-class _Run:
-    """One acting of a visit, which only goes forwards."""
-
-    def __init__(self, production: AnyProduction, schedule: Timetable, take: Take | None) -> None:
-        self.tick = -1
-        self._ticks: Iterator[None]
-        if take:
-            self._visit, events = production.visit(), take.by_tick()
-            self._ticks = map(self._visit.step, (events.get(tick, ()) for tick in itertools.count()))
-        else:
-            performance = Performance(schedule.cues, production)
-            self._visit, self._ticks = performance.visit, performance.ticks
-
-    def after(self, tick: int) -> Moment:
-        for _ in range(self.tick, tick):
-            next(self._ticks)
-        self.tick = tick
-        return self._visit.snapshot()
-
-
 class LivePlayback(Playback):
-    """A beat that cannot be played is refused when a picture or the `rehearsal` reaches it, and not before."""
+    """Simulates a visit only as far as it is asked to, and keeps the moment of each tick so that a scrub finds it.
+
+    A beat that cannot be played is therefore refused when a picture or the `rehearsal` reaches it, and not before.
+    """
 
     def __init__(self, production: AnyProduction, schedule: Timetable, take: Take | None) -> None:
         super().__init__(production, schedule, take, OrderedDict())
-        self._start = partial(_Run, production, schedule, take)
-        self._run: _Run | None = None
         self._by_tick = OrderedDict[int, Moment]()
-        self._rehearsed = False
+        self._running: Iterator[Moment] | None = None
+        self._next_tick, self._furthest = 0, -1
 
     def moments(self, times: Collection[Fraction]) -> dict[Fraction, Moment]:
         return {time: self._at(time) for time in sorted(times)}
 
     def rehearsal(self) -> Iterator[None]:
-        """Acts the whole visit out in short steps, and keeps its ticks so that any scrub finds its moment at once."""
-        if self._rehearsed:
-            return
-        run = self._start()
-        for tick in range(math.ceil(self.duration * RATE) + 1):
-            moment = run.after(tick)
-            if len(self._by_tick) < MOST_KEPT:
-                self._by_tick[tick] = moment
-            if not tick % TICKS_IN_A_STEP:
-                yield
-        self._rehearsed = True
+        """Simulates the visit to its end, and yields after every few ticks."""
+        last = math.ceil(self.duration * RATE)
+        while self._furthest < last:
+            self._run_to(min(self._next_tick + TICKS_IN_A_STEP, last))
+            yield
 
     def _at(self, time: Fraction) -> Moment:
         tick, share = divmod(time * RATE, 1)
@@ -79,13 +55,27 @@ class LivePlayback(Playback):
 
     def _after(self, tick: int) -> Moment:
         if tick not in self._by_tick:
-            # The run is put back only once it has answered, so that one which failed is never resumed.
-            run, self._run = self._run, None
-            run = run if run and run.tick <= tick else self._start()
-            self._by_tick[tick], self._run = run.after(tick), run
+            self._run_to(tick)
+        return self._by_tick[tick]
+
+    def _run_to(self, tick: int) -> None:
+        # The simulation is stored again only after it succeeds, so that one which failed is never resumed.
+        running, self._running = self._running, None
+        if running is None or tick < self._next_tick:
+            running, self._next_tick = self._every_tick(), 0
+        for passed in range(self._next_tick, tick + 1):
+            self._by_tick[passed] = next(running)
+            self._by_tick.move_to_end(passed)
             if len(self._by_tick) > MOST_KEPT:
                 self._by_tick.popitem(last=False)
-        return self._by_tick[tick]
+        self._running, self._next_tick, self._furthest = running, tick + 1, max(tick, self._furthest)
+
+    def _every_tick(self) -> Iterator[Moment]:
+        times = (Fraction(tick, RATE) for tick in itertools.count())
+        if self._take:
+            return play(self._production.visit(), self._take, times)
+        performance = Performance(self._cues, self._production)
+        return sample(performance.visit, performance.ticks, times)
 
 
 Playbacks = WeakValueDictionary[Hashable, LivePlayback]

@@ -103,7 +103,7 @@ class Rendering:
         self._cancelled = False
         self._process = process = start_child(render_process.__name__)
         news = {"state": "running", "output": request.output, "done": 0, "total": 0, "seconds": 0}
-        self._bulletin.post("render", news)
+        self._bulletin.publish("render", news)
         message = pickle.dumps(tuple(command._replace(request=request, out=out)))
         threading.Thread(target=self._follow, args=(process, message, news), daemon=True).start()
 
@@ -127,9 +127,9 @@ class Rendering:
             for line in process.stdout:
                 news = news | json.loads(line) | {"seconds": round(time.monotonic() - started, 1)}
                 if news["state"] == "running":
-                    self._bulletin.post("render", news)
+                    self._bulletin.publish("render", news)
         if news["state"] == "running":
             failure = {"state": "failed", "message": "The render ended early. The terminal may say why."}
             news |= {"state": "cancelled"} if self._cancelled else failure
         self.files, self._process = [Path(name) for name in news.get("files", ())], None
-        self._bulletin.post("render", news)
+        self._bulletin.publish("render", news)

@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 
 def _trim(store: SegmentCache) -> None:
-    """A cache that cannot be written has gained nothing."""
+    """Trims the cache to its limit. One that cannot be written has not grown, so that error is ignored."""
     with suppress(OSError):
         store.trim(store.limit)
 
@@ -152,11 +152,11 @@ class Studio:
             # The session has gone back to its last good version, or is about to read the file again.
             self._busy_until = time.monotonic() + PAUSE_SECONDS
         except RenderFailed as error:
-            self.bulletin.post("notice", str(error))
+            self.bulletin.publish("notice", str(error))
         except Exception as error:
             self.session.fail(explained(error))
             self.segments.show(None)
-        self.bulletin.post("segments", self.segments.news)
+        self.bulletin.publish("segments", self.segments.news)
         return True
 
     def _tell(self) -> None:
@@ -164,5 +164,5 @@ class Studio:
         if version is not self._shown:
             self._shown, self._untidy = version, True
             self.segments.show(version)
-        self.bulletin.post("state", self.session.news)
-        self.bulletin.post("segments", self.segments.news)
+        self.bulletin.publish("state", self.session.news)
+        self.bulletin.publish("segments", self.segments.news)

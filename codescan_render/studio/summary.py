@@ -39,7 +39,6 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
         "take": version.request.take and str(version.request.take),
         "size": project.size,
         "viewport": project.viewport,
-        "quick": version.raster().size,
         "fps": float(project.fps),
         "count": version.frames,
         "shots": shots,

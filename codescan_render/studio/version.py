@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,6 @@ def adjustable(exposure: Exposure) -> Exposure:
     return mapped(exposure, marked)
 
 
-@lru_cache(maxsize=16)
 def _animated(look: Any) -> Any:
     """A value of 0 stays compiled in, since that is how a pass is left out, and leaving it in would cost time."""
     keys = (key for key, value in flatten(look)[0].items() if value and not isinstance(value, int))

@@ -134,6 +134,12 @@ def test_a_script_with_no_marks_is_refused(run):
     assert "nothing to check" in run("check", "--script", "bare.toml").err
 
 
+def test_two_marks_that_differ_only_in_case_are_refused(run):
+    Path("film.toml").write_text(SCRIPT.replace('"count"', '"About"'))
+    done = run("check", "--update")
+    assert done.status == 2 and "would be on some disks" in done.err and not GOLDENS.exists()
+
+
 def test_goldens_lie_beside_a_script_but_never_in_the_package(run):
     assert goldens_for(Path("ads/spring.toml"), None) == Path("ads/goldens/spring")
     assert goldens_for(SHIPPED_SCRIPTS / "codescan.toml", "reel") == Path("goldens/codescan-reel")

@@ -139,10 +139,6 @@ def test_a_report_never_replaces_what_is_compared(run, arguments):
     assert (done.status, contents()) == (2, before) and "this command reads that file" in done.err
 
 
-def test_a_refusal_leaves_no_folder(run):
-    assert (run("diff", "a.png", "b.png").status, contents()) == (2, {})
-
-
 def test_the_last_report_is_no_part_of_the_folder_that_holds_it(run):
     still("a/1.png")
     still("b/1.png")

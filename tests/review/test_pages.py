@@ -9,6 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from review.pages import MARKUP, SHOT_LIST, cut_off, middle_of, seen
 
+from codescan_render.core.schema import Table
 from codescan_render.review.compare.diff_images import HEAT, diff_images
 from codescan_render.review.compare.result import Pair, compare_pairs
 from codescan_render.review.compare.scores import score
@@ -105,7 +106,7 @@ def test_the_contact_sheet_holds_each_thumbnail_and_every_shot(film, tmp_path):
     )
     thumbnails = read_thumbnails(film, shot_list, 3)
     assert [frame for frame, _ in thumbnails] == [100, 114, 300, 326]
-    sheet.write_contact_sheet(tmp_path / "sheet.png", shot_list, thumbnails)
+    sheet.write_contact_sheet(tmp_path / "sheet.png", shot_list, thumbnails, Table())
     pixels = np.asarray(Image.open(tmp_path / "sheet.png"))
     across, down = 96 + sheet.GAP, 64 + sheet.CAPTION + sheet.GAP
     cells = [pixels[sheet.HEAD + row * down :, sheet.MARGIN + column * across :] for row in (0, 1) for column in (0, 1)]

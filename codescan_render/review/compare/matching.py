@@ -4,9 +4,8 @@ import filecmp
 import math
 import os
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -91,14 +90,14 @@ class _Plan:
         self.notes: list[str] = []
         self.caveats: list[str] = []
         self._tolerance, self._total = tolerance, 0
-        # Each video is opened only for its turn, so a folder may hold any number of them.
-        self._batches: list[tuple[str | None, AbstractContextManager[Sequence[_Match]]]] = []
+        # A video's batch is a generator that opens it only for its turn, so a folder may hold any number of them.
+        self._batches: list[tuple[str | None, Iterable[_Match]]] = []
 
     def add_stills(self, matches: Sequence[_Match]) -> None:
         if unlike := [one.name for one, other in matches if one and other and one.later_pages != other.later_pages]:
             self.differences.append(Difference("file", f"The pages after the first differ in {listed(unlike)}."))
         self._total += len(matches)
-        self._batches.append((None, nullcontext(matches)))
+        self._batches.append((None, matches))
 
     def add_folders(self, first: Folder, second: Folder, labels: _Labels) -> None:
         self._compare_counts(len(first.stills), len(second.stills), labels)
@@ -135,10 +134,10 @@ class _Plan:
             indices = indices[:1]
             self.notes.append("Videos of different sizes are not scored, so only one frame was read.")
 
-        @contextmanager
-        def matches() -> Iterator[Sequence[_Match]]:
+        def matches() -> Iterator[_Match]:
             with video_frames(first, prefix) as before, video_frames(second, prefix) as after:
-                yield [(None if i is None else before[i], None if j is None else after[j]) for i, j in indices]
+                for i, j in indices:
+                    yield None if i is None else before[i], None if j is None else after[j]
 
         self._total += len(indices)
         self._batches.append((prefix, matches()))
@@ -153,31 +152,27 @@ class _Plan:
             elif isinstance(side, Clip) and has_sound(side.asset):
                 self.caveats.append(f"The sound of {side.asset.path} was not compared, since a folder has none.")
 
-        @contextmanager
-        def matches() -> Iterator[Sequence[_Match]]:
+        def matches() -> Iterator[_Match]:
             with _in_order(first) as before, _in_order(second) as after:
-                yield list(zip_longest(before, after))
+                yield from zip_longest(before, after)
 
         self._total += max(counts)
         self._batches.append(("" if isinstance(first, Clip) else None, matches()))
 
     def pairs(self, progress: OnProgress) -> Iterator[Pair]:
         done = 0
-        for video, batch in self._batches:
-            with batch as matches, ThreadPoolExecutor(1) as thread:
-                for before, after in matches:
-                    yield _read(before, after, video, thread)
-                    progress(done := done + 1, self._total)
+        for video, matches in self._batches:
+            for before, after in matches:
+                yield _read(before, after, video)
+                progress(done := done + 1, self._total)
 
     def _compare_counts(self, before: int, after: int, labels: _Labels) -> None:
         if before != after:
             self.differences.append(_unequal("count", before, after, labels))
 
 
-def _read(before: SourceFrame | None, after: SourceFrame | None, video: str | None, thread: ThreadPoolExecutor) -> Pair:
-    # Decoders let go of the interpreter's lock, so the two sides are read at once.
-    pending = thread.submit(after.read) if after else None
-    one, other = before.read() if before else None, pending.result() if pending else None
+def _read(before: SourceFrame | None, after: SourceFrame | None, video: str | None) -> Pair:
+    one, other = (frame.read() if frame else None for frame in (before, after))
     frames = [frame for frame in (before, after) if frame]
     time = next((frame.time for frame in frames if frame.time is not None), None)
     # Neighbouring frames of a video fail alike: one a second is enough to look at.

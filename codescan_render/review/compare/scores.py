@@ -30,8 +30,6 @@ MEANINGS = {
 SCORES = tuple(MEANINGS)
 _LUMA = np.array([54, 183, 19]) / 256
 """BT.709's luma weights, in fractions that add up exactly."""
-_BAND = 8 * CELL
-"""The number of rows that are scored at once, which keeps the temporaries of a 4K frame in cache."""
 
 
 class Scores(NamedTuple):
@@ -122,8 +120,7 @@ def _score_opaque(before: Bitmap, after: Bitmap) -> Scores:
     if np.array_equal(before, after):
         return Scores()
     height, width = before.shape[:2]
-    bands = [_cells(before[top : top + _BAND], after[top : top + _BAND]) for top in range(0, height, _BAND)]
-    absolute, signed, peaks = (np.concatenate(parts) for parts in zip(*bands, strict=True))
+    absolute, signed, peaks = _cells(before, after)
     # A window that hangs over the edge is averaged over its whole area, or one pixel in a corner could fail a frame.
     area = min(2 * CELL, height) * min(2 * CELL, width)
     local = _windows(absolute).max(axis=2)

@@ -12,7 +12,7 @@ from codescan_render.assets.pictures import open_picture
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MIN_SIDE
-from codescan_render.core.outputs import written_whole
+from codescan_render.core.outputs import require_distinct, written_whole
 from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
 from codescan_render.protocol.registry import film_named, film_names
@@ -65,6 +65,7 @@ class Check:
         self, composition: Composition, pack: Path, folder: Path, tolerance: Tolerance, driver: "Driver"
     ) -> None:
         self._composition, self._folder, self._tolerance, self._driver = composition, folder, tolerance, driver
+        require_distinct(map(self._file, composition.marks))
         self._stored, self._current = read_record(folder), Record.of(composition, pack, driver)
         self._names = [*{**self._current.marks, **(self._stored.marks if self._stored else {})}]
 

@@ -2,8 +2,7 @@
 
 import json
 import platform
-import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
@@ -59,7 +58,6 @@ class Record(Table):
     @classmethod
     def of(cls, composition: Composition, pack: Path, driver: "Driver") -> Self:
         drawn_by = f"{driver.renderer}, OpenGL {driver.version}, {platform.machine()}"
-        _require_distinct(composition.marks)
         marks = {}
         for name, time in composition.marks.items():
             started = (shot for shot in composition.shots.values() if shot.start <= time)
@@ -82,14 +80,6 @@ class Record(Table):
 
     def as_json(self) -> str:
         return json.dumps(self.model_dump(), indent=1, ensure_ascii=False) + "\n"
-
-
-def _require_distinct(marks: Iterable[str]) -> None:
-    """Refuses two marks whose goldens would be one file on a disk that ignores case or Unicode form."""
-    seen: dict[str, str] = {}
-    for mark in marks:
-        if (other := seen.setdefault(unicodedata.normalize("NFD", mark.casefold()), mark)) != mark:
-            raise BadInput(f'The marks "{other}" and "{mark}" would share one golden on some disks. Rename one.')
 
 
 def _own_settings(composition: Composition, settings: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

@@ -1,13 +1,12 @@
 """Tells the files that we wrote from other people's, so that a name which the user did not give replaces only ours."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.outputs import require_replaceable, written_together
+from codescan_render.core.outputs import require_distinct, require_replaceable, written_together
 
 SIGNATURE = "codescan-render"
 """The name that our pictures carry in their metadata, and our pages in their top left corner."""
@@ -27,23 +26,15 @@ def require_ours(targets: Targets, inputs: Inputs, option: str = "--out") -> Non
                 f"{target}: this would be replaced, and is not a file that codescan-render wrote here. "
                 f"Move or delete it, or name another {option}."
             )
-    if len({os.path.realpath(target) for target in targets}) < len(targets):
-        raise BadInput(f"{option}: two of {', '.join(map(str, targets))} are one file. Remove the link between them.")
 
 
 @contextmanager
 def drafts_of(targets: Targets, inputs: Inputs) -> Iterator[list[Path]]:
-    """Yields a draft of each target. If the block fails, no target changes and the folders made for them go."""
+    """Yields a temporary file for each target, once `require_ours` passes. If the block fails, no target changes."""
     require_ours(targets, inputs)
-    missing = {folder for target in targets for folder in target.parents if not os.path.lexists(folder)}
-    try:
-        with written_together(list(targets), inputs) as drafts:
-            yield drafts
-    except BaseException:
-        for folder in sorted(missing, reverse=True):
-            with suppress(OSError):
-                folder.rmdir()
-        raise
+    require_distinct(targets)
+    with written_together(list(targets), inputs) as drafts:
+        yield drafts
 
 
 def head(file: Path, count: int = 1 << 16) -> bytes:

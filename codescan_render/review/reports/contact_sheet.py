@@ -28,9 +28,7 @@ _LEAST_WIDTH = 960
 _TITLE_SIZE, _LABEL_SIZE = 96, 17
 
 
-def write_contact_sheet(
-    target: Path, shot_list: ShotList, thumbnails: Sequence[Thumbnail], settings: Table | None = None
-) -> None:
+def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[Thumbnail], settings: Table) -> None:
     """Writes the `thumbnails`, which are of one size, with their times, their frames and the names of their shots.
 
     The fonts of the film's `settings` set what the built-in ones cannot.
@@ -43,7 +41,7 @@ def write_contact_sheet(
     draw = ImageDraw.Draw(sheet)
     _frame(draw, sheet.size)
 
-    sans, bold, display = (label_face(settings or Table(), font, Inputs()) for font in (SANS, SANS_BOLD, DISPLAY))
+    sans, bold, display = (label_face(settings, font, Inputs()) for font in (SANS, SANS_BOLD, DISPLAY))
     facts = f"[ {shot_list.format}, {len(shot_list.frames)} frames, {shot_list.seconds(len(shot_list.frames))} ]"
     start = sheet.width - MARGIN - sans.advance(facts, _LABEL_SIZE)
     title = _fitted(display.upper(shot_list.title), display, _TITLE_SIZE, start - MARGIN - GAP)

@@ -14,6 +14,9 @@ from codescan_render.assets.footage import Footage
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
 
+THUMBNAIL_SIDE = 400
+"""The longer side of a thumbnail, in pixels."""
+
 
 class ShotRange(NamedTuple):
     """The frames of one shot."""
@@ -74,8 +77,8 @@ class ShotList:
         return f"{self.size.width}×{self.size.height}, {float(self.fps):.5g} fps"
 
 
-def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36, side: int = 400) -> list[Thumbnail]:
-    """Returns about `count` frames of at most `side` px, spread evenly within each shot, and one of each at least."""
+def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[Thumbnail]:
+    """Returns about `count` frames of the video, spread evenly within each shot, and at least one from each."""
     places: list[int] = []
     for _, start, end in shot_list.spans():
         share = min(max(1, count * end // len(shot_list.frames) - count * start // len(shot_list.frames)), end - start)
@@ -83,7 +86,7 @@ def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36, side: int
     clip = open_footage(
         Footage.model_validate({"file": video}),
         shot_list.size.aspect,
-        round(side / max(1, shot_list.size.aspect)),
+        round(THUMBNAIL_SIDE / max(1, shot_list.size.aspect)),
         Inputs(),
     )
     with ClipReader(clip) as reader:

@@ -47,7 +47,6 @@ export interface Film extends PlayableFilm {
   take: string | null;
   size: [number, number];
   viewport: [number, number];
-  quick: [number, number];
   cuts: Cut[];
   titles: Title[];
   /** The shots from which a cut can be taken. */
