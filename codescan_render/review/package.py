@@ -13,9 +13,9 @@ from codescan_render.core.notation import parse_seconds
 from codescan_render.render.composition import Composition
 from codescan_render.render.delivery import OnProgress, OutputFile, Rendered, inputs_of, render_files
 from codescan_render.render.options import Options, output_spec
-from codescan_render.review.reports.authorship import drafts_of
 from codescan_render.review.reports.contact_sheet import is_our_sheet, write_contact_sheet
 from codescan_render.review.reports.markup import is_our_page
+from codescan_render.review.reports.overwriting import drafts_of
 from codescan_render.review.reports.review_page import is_video_of, review_page
 from codescan_render.review.reports.shot_list import Marker, ShotList, ShotRange, read_thumbnails
 
@@ -40,7 +40,7 @@ def review(
 ) -> ReviewPackage:
     """Writes the review to `out`, which is a folder or the page's own file.
 
-    The frames are cut into segments as `film` cuts them, or with `shots` as `shot` does, so either's are reused.
+    The frames are cut into segments as `film` cuts them, or with `shots` as `shot` does, so the cache serves both.
     """
     span = parse_seconds(start, "--from"), None if end is None else parse_seconds(end, "--to")
     if shots and (span[0] or span[1] is not None):
@@ -55,7 +55,7 @@ def review(
     spec = output_spec(composition, video.suffix, replace(options, codec="h264"))
     file = OutputFile(video, composition, [composition.frame_numbers(*span) for span in spans], spec)
     targets = {page: None if page == out else is_our_page, video: partial(is_video_of, page), sheet: is_our_sheet}
-    # The page vouches for the video, so neither is replaced until both are ready.
+    # The page records the video's digest, so neither is replaced until both are ready.
     with drafts_of(targets, inputs_of([file])) as (page_draft, video_draft, sheet_draft):
         (rendered,) = render_files([file._replace(path=video_draft)], progress)
         shot_list = _shot_list(composition, file.numbers)

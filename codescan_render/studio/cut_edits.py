@@ -11,7 +11,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.render.cut import Cut
 from codescan_render.script.repeating import item_counts
 from codescan_render.studio.document import Document, Keys
-from codescan_render.studio.folder import relative
+from codescan_render.studio.project_folder import relative
 from codescan_render.studio.version import Version
 
 NEW_SECONDS = 2
@@ -24,7 +24,7 @@ def tables_of_cuts(version: Version) -> list[int]:
     return [index for index, table in enumerate(version.output.cut) for _ in range(counts.get(table.each or "", 1))]
 
 
-def written(version: Version, kind: str, folder: Path) -> list[dict[str, Any]]:
+def played_tables(version: Version, kind: str, folder: Path) -> list[dict[str, Any]]:
     """Returns the "cut" or "title" tables that play, as a script in `folder` would write them."""
     if not getattr(version.output, kind):
         return []
@@ -51,18 +51,18 @@ def cuts_for_shots(version: Version) -> list[dict[str, Any]]:
 
 
 class CutEdits:
-    """A `cut` is an index among those that play, and a `frame` is one of the film's."""
+    """Edits a script's cuts and titles. A `cut` is an index among those that play, and a `frame` is the film's."""
 
     def __init__(self, document: Document, version: Version, folder: Path) -> None:
         self._document, self._version, self._folder, self._fps = document, version, folder, version.project.fps
 
     def ready(self, kind: str) -> bool:
-        """Whether the script's own file lists the cuts or titles. If not, this copies them in, to be read again."""
+        """Returns whether the script itself lists the cuts or titles. If not, this copies the inherited ones in."""
         if isinstance(self._document.get(self._keys(kind)), list):
             return True
         if any(change.strip().startswith(f"{kind}.") for change in self._version.request.set):
             raise BadInput(f"--set changes a {kind}, so the page cannot. Start the studio without it.")
-        tables = written(self._version, kind, self._folder)
+        tables = played_tables(self._version, kind, self._folder)
         if not all(tables):
             raise BadInput(f"{kind}: this script changes inherited ones by their places. Use a text editor.")
         if tables := tables or (cuts_for_shots(self._version) if kind == "cut" else []):
@@ -71,13 +71,13 @@ class CutEdits:
 
     def set(self, kind: str, index: int, keys: Keys, value: Any) -> None:
         """Changes one key of a cut or a title. None removes it."""
-        place = self._place(kind, index)
+        place = self._table_path(kind, index)
         self._document.remove([*place, *keys]) if value is None else self._document.set([*place, *keys], value)
 
     def trim(self, cut: int, edge: str, frame: int) -> None:
         """Moves the "start" or the "end" of a cut. The cuts after it close up."""
         (start, end), played = self._span(cut), self._cut(cut)
-        table, time = self._document.get(self._place("cut", cut)), frame / self._fps
+        table, time = self._document.get(self._table_path("cut", cut)), frame / self._fps
         length = (end - time if edge == "start" else time - start) * played.trim.length / (end - start)
         if length <= 0:
             raise BadInput("A cut needs at least one frame. To remove it, press Delete.")
@@ -97,12 +97,12 @@ class CutEdits:
 
     def split(self, cut: int, frame: int) -> None:
         (start, end), trim = self._span(cut), self._cut(cut).trim
-        table, share = self._document.get(self._place("cut", cut)), (frame / self._fps - start) / (end - start)
+        table, share = self._document.get(self._table_path("cut", cut)), (frame / self._fps - start) / (end - start)
         if not 0 < share < 1 or "each" in table or "card" in table:
             raise BadInput("To split a cut, put the playhead inside one that is not a card and does not repeat.")
         first = trim.length * share
         second = {
-            "from": self._moment(trim.at(first), cut),
+            "from": self._visit_time(trim.at(first), cut),
             "length": self._length((trim.length - first) / self._scale),
         }
         second |= {"speed": _number(trim.speed)} if trim.speed != 1 else {}
@@ -117,22 +117,22 @@ class CutEdits:
         self._cut(cut)
         index = tables_of_cuts(self._version)[cut] + 1
         if shot:
-            self._pin(index)
+            self._fix_start(index)
         table = {"shot": shot} if shot else {"card": {"text": "Your words"}, "length": NEW_SECONDS}
         self._document.insert(self._keys("cut"), index, table)
 
     def remove(self, cut: int) -> None:
         if len(self._version.output.cut) == 1:
             raise BadInput("A film needs at least one cut.")
-        place = self._place("cut", cut)
-        self._pin(int(place[-1]))
+        place = self._table_path("cut", cut)
+        self._fix_start(int(place[-1]))
         self._document.remove(place)
 
     def move(self, cut: int, to: int) -> None:
         """Moves a cut to the place that another has now."""
-        index, goal = (int(self._place("cut", one)[-1]) - 1 for one in (cut, to))
+        index, goal = (int(self._table_path("cut", one)[-1]) - 1 for one in (cut, to))
         for moved in index, index + 1, goal + (goal > index):
-            self._pin(moved)
+            self._fix_start(moved)
         self._document.move(self._keys("cut"), index, goal)
 
     def add_title(self, frame: int) -> None:
@@ -141,30 +141,30 @@ class CutEdits:
 
     def place_title(self, title: int, start: int, end: int) -> None:
         self.set("title", title, ["from"], self._film_time(start))
-        if self._document.get([*self._place("title", title), "length"]) or end < self._version.frames:
+        if self._document.get([*self._table_path("title", title), "length"]) or end < self._version.frames:
             self.set("title", title, ["length"], self._length((end - start) / self._fps / self._scale))
 
     def remove_title(self, title: int) -> None:
-        self._document.remove(self._place("title", title))
+        self._document.remove(self._table_path("title", title))
 
     def _keys(self, kind: str) -> list[str]:
-        """An output that has cuts of its own is edited there, and any other at the top level."""
+        """Returns the key path of the list to edit: the output's if it has its own cuts, or else the top level's."""
         name = self._version.request.output
         own = self._version.script.direction.output[name].model_fields_set if name else set()
         return ["output", name, kind] if name and own & {"cut", kind} else [kind]
 
-    def _place(self, kind: str, index: int) -> list[str]:
+    def _table_path(self, kind: str, index: int) -> list[str]:
         tables = tables_of_cuts(self._version) if kind == "cut" else range(len(self._version.output.title))
         if not 0 <= index < len(tables):
             raise BadInput(f"There is no {kind} {index + 1}.")
         return [*self._keys(kind), str(tables[index] + 1)]
 
     def _cut(self, cut: int) -> Cut:
-        self._place("cut", cut)
+        self._table_path("cut", cut)
         return self._version.project.programme.cuts[cut]
 
     def _span(self, cut: int) -> tuple[Fraction, Fraction]:
-        self._place("cut", cut)
+        self._table_path("cut", cut)
         return self._version.project.programme.edit.spans[cut]
 
     @property
@@ -174,29 +174,32 @@ class CutEdits:
 
     def _retime(self, cut: int, start: Fraction | None, length: Fraction) -> None:
         """Gives a cut a length, and if it is not None a start in the visit, in place of its other timing."""
-        table, trim = self._document.get(self._place("cut", cut)), self._cut(cut).trim
+        table, trim = self._document.get(self._table_path("cut", cut)), self._cut(cut).trim
         changes: dict[str, Any] = {"length": self._length(length / self._scale, opens=not cut), "to": None}
         if "card" not in table:
             if start is not None or ("to" in table and not table.keys() & {"shot", "from"}):
                 name = table.get("name", table.get("shot"))
-                moment = self._moment(trim.start if start is None else start, cut)
+                moment = self._visit_time(trim.start if start is None else start, cut)
                 changes = {"name": name, "from": moment, "shot": None} | changes
             changes |= {"speed": _number(trim.speed)} if trim.speed != 1 and "speed" not in table else {}
         for key, value in changes.items():
             self.set("cut", cut, [key], value)
 
-    def _pin(self, index: int) -> None:
-        """Writes down the start of the first cut from this table on that takes up where the one before it ends."""
+    def _fix_start(self, index: int) -> None:
+        """Finds the first cut from table `index` on that is not a card, and gives it a `from` if it has no start.
+
+        Such a cut starts where the one before it ends, so it would otherwise change when its neighbours do.
+        """
         played = tables_of_cuts(self._version)
         for later, table in list(enumerate(self._document.get(self._keys("cut"))))[index:]:
             if "card" not in table:
                 if not (table.keys() & {"shot", "from", "each"} or table.keys() >= {"to", "length"}):
                     cut = played.index(later)
-                    self.set("cut", cut, ["from"], self._moment(self._cut(cut).trim.start, cut))
+                    self.set("cut", cut, ["from"], self._visit_time(self._cut(cut).trim.start, cut))
                 return
 
-    def _moment(self, time: Fraction, cut: int) -> str | float:
-        """Spells a time of the visit as the mark or shot that is there, or else as seconds."""
+    def _visit_time(self, time: Fraction, cut: int) -> str | float:
+        """Returns a time of the visit as the script writes it: the mark or shot that is there, or else seconds."""
         schedule = self._cut(cut).source.schedule
         near = [] if self._version.request.take else self._nearest(time, {**schedule.starts, **schedule.marks})
         return next(iter(near), _number(max(time, Fraction(0))))
@@ -211,11 +214,11 @@ class CutEdits:
         return (name for name, at in names.items() if abs(at - time) * self._fps <= Fraction(1, 2))
 
     def _length(self, seconds: Fraction, *, opens: bool = False) -> str | float:
-        """In a length that `opens` the film, bars and beats are counted from the music's first beat."""
+        """Returns a length in bars, beats or seconds. One that `opens` the film counts from the music's first beat."""
         return self._in_beats(seconds - opens * Fraction(str(self._version.output.first_beat))) or _number(seconds)
 
     def _in_beats(self, seconds: Fraction) -> str | None:
-        """Spells a length in bars or beats, if it is a whole number of them to within a frame."""
+        """Returns a length in bars or beats, if it is a whole number of them to within a frame."""
         tempo = self._version.output
         beats = round(seconds * (tempo.bpm or 0) / 60)
         if not tempo.bpm or beats < 1 or abs(seconds - beats * 60 / tempo.bpm) * self._fps >= 0.999:

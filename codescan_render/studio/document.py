@@ -17,7 +17,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.studio.sections import Section, joined, sections_of
 
 Keys = Sequence[str]
-"""The way to a value. A list's items are counted from 1, as in `works.2.name`."""
+"""The key path of a value. A list's items are counted from 1, as in `works.2.name`."""
 
 
 class Document:
@@ -31,12 +31,12 @@ class Document:
         return reduce(_child, keys, tomllib.loads(self.text))
 
     def set(self, keys: Keys, value: Any) -> None:
-        def put(root: Any, spell: Callable[[Any], Any]) -> None:
+        def put(root: Any, convert: Callable[[Any], Any]) -> None:
             table, depth = root, 0
             while depth < len(keys) - 1 and isinstance(child := _child(table, keys[depth]), dict | list):
                 table, depth = child, depth + 1
             nested = reduce(lambda inner, key: {key: inner}, reversed(keys[depth + 1 :]), value)
-            table[_index(table, keys[depth])] = spell(nested)
+            table[_index(table, keys[depth])] = convert(nested)
 
         def as_tables() -> str:
             tables = [_table(f"[[{_dotted(keys)}]]", item) for item in value] if _is_tables(value) else []
@@ -44,7 +44,7 @@ class Document:
 
         def as_line() -> str:
             rest = keys[len(nearest.keys) :]
-            longer = nearest._replace(text=f"{nearest.text}{_dotted(rest)} = {_spelled(value)}\n")
+            longer = nearest._replace(text=f"{nearest.text}{_dotted(rest)} = {_as_toml(value)}\n")
             return joined([longer if section is nearest else section for section in sections])
 
         if (old := self.get(keys)) is not None:
@@ -94,7 +94,7 @@ class Document:
             sections[at] = sections[at]._replace(text="\n".join(pair))
             return joined(sections)
 
-        self._change(keys, lambda root, spell: reduce(_child, keys, root).insert(index, spell(value)), as_table)
+        self._change(keys, lambda root, convert: reduce(_child, keys, root).insert(index, convert(value)), as_table)
 
     def move(self, keys: Keys, index: int, to: int) -> None:
         """Moves an item of the list at `keys`, with its comments."""
@@ -124,18 +124,21 @@ class Document:
                 sections.append(section)
         return sections
 
-    def _change(self, keys: Keys, change: Callable[[Any, Any], None], *ways: Callable[[], str]) -> None:
-        """Takes the first of the `ways` whose text means what `change` makes of the values. TOML Kit's is the last."""
+    def _change(self, keys: Keys, change: Callable[[Any, Any], None], *attempts: Callable[[], str]) -> None:
+        """Applies `change` to the text, by the first of the `attempts` whose result parses to the right values.
+
+        Each attempt returns a whole new text. The last resort is to make the change in TOML Kit's document.
+        """
 
         def in_place() -> str:
-            change(document := tomlkit.parse(self.text), lambda value: tomlkit.value(_spelled(value)))
+            change(document := tomlkit.parse(self.text), lambda value: tomlkit.value(_as_toml(value)))
             return tomlkit.dumps(document)
 
-        for way in *ways, in_place:
+        for attempt in *attempts, in_place:
             with suppress(TOMLKitError, LookupError, TypeError, ValueError):
                 change(expected := tomllib.loads(self.text), lambda value: value)
-                if _pruned(tomllib.loads(text := way())) == _pruned(expected) and (
-                    text != self.text or way is in_place
+                if _pruned(tomllib.loads(text := attempt())) == _pruned(expected) and (
+                    text != self.text or attempt is in_place
                 ):
                     self.text = text.rstrip("\n") + "\n"
                     return
@@ -167,11 +170,11 @@ def _dotted(keys: Keys) -> str:
     return ".".join(tomlkit.key(key).as_string() for key in keys)
 
 
-def _spelled(value: Any) -> str:
+def _as_toml(value: Any) -> str:
     if isinstance(value, dict):
-        return f"{{ {', '.join(f'{_dotted([key])} = {_spelled(item)}' for key, item in value.items())} }}"
-    return f"[{', '.join(map(_spelled, value))}]" if isinstance(value, list) else tomlkit.item(value).as_string()
+        return f"{{ {', '.join(f'{_dotted([key])} = {_as_toml(item)}' for key, item in value.items())} }}"
+    return f"[{', '.join(map(_as_toml, value))}]" if isinstance(value, list) else tomlkit.item(value).as_string()
 
 
 def _table(heading: str, values: dict[str, Any]) -> str:
-    return "".join([f"{heading}\n", *(f"{_dotted([key])} = {_spelled(value)}\n" for key, value in values.items())])
+    return "".join([f"{heading}\n", *(f"{_dotted([key])} = {_as_toml(value)}\n" for key, value in values.items())])

@@ -1,32 +1,36 @@
-"""Carries out the page's edits."""
+"""Routes each of the page's edits to the code that changes the script for it."""
 
 from functools import partial
 from pathlib import Path
 
 from codescan_render.core.errors import BadInput
-from codescan_render.studio.aiming import Aiming
+from codescan_render.studio.camera_edits import CameraEdits
 from codescan_render.studio.cut_edits import CutEdits
 from codescan_render.studio.document import Document
-from codescan_render.studio.messages import Edit
-from codescan_render.studio.session import Session
+from codescan_render.studio.messages import EditMessage
 from codescan_render.studio.setting_edits import SettingEdits
 from codescan_render.studio.version import Version
+from codescan_render.studio.workspace import Workspace
 
-_OF_SETTINGS = ("set", "reset", "append", "shorten")
+_SETTING_ACTIONS = ("set", "reset", "append", "shorten")
 
 
-def apply(session: Session, edit: Edit) -> None:
+def apply(workspace: Workspace, edit: EditMessage) -> None:
     if edit.action in ("undo", "redo"):
-        session.travel(edit.revision, back=edit.action == "undo")
+        workspace.step_history(edit.revision, back=edit.action == "undo")
         return
-    change = _change_setting if edit.action in _OF_SETTINGS else _change_timeline
+    change = _change_setting if edit.action in _SETTING_ACTIONS else _change_timeline
     label = ".".join(edit.keys) or edit.action
-    session.edit(
-        edit.revision, partial(change, edit, session.folder), label, edit.gesture, repairs=edit.action in _OF_SETTINGS
+    workspace.edit(
+        edit.revision,
+        partial(change, edit, workspace.folder),
+        label,
+        edit.gesture,
+        repairs=edit.action in _SETTING_ACTIONS,
     )
 
 
-def _change_setting(edit: Edit, folder: Path, document: Document, version: Version) -> None:
+def _change_setting(edit: EditMessage, folder: Path, document: Document, version: Version) -> None:
     settings = SettingEdits(document, version, folder, this_output=edit.this_output)
     if refusal := version.script.refusal_of_key(".".join(edit.keys)):
         raise BadInput(refusal)
@@ -41,7 +45,8 @@ def _change_setting(edit: Edit, folder: Path, document: Document, version: Versi
             settings.shorten(edit.keys)
 
 
-def _change_timeline(edit: Edit, folder: Path, document: Document, version: Version) -> bool:
+def _change_timeline(edit: EditMessage, folder: Path, document: Document, version: Version) -> bool:
+    """Edits a cut or a title. Returns False if it has only copied inherited tables in, and must be called again."""
     cuts, kind = CutEdits(document, version, folder), "title" if edit.action.endswith("title") else "cut"
     if not cuts.ready(kind):
         return False
@@ -57,9 +62,9 @@ def _change_timeline(edit: Edit, folder: Path, document: Document, version: Vers
         case "move":
             cuts.move(edit.index, edit.to)
         case "camera" if edit.aims:
-            aiming = Aiming(version, edit.frame)
-            for key, value in (aiming.written(list(edit.aims)) | {"position": None}).items():
-                cuts.set("cut", aiming.index, ["camera", key], value)
+            camera_edits = CameraEdits(version, edit.frame)
+            for key, value in (camera_edits.as_table(list(edit.aims)) | {"position": None}).items():
+                cuts.set("cut", camera_edits.index, ["camera", key], value)
         case "set in cut" | "set in title":
             cuts.set(kind, edit.index, edit.keys, edit.value)
         case "add title":

@@ -17,7 +17,7 @@ HEADERS = {
 }
 
 
-class Guard:
+class AccessGuard:
     """The secret is in the path, and not in a cookie, which a browser would send to every port of this machine."""
 
     def __init__(self, app: ASGIApp, port: int, secret: str) -> None:

@@ -1,4 +1,4 @@
-"""Sources for a film that is opened again at every edit. A visit is acted out only as far as a picture needs."""
+"""Sources for a film that is opened again at every edit. A visit is simulated only as far as a picture needs."""
 
 import itertools
 import math
@@ -21,13 +21,13 @@ from codescan_render.timeline.playback import play, sample
 from codescan_render.timeline.take import Take
 
 TICKS_IN_A_STEP = 30
-"""The background acts this many ticks before it lets a picture go first."""
+"""The background simulates this many ticks before it lets a request from the page go first."""
 
 
 class LivePlayback(Playback):
     """Simulates a visit only as far as it is asked to, and keeps the moment of each tick so that a scrub finds it.
 
-    A beat that cannot be played is therefore refused when a picture or the `rehearsal` reaches it, and not before.
+    A beat that cannot be played is therefore refused when a picture or the `simulation` reaches it, and not before.
     """
 
     def __init__(self, production: AnyProduction, schedule: Timetable, take: Take | None) -> None:
@@ -39,7 +39,7 @@ class LivePlayback(Playback):
     def moments(self, times: Collection[Fraction]) -> dict[Fraction, Moment]:
         return {time: self._at(time) for time in sorted(times)}
 
-    def rehearsal(self) -> Iterator[None]:
+    def simulation(self) -> Iterator[None]:
         """Simulates the visit to its end, and yields after every few ticks."""
         last = math.ceil(self.duration * RATE)
         while self._furthest < last:
@@ -83,7 +83,7 @@ Playbacks = WeakValueDictionary[Hashable, LivePlayback]
 
 
 class LiveSources(SourceCache):
-    """Opens the sources of one version of the film. It takes over each visit that the edit has not changed."""
+    """Opens the sources of one version of the film. It reuses each simulated visit that the edit has not changed."""
 
     def __init__(self, playbacks: Playbacks, new_inputs: Callable[[], Inputs]) -> None:
         super().__init__()
@@ -104,11 +104,11 @@ class LiveSources(SourceCache):
         if (key := (settings, visit)) not in self._sources:
             inputs = self._new_inputs()
             production = film.open(settings, pack, size, viewport, inputs, schedule.marks)
-            felt = tuple(_colourless(value) for name, value in settings if name not in film.cosmetic)
-            acted = visit, felt, frozenset(inputs.assets)
-            if (playback := self._shared.get(acted)) is None:
-                playback = self._shared[acted] = LivePlayback(production, schedule, take)
-            self.playbacks[acted] = playback
+            simulated_settings = tuple(_colourless(value) for name, value in settings if name not in film.cosmetic)
+            visit_key = visit, simulated_settings, frozenset(inputs.assets)
+            if (playback := self._shared.get(visit_key)) is None:
+                playback = self._shared[visit_key] = LivePlayback(production, schedule, take)
+            self.playbacks[visit_key] = playback
             self._sources[key] = Source(settings, schedule, production, playback, inputs)
         return self._sources[key]
 

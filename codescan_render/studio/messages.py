@@ -1,4 +1,4 @@
-"""What the page may ask for. Each message is checked as a script's tables are."""
+"""The messages that the page posts. Each is validated as a script's table is, and typed in page/messages.d.ts."""
 
 from typing import Annotated, Any, Literal
 
@@ -7,37 +7,39 @@ from pydantic import Field
 from codescan_render.core.limits import MAX_KEYS, MAX_SIDE, MIN_SIDE
 from codescan_render.core.schema import Share, Table
 from codescan_render.protocol.events import Event, Seconds
-from codescan_render.studio.aiming import Aim
+from codescan_render.studio.camera_edits import CameraKey
 
 Index = Annotated[int, Field(ge=0)]
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 
 
-class Picture(Table):
+class PictureMessage(Table):
     frame: Index
     box: tuple[Side, Side] | None = None
     """The pixels that a sharp picture may fill. None asks for the quick one."""
-    aim: Aim | None = None
-    """A view to try in place of the cut's own."""
+    aim: CameraKey | None = None
+    """A camera key to preview in place of the cut's own camera."""
 
 
-class Pick(Table):
+class PickMessage(Table):
     frame: Index
-    aim: Aim | None = None
+    aim: CameraKey | None = None
     point: tuple[Share, Share]
     """The point that was clicked, as shares of the picture's width and height."""
 
 
-class Playhead(Table):
+class FrameMessage(Table):
     frame: Index
 
 
-class Choice(Table):
+class ChooseMessage(Table):
+    """The output and the take to show. None is the film itself, or the script's beats."""
+
     output: str | None = None
     take: str | None = None
 
 
-class Edit(Table):
+class EditMessage(Table):
     """One change to the script. Each `action` reads the fields that it needs."""
 
     action: Literal[
@@ -59,18 +61,20 @@ class Edit(Table):
     frame: Index = 0
     edge: Literal["start", "end"] = "end"
     shot: str | None = None
-    aims: Annotated[tuple[Aim, ...], Field(max_length=MAX_KEYS)] = ()
+    aims: Annotated[tuple[CameraKey, ...], Field(max_length=MAX_KEYS)] = ()
 
 
-class Performing(Table):
+class RecordingMessage(Table):
+    """The seconds since a recording began, and the input events since the last message."""
+
     seconds: Seconds
     events: tuple[Event, ...] = ()
 
 
-class Ending(Performing):
+class EndRecordingMessage(RecordingMessage):
     save: bool
 
 
-class Render(Table):
+class RenderMessage(Table):
     output: str | None = None
     draft: bool = False

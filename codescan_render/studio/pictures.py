@@ -1,4 +1,4 @@
-"""Frames as the page is sent them."""
+"""Encodes frames for the page: single pictures, and the preview segments that it plays."""
 
 import io
 import struct
@@ -21,7 +21,7 @@ def encoded(pixels: AnyPixels, *, lossless: bool = False) -> bytes:
     return file.getvalue()
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Lowers this process's priority a little, so that the browser stays smooth while every core is drawing."""
     # It may be lower already, and only root can raise it.
     with suppress(psutil.AccessDenied):
@@ -32,7 +32,7 @@ class PreviewJob(RenderJob):
     """Writes a segment as JPEG files, each after its length in four bytes, which any browser plays frame by frame."""
 
     def run(self, renderer: FrameRenderer, path: Path, drew: Callable[[], object], *, overlap: bool = False) -> None:
-        give_way()
+        lower_priority()
         with path.open("wb") as file:
             for exposure in self.exposures:
                 picture = encoded(renderer.draw(exposure, self.raster))

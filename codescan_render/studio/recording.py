@@ -7,7 +7,7 @@ from codescan_render.core.maths import half_up
 from codescan_render.core.units import RATE
 from codescan_render.protocol.events import Event
 from codescan_render.render.exposure import Exposure
-from codescan_render.studio.version import Version, adjustable
+from codescan_render.studio.version import Version, with_uniform_look
 from codescan_render.timeline.take import Take
 
 
@@ -35,7 +35,7 @@ class Recording:
 
     def exposure(self) -> Exposure:
         moment, time = self._visit.snapshot(), Fraction(self._tick, RATE)
-        return adjustable([self._production.describe(moment, time, overlay=self.version.project.overlay)])
+        return with_uniform_look([self._production.describe(moment, time, overlay=self.version.project.overlay)])
 
     def take(self) -> Take:
         return Take(version=1, duration=max(self._tick + 1, 1) / RATE, events=tuple(self._events))

@@ -17,16 +17,16 @@ from typing import IO
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.render.workers.child import take_pipes
-from codescan_render.studio.pictures import give_way
+from codescan_render.studio.pictures import lower_priority
 
-PATIENCE_SECONDS = 5
+CANCEL_SECONDS = 5
 """How long a cancelled render has to clear up before it is cut short."""
 
 
 def stop_when_closed(requests: IO[bytes]) -> None:
     requests.read()
     _thread.interrupt_main()
-    time.sleep(PATIENCE_SECONDS)
+    time.sleep(CANCEL_SECONDS)
     os._exit(1)
 
 
@@ -34,24 +34,31 @@ def main() -> None:
     requests, answers = take_pipes()
     from codescan_render.api import render_batch
 
-    def say(**news: object) -> None:
+    def report(**status: object) -> None:
         with suppress(OSError):
-            answers.write(f"{json.dumps(news)}\n".encode())
+            answers.write(f"{json.dumps(status)}\n".encode())
             answers.flush()
 
-    give_way()
+    lower_priority()
     request, out, each, start, end, options = pickle.load(requests)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         threading.Thread(target=stop_when_closed, args=(requests,), daemon=True).start()
         files = render_batch(
-            request, out, (), each, start, end, lambda now: say(done=now.drawn + now.reused, total=now.total), options
+            request,
+            out,
+            (),
+            each,
+            start,
+            end,
+            lambda now: report(done=now.drawn + now.reused, total=now.total),
+            options,
         )
-        say(state="done", files=[str(rendered.file) for rendered in files])
+        report(state="done", files=[str(rendered.file) for rendered in files])
     except (BadInput, RenderFailed, OSError) as error:
-        say(state="failed", message=str(error))
+        report(state="failed", message=str(error))
     except KeyboardInterrupt:
-        say(state="cancelled")
+        report(state="cancelled")
     except Exception:
         traceback.print_exc()
     # An ordinary exit would wait for the lock that the listening thread holds on its pipe.

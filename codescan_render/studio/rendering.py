@@ -19,17 +19,17 @@ from codescan_render.render.options import Options
 from codescan_render.render.workers.child import start_child
 from codescan_render.script.reading import Script
 from codescan_render.studio import render_process
-from codescan_render.studio.bulletin import Bulletin
-from codescan_render.studio.folder import inside, numbered
+from codescan_render.studio.event_stream import EventStream
+from codescan_render.studio.project_folder import numbered, require_inside
 
-NAMED = {"script", "output", "overlay_only", "take", "quality"}
+IN_NAME = {"script", "output", "overlay_only", "take", "quality"}
 """The options that a render's name shows in words."""
-UNSEEN = {"jobs", "device", "cache", "scheduler"}
+NOT_IN_PICTURE = {"jobs", "device", "cache", "scheduler"}
 """The options that say only how the work is done."""
 
 
 class FilmCommand(NamedTuple):
-    """What `film` would be asked for."""
+    """The arguments of the `film` command, which the studio was started with and renders by."""
 
     request: Request
     out: str | None = None
@@ -40,14 +40,15 @@ class FilmCommand(NamedTuple):
 
 
 def destination(command: FilmCommand, project: Project, script: Script, folder: Path, *, draft: bool) -> str:
-    """Returns the name of the render's file. A finished film, as a plain `film` writes it, is replaced only by itself.
+    """Returns the name of the render's file, with a tag for each way in which it differs from the script's own film.
 
-    `command.out` is the user's own name for what the command asked for, so only the page's choices are added to it.
+    So a draft or a variant never replaces a finished film. The user's own name, `command.out`, gets only the tags of
+    what was chosen on the page.
     """
     request, options = project.request, command.options
 
     def finished(output: str | None) -> Path:
-        """Returns an output's file without its ending."""
+        """Returns an output's file without its suffix."""
         own = script.delivery(output).file
         return Path(own).with_suffix("") if own else folder / "out" / "-".join(filter(None, [project.name, output]))
 
@@ -60,13 +61,13 @@ def destination(command: FilmCommand, project: Project, script: Script, folder: 
         tags = [take, quality or request.quality, _digest_of_changes(command._replace(request=request))]
     if not any(tags):
         return name
-    path, taken = Path(name), {_spelled(finished(output)) for output in (None, *script.direction.output)}
+    path, taken = Path(name), {_normalised(finished(output)) for output in (None, *script.direction.output)}
     tagged = path.with_stem("-".join(filter(None, [path.stem, *tags])))
-    free = next(one for one in numbered(tagged) if _spelled(one.with_suffix("")) not in taken)
+    free = next(one for one in numbered(tagged) if _normalised(one.with_suffix("")) not in taken)
     return f"{free}{'/' * name.endswith(('/', os.sep))}"
 
 
-def _spelled(path: Path) -> str:
+def _normalised(path: Path) -> str:
     return os.path.realpath(path).casefold()
 
 
@@ -77,13 +78,17 @@ def _digest_of_changes(command: FilmCommand) -> str | None:
         return asdict(one.request) | asdict(one.options) | {"start": one.start, "end": one.end}
 
     plain = values(FilmCommand(Request()))
-    shown = {key: value for key, value in values(command).items() if value != plain[key] and key not in NAMED | UNSEEN}
+    shown = {
+        key: value
+        for key, value in values(command).items()
+        if value != plain[key] and key not in IN_NAME | NOT_IN_PICTURE
+    }
     return hashlib.sha256(json.dumps(shown, default=str).encode()).hexdigest()[:6] if shown else None
 
 
-class Rendering:
-    def __init__(self, bulletin: Bulletin) -> None:
-        self._bulletin = bulletin
+class RenderRunner:
+    def __init__(self, event_stream: EventStream) -> None:
+        self._event_stream = event_stream
         self._process: subprocess.Popen[bytes] | None = None
         self._cancelled = False
         self.files: list[Path] = []
@@ -99,13 +104,13 @@ class Rendering:
             raise BadInput("A render is running already. Wait for it, or cancel it.")
         request = replace(project.request, quality="draft") if draft else project.request
         out = destination(command, project, script, folder, draft=draft)
-        inside(folder, Path(out))
+        require_inside(folder, Path(out))
         self._cancelled = False
         self._process = process = start_child(render_process.__name__)
-        news = {"state": "running", "output": request.output, "done": 0, "total": 0, "seconds": 0}
-        self._bulletin.publish("render", news)
+        status = {"state": "running", "output": request.output, "done": 0, "total": 0, "seconds": 0}
+        self._event_stream.publish("render", status)
         message = pickle.dumps(tuple(command._replace(request=request, out=out)))
-        threading.Thread(target=self._follow, args=(process, message, news), daemon=True).start()
+        threading.Thread(target=self._follow, args=(process, message, status), daemon=True).start()
 
     def cancel(self) -> None:
         """Stops the render, and waits until it has cleared up."""
@@ -114,22 +119,22 @@ class Rendering:
             with suppress(OSError):
                 process.stdin.close()
             try:
-                process.wait(2 * render_process.PATIENCE_SECONDS)
+                process.wait(2 * render_process.CANCEL_SECONDS)
             except subprocess.TimeoutExpired:
                 process.kill()
 
-    def _follow(self, process: "subprocess.Popen[bytes]", message: bytes, news: dict[str, Any]) -> None:
+    def _follow(self, process: "subprocess.Popen[bytes]", message: bytes, status: dict[str, Any]) -> None:
         assert process.stdin and process.stdout
         started = time.monotonic()
         with suppress(OSError, ValueError), process:
             process.stdin.write(message)
             process.stdin.flush()
             for line in process.stdout:
-                news = news | json.loads(line) | {"seconds": round(time.monotonic() - started, 1)}
-                if news["state"] == "running":
-                    self._bulletin.publish("render", news)
-        if news["state"] == "running":
+                status = status | json.loads(line) | {"seconds": round(time.monotonic() - started, 1)}
+                if status["state"] == "running":
+                    self._event_stream.publish("render", status)
+        if status["state"] == "running":
             failure = {"state": "failed", "message": "The render ended early. The terminal may say why."}
-            news |= {"state": "cancelled"} if self._cancelled else failure
-        self.files, self._process = [Path(name) for name in news.get("files", ())], None
-        self._bulletin.publish("render", news)
+            status |= {"state": "cancelled"} if self._cancelled else failure
+        self.files, self._process = [Path(name) for name in status.get("files", ())], None
+        self._event_stream.publish("render", status)

@@ -1,4 +1,4 @@
-"""The studio's addresses. No path that the page sends is ever looked up on the disk."""
+"""The studio's HTTP routes. No path that the page sends is ever looked up on the disk."""
 
 import asyncio
 import json
@@ -20,10 +20,10 @@ from codescan_render.core.schema import Table
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
 from codescan_render.script.json_schema import script_schema
 from codescan_render.studio import actions, messages
-from codescan_render.studio.dropping import received
-from codescan_render.studio.folder import relative
+from codescan_render.studio.project_folder import relative
 from codescan_render.studio.script_file import Conflict
 from codescan_render.studio.studio import Studio
+from codescan_render.studio.uploads import save_upload
 
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 MEDIA_TYPES |= {".ttf": "font/ttf"}
@@ -33,7 +33,7 @@ M = TypeVar("M", bound=Table)
 
 
 def application(studio: Studio, secret: str) -> Starlette:
-    own = _own_files()
+    static = _static_files()
 
     async def on_thread(call: Callable[[], T]) -> T:
         return await asyncio.wrap_future(studio.submit(call))
@@ -41,28 +41,28 @@ def application(studio: Studio, secret: str) -> Starlette:
     def action(kind: type[M], act: Callable[[Studio, M], object]) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
             result = await on_thread(partial(act, studio, await _read(kind, request)))
-            if not isinstance(result, actions.Drawn):
+            if not isinstance(result, actions.EncodedPicture):
                 return JSONResponse(result)
             media_type = "image/png" if result.data.startswith(b"\x89PNG") else "image/jpeg"
             return Response(result.data, headers={"Film-Version": str(result.version)}, media_type=media_type)
 
         return answer
 
-    async def own_file(request: Request) -> Response:
+    async def static_file(request: Request) -> Response:
         name = request.path_params.get("name", "studio/page/index.html")
-        return Response(_found(own.get(name)), media_type=MEDIA_TYPES[PurePath(name).suffix])
+        return Response(_found(static.get(name)), media_type=MEDIA_TYPES[PurePath(name).suffix])
 
     async def events(_: Request) -> Response:
-        return StreamingResponse(studio.bulletin.events(), media_type="text/event-stream")
+        return StreamingResponse(studio.event_stream.events(), media_type="text/event-stream")
 
     async def schema(_: Request) -> Response:
-        return JSONResponse(await on_thread(lambda: script_schema(studio.session.current.script.film)))
+        return JSONResponse(await on_thread(lambda: script_schema(studio.workspace.current.script.film)))
 
     async def segment(request: Request) -> Response:
         return FileResponse(_found(studio.segments.path(request.path_params["key"])))
 
     def sound(request: Request) -> Response:
-        version = studio.session.current
+        version = studio.workspace.current
         file, peaks = studio.sounds.of(_found(version.soundtrack), version.project.duration)
         return Response(peaks) if request.url.path.endswith("peaks") else FileResponse(file, media_type="audio/wav")
 
@@ -72,7 +72,7 @@ def application(studio: Studio, secret: str) -> Starlette:
 
     async def playhead(request: Request) -> Response:
         """This does not go through the studio's thread, which would pause the workers that playing waits for."""
-        studio.segments.playhead = (await _read(messages.Playhead, request)).frame
+        studio.segments.playhead = (await _read(messages.FrameMessage, request)).frame
         return JSONResponse(None)
 
     def cancel(_: Request) -> Response:
@@ -80,8 +80,8 @@ def application(studio: Studio, secret: str) -> Starlette:
         return JSONResponse(None)
 
     async def drop(request: Request) -> Response:
-        edit, folder = _message(messages.Edit, request.query_params.get("edit", "")), studio.session.folder
-        path, new = await received(request.stream(), _length(request), request.query_params.get("name", ""), folder)
+        edit, folder = _message(messages.EditMessage, request.query_params.get("edit", "")), studio.workspace.folder
+        path, new = await save_upload(request.stream(), _length(request), request.query_params.get("name", ""), folder)
         try:
             edit = edit.model_copy(update={"value": relative(path, folder)})
             return JSONResponse(await on_thread(partial(actions.edit, studio, edit)))
@@ -91,22 +91,22 @@ def application(studio: Studio, secret: str) -> Starlette:
             raise
 
     posts = {
-        "picture": action(messages.Picture, actions.picture),
+        "picture": action(messages.PictureMessage, actions.picture),
         "playhead": playhead,
-        "choose": action(messages.Choice, actions.choose),
-        "edit": action(messages.Edit, actions.edit),
-        "camera": action(messages.Playhead, actions.camera),
-        "camera/pick": action(messages.Pick, actions.pick),
-        "take/begin": action(messages.Performing, actions.begin_take),
-        "take/perform": action(messages.Performing, actions.perform),
-        "take/end": action(messages.Ending, actions.end_take),
-        "render": action(messages.Render, actions.render),
+        "choose": action(messages.ChooseMessage, actions.choose),
+        "edit": action(messages.EditMessage, actions.edit),
+        "camera": action(messages.FrameMessage, actions.camera),
+        "camera/pick": action(messages.PickMessage, actions.pick),
+        "take/begin": action(messages.RecordingMessage, actions.begin_take),
+        "take/perform": action(messages.RecordingMessage, actions.perform),
+        "take/end": action(messages.EndRecordingMessage, actions.end_take),
+        "render": action(messages.RenderMessage, actions.render),
         "render/cancel": cancel,
         "drop": drop,
     }
     gets = {
-        "": own_file,
-        "static/{name:path}": own_file,
+        "": static_file,
+        "static/{name:path}": static_file,
         "events": events,
         "schema": schema,
         "segments/{key}": segment,
@@ -120,7 +120,7 @@ def application(studio: Studio, secret: str) -> Starlette:
     return Starlette(routes=[Mount(f"/{secret}", routes=routes)], exception_handlers=refusals)
 
 
-def _own_files() -> dict[str, bytes]:
+def _static_files() -> dict[str, bytes]:
     """Returns the files of the page and the player by their paths in the package, so that relative imports work."""
     paths = (*PACKAGE.glob("studio/page/*"), *PACKAGE.glob("review/player/*"), SANS, SANS_BOLD, DISPLAY)
     return {path.relative_to(PACKAGE).as_posix(): path.read_bytes() for path in paths if path.suffix in MEDIA_TYPES}

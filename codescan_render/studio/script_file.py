@@ -11,7 +11,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs, decode_text
 from codescan_render.core.limits import MAX_SCRIPT_BYTES
 from codescan_render.core.outputs import written_whole
-from codescan_render.studio.folder import inside
+from codescan_render.studio.project_folder import require_inside
 
 UNDO_STEPS = 200
 BYTE_ORDER_MARK = "\ufeff"
@@ -23,9 +23,9 @@ class Conflict(BadInput):
     """The page acted on a script or a film that has changed since."""
 
 
-class Step(NamedTuple):
+class HistoryStep(NamedTuple):
     data: bytes
-    """The script's bytes on the far side of the step."""
+    """The script's bytes once this step has been undone, or redone."""
     label: str
     gesture: str | None = None
     """Edits that share a gesture, such as one drag of a slider, are one step."""
@@ -34,7 +34,7 @@ class Step(NamedTuple):
 class ScriptFile:
     def __init__(self, path: Path) -> None:
         self.path, self._data = path, b""
-        self.undos, self.redos = deque[Step](maxlen=UNDO_STEPS), deque[Step]()
+        self.undos, self.redos = deque[HistoryStep](maxlen=UNDO_STEPS), deque[HistoryStep]()
         self.refresh()
 
     @property
@@ -65,17 +65,17 @@ class ScriptFile:
             return
         self._replace(data)
         if not (gesture and self.undos and self.undos[-1].gesture == gesture):
-            self.undos.append(Step(before, label, gesture))
+            self.undos.append(HistoryStep(before, label, gesture))
         self.redos.clear()
 
-    def travel(self, *, back: bool) -> None:
+    def step_history(self, *, back: bool) -> None:
         """Undoes or redoes one step."""
         steps, opposite = (self.undos, self.redos) if back else (self.redos, self.undos)
         if not steps:
             raise BadInput(f"There is nothing to {'undo' if back else 'redo'}.")
         left = self._data
         self._replace(steps[-1].data)
-        opposite.append(Step(left, steps.pop().label))
+        opposite.append(HistoryStep(left, steps.pop().label))
 
     def conflict(self) -> Conflict:
         return Conflict(f"{self.path} was changed in an editor meanwhile, and that is kept. Make your change again.")
@@ -90,7 +90,7 @@ class ScriptFile:
     def _replace(self, data: bytes) -> None:
         if not os.access(self.path, os.W_OK):
             raise BadInput(f"{self.path}: it is read-only, or gone.")
-        with written_whole(inside(self.path.parent, self.path), Inputs()) as draft:
+        with written_whole(require_inside(self.path.parent, self.path), Inputs()) as draft:
             draft.write_bytes(data)
             if self._on_disk() != self._data:
                 raise self.conflict()

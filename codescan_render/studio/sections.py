@@ -1,4 +1,4 @@
-"""Parts a script's text at its tables' headings, so that a table can move with the comments above it."""
+"""Splits a script's text at its tables' headings, so that a table can move with the comments above it."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ _HEADING = re.compile(r"^[ \t]*\[.*\n", re.MULTILINE)
 
 class Section(NamedTuple):
     keys: tuple[str, ...]
-    """The way to its table, such as `cut`, `2`, `camera`. The top level's is empty."""
+    """The key path of its table, such as `cut`, `2`, `camera`. The top level's is empty."""
     text: str
     """The comments straight above its heading, the heading, and the values."""
     gap: str = "\n"
@@ -50,14 +50,14 @@ def _chunks(text: str) -> Iterator[str]:
 
 
 def _before(lines: list[str], end: int, openings: tuple[str, ...]) -> int:
-    """Returns where the run of lines that open in these ways, and reach `end`, begins."""
+    """Returns the start of the run of lines before `end` whose first character is one of the `openings`."""
     while end and lines[end - 1].strip()[:1] in openings:
         end -= 1
     return end
 
 
 def _keys(table: Any, counts: Counter[tuple[str, ...]]) -> tuple[str, ...]:
-    """Returns the way to the table that a heading alone makes. `counts` holds the length of each list so far."""
+    """Returns the key path of a heading, given that line parsed alone. `counts` holds each list's length so far."""
     keys: tuple[str, ...] = ()
     while table:
         ((key, table),) = table.items()

@@ -28,8 +28,8 @@ BEHIND = 4
 """A segment behind the playhead counts as this many times as far off as one ahead."""
 
 
-class Segments:
-    """Its methods are called from the studio's own thread. Other threads only wait for the workers."""
+class PreviewSegments:
+    """Schedules and stores the preview segments. Its methods are called from the studio's own thread."""
 
     def __init__(self, folder: Path, driver: "Driver", jobs: int | None, shelf: Shelf | None) -> None:
         self._folder = folder
@@ -53,8 +53,8 @@ class Segments:
             self._ranges = segments_of(project.frame_numbers(), project.fps, project.cut_starts)
 
     @property
-    def news(self) -> dict[str, object]:
-        """Each segment's frames, with its key once it is ready. It holds every `step`th of those frames."""
+    def listing(self) -> dict[str, object]:
+        """The message for the page: each segment's frames, with its key once ready. It holds every `step`th frame."""
         ready = {numbers: key for numbers, key in self._keys.items() if key in self._stored}
         listed = [(numbers.start, numbers.stop, ready.get(numbers)) for numbers in self._ranges]
         return {"version": self._version and self._version.number, "step": self._step, "segments": listed}
@@ -63,7 +63,7 @@ class Segments:
         return self._folder / key if key in self._stored else None
 
     def work(self) -> bool:
-        """Takes one short step, and returns whether there was any to take."""
+        """Collects one finished segment, or describes or starts one. Returns whether there was anything to do."""
         for key, drawn in self._drawing.items():
             if drawn.done():
                 self._collect(key)

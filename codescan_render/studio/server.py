@@ -11,14 +11,14 @@ from collections.abc import Callable
 import uvicorn
 
 from codescan_render.core.errors import BadInput
-from codescan_render.studio.guard import LOOPBACK, Guard
-from codescan_render.studio.opening import open_in_browser
+from codescan_render.studio.browser import open_in_browser
+from codescan_render.studio.guard import LOOPBACK, AccessGuard
 from codescan_render.studio.rendering import FilmCommand
 from codescan_render.studio.routes import application
 from codescan_render.studio.studio import Studio
 
 SWITCH_SECONDS = 0.001
-"""How soon the server's thread gets a turn while the studio's is busy. A request needs several turns."""
+"""Python's thread switch interval. A request needs the interpreter's lock several times while the studio is busy."""
 
 
 def serve(command: FilmCommand, port: int, ready: Callable[[str], object], *, browse: bool) -> None:
@@ -35,7 +35,7 @@ def serve(command: FilmCommand, port: int, ready: Callable[[str], object], *, br
     gc.freeze()
     with listener, Studio(command) as studio:
         port, secret = listener.getsockname()[1], secrets.token_urlsafe(16)
-        app = Guard(application(studio, secret), port, secret)
+        app = AccessGuard(application(studio, secret), port, secret)
         config = uvicorn.Config(app, log_config=None, log_level="error", lifespan="off", ws="none", proxy_headers=False)
         sys.setswitchinterval(SWITCH_SECONDS)
         # The thread ends with the process. Waiting for it would mean waiting for every open page to hang up.

@@ -1,4 +1,4 @@
-"""The inspector's changes: which table of the script each one goes into, and how it is spelled there."""
+"""The inspector's changes: which table of the script each one goes into, and how it is written there."""
 
 from pathlib import Path
 from typing import Any
@@ -8,25 +8,27 @@ from codescan_render.core.schema import Table
 from codescan_render.script.overrides import Overrides, parse_changes
 from codescan_render.script.tables import SHAPES, Direction, Output
 from codescan_render.studio.document import Document, Keys
-from codescan_render.studio.folder import relative
+from codescan_render.studio.project_folder import relative
 from codescan_render.studio.version import Version
 
 
-def plain(value: Any, folder: Path, *, given_only: bool = False) -> Any:
-    """Returns a setting as a script in `folder` would write it."""
+def script_value(value: Any, folder: Path, *, given_only: bool = False) -> Any:
+    """Returns a setting as a script in `folder` would write it. `given_only` leaves out keys that were not set."""
     if isinstance(value, Table):
         names = value.model_fields_set if given_only else type(value).model_fields
         fields = {key: getattr(value, name) for key, name in value.spelled().items() if name in names}
-        return plain(fields, folder, given_only=given_only)
+        return script_value(fields, folder, given_only=given_only)
     if isinstance(value, dict):
-        return {key: plain(item, folder, given_only=given_only) for key, item in value.items() if item is not None}
+        return {
+            key: script_value(item, folder, given_only=given_only) for key, item in value.items() if item is not None
+        }
     if isinstance(value, tuple):
-        return [plain(item, folder, given_only=given_only) for item in value]
+        return [script_value(item, folder, given_only=given_only) for item in value]
     return relative(value, folder) if isinstance(value, Path) else value
 
 
 def tables_in_force(version: Version) -> list[list[str]]:
-    """Returns the ways to the tables whose settings hold for this output. A later one wins."""
+    """Returns the key paths of the tables whose settings hold for this output. A later one wins."""
     shapes = [[shape] for shape, fits in SHAPES.items() if fits(version.project.viewport.aspect)]
     return [[], *shapes, *([["output", version.request.output]] if version.request.output else [])]
 
@@ -69,7 +71,7 @@ class SettingEdits:
         items = self._resolved(keys)
         if not isinstance(items, tuple) or not items:
             raise BadInput(f"{'.'.join(keys)}: this is not a list with items.")
-        return list(plain(items, self._folder, given_only=True))
+        return list(script_value(items, self._folder, given_only=True))
 
     def _resolved(self, keys: Keys) -> Any:
         value: Any = self._version.project.settings
@@ -81,7 +83,7 @@ class SettingEdits:
         return value
 
     def _table_for(self, keys: Keys) -> list[str]:
-        """Returns the way to the table that decides this key now, or else to the top level."""
+        """Returns the key path of the table that decides this setting now, which is empty for the top level."""
         for dotted, _ in parse_changes(self._version.request.set).pairs:
             if all(given.strip() == key for given, key in zip(dotted.split("."), keys, strict=False)):
                 raise BadInput(f"{'.'.join(keys)}: --set {dotted} decides this. Start the studio without it.")

@@ -14,7 +14,7 @@ from codescan_render.encode.sound import Soundtrack, film_samples
 PEAKS_A_SECOND = 100
 
 
-class Sound(NamedTuple):
+class PreviewSound(NamedTuple):
     file: Path
     """A WAV file, with the fades and the loop that a render gives the sound."""
     peaks: bytes
@@ -26,9 +26,9 @@ class SoundCache:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock, self._count = folder, threading.Lock(), 0
-        self._latest: tuple[object, Sound] | None = None
+        self._latest: tuple[object, PreviewSound] | None = None
 
-    def of(self, track: Soundtrack, duration: Fraction) -> Sound:
+    def of(self, track: Soundtrack, duration: Fraction) -> PreviewSound:
         with self._lock:
             if not self._latest or self._latest[0] != (track, duration):
                 # The file before may still be being sent, so the names take turns.
@@ -37,7 +37,7 @@ class SoundCache:
             return self._latest[1]
 
 
-def _written(path: Path, track: Soundtrack, duration: Fraction) -> Sound:
+def _written(path: Path, track: Soundtrack, duration: Fraction) -> PreviewSound:
     peaks, done = np.zeros(int(duration * PEAKS_A_SECOND) + 1, np.uint8), 0
     with wave.open(str(path), "wb") as file:
         file.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
@@ -46,4 +46,4 @@ def _written(path: Path, track: Soundtrack, duration: Fraction) -> Sound:
             places = (done + np.arange(len(samples))) * PEAKS_A_SECOND // SAMPLE_RATE
             np.maximum.at(peaks, places, np.abs(samples >> 23).max(axis=1).clip(0, 255).astype(np.uint8))
             done += len(samples)
-    return Sound(path, peaks.tobytes())
+    return PreviewSound(path, peaks.tobytes())

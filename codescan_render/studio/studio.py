@@ -1,6 +1,6 @@
 """The studio's own thread, which holds the film and the GL context, and does one thing at a time.
 
-Whatever the page asks for goes first, and the workers are paused meanwhile. In between, it acts the visit out and
+Whatever the page asks for goes first, and the workers are paused meanwhile. In between, it simulates the visit and
 describes segments for the workers, in steps of a few milliseconds.
 """
 
@@ -24,14 +24,14 @@ from codescan_render.render.devices import find_driver
 from codescan_render.render.exposure import Exposure
 from codescan_render.render.frame_renderer import FrameRenderer
 from codescan_render.render.options import require_jobs
-from codescan_render.studio.bulletin import Bulletin
+from codescan_render.studio.event_stream import EventStream
 from codescan_render.studio.pictures import encoded
 from codescan_render.studio.recording import Recording
-from codescan_render.studio.rendering import FilmCommand, Rendering
-from codescan_render.studio.segments import Segments
-from codescan_render.studio.session import Session, explained
+from codescan_render.studio.rendering import FilmCommand, RenderRunner
+from codescan_render.studio.segments import PreviewSegments
 from codescan_render.studio.sound import SoundCache
 from codescan_render.studio.version import QUICK, Version
+from codescan_render.studio.workspace import Workspace, error_message
 
 POLL_SECONDS = 0.02
 PAUSE_SECONDS = 0.1
@@ -51,25 +51,31 @@ class Studio:
 
     def __init__(self, command: FilmCommand) -> None:
         require_jobs(command.options.jobs)
-        self.command, self.bulletin = command, Bulletin()
-        self.session, self.rendering = Session(command.request, command.options, self._tell), Rendering(self.bulletin)
+        self.command, self.event_stream = command, EventStream()
+        self.workspace, self.rendering = (
+            Workspace(command.request, command.options, self._publish_state),
+            RenderRunner(self.event_stream),
+        )
         self.recording: Recording | None = None
         self._calls = queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
         self._shown: Version | None = None
-        self._busy_until, self._untidy = 0.0, False
+        self._busy_until, self._has_garbage = 0.0, False
         with ExitStack() as stack:
             driver = find_driver(command.options.device)
             scratch = stack.enter_context(scratch_folder())
             store = SegmentCache.of_user()
             stack.enter_context(keeping_on(shelf := store.shelf(Code().digest)))
             stack.callback(_trim, store)
-            self.sounds, self.segments = SoundCache(scratch), Segments(scratch, driver, command.options.jobs, shelf)
+            self.sounds, self.segments = (
+                SoundCache(scratch),
+                PreviewSegments(scratch, driver, command.options.jobs, shelf),
+            )
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)
             self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver)))
-            self.session.reload()
-            # A slip in the user's own script can be put right while the studio runs, and one in the command cannot.
-            file, problem = self.session.file, self.session.problem
+            self.workspace.reload()
+            # A mistake in the user's script can be fixed while the studio runs, but one on the command line cannot.
+            file, problem = self.workspace.file, self.workspace.problem
             if problem and (problem.startswith("--") or not (file and file.path.is_file())):
                 raise BadInput(problem)
             self._stack = stack.pop_all()
@@ -81,7 +87,7 @@ class Studio:
         self._stack.close()
 
     def submit(self, call: Callable[[], T]) -> Future[T]:
-        """Has the studio's thread make a call. This alone may be called from any thread."""
+        """Queues a call for the studio's thread. This is the only method that another thread may call."""
         self._calls.put((call, future := Future[T]()))
         return future
 
@@ -90,8 +96,8 @@ class Studio:
         polled, worked = 0.0, False
         while True:
             if time.monotonic() >= polled + POLL_SECONDS:
-                if self.session.saved():
-                    self._in_foreground(self.session.reload)
+                if self.workspace.saved():
+                    self._in_foreground(self.workspace.reload)
                 polled = time.monotonic()
             try:
                 call, future = self._calls.get(timeout=0 if worked else POLL_SECONDS)
@@ -107,9 +113,9 @@ class Studio:
 
     def picture(self, frame: int, box: Size | None = None) -> tuple[bytes, int]:
         """Returns the quick picture of a frame, or the sharp one that fits `box`, and the number of its version."""
-        version = self.session.current
+        version = self.workspace.current
         self.segments.playhead = frame = min(frame, version.frames - 1)
-        with self._failing(version):
+        with self._reverting_on_error(version):
             (exposure,) = version.exposures([frame])
             return self.draw(version, exposure, box), version.number
 
@@ -126,43 +132,43 @@ class Studio:
             self._busy_until = time.monotonic() + PAUSE_SECONDS
 
     @contextmanager
-    def _failing(self, version: Version | None) -> Iterator[None]:
+    def _reverting_on_error(self, version: Version | None) -> Iterator[None]:
         try:
             yield
         except BadInput as error:
-            if version is self.session.version:
-                self.session.fail(str(error))
+            if version is self.workspace.version:
+                self.workspace.fail(str(error))
             raise
 
     def _work(self) -> bool:
-        """Takes one short step in the background, and returns whether there was any to take."""
+        """Does a few milliseconds of background work, and returns whether there was any to do."""
         self.segments.hold(False)
         try:
-            with self._failing(self.session.version):
-                if self._untidy:
-                    # A film holds its models in cycles, which the collector would leave for many edits.
-                    self._untidy = False
+            with self._reverting_on_error(self.workspace.version):
+                if self._has_garbage:
+                    # Reference cycles hold an old version's models, which Python would not free for many edits.
+                    self._has_garbage = False
                     gc.collect()
                     return True
-                if self.session.rehearse():
+                if self.workspace.simulate():
                     return True
                 if self.rendering.running or not self.segments.work():
                     return False
         except (BadInput, FileChanged):
-            # The session has gone back to its last good version, or is about to read the file again.
+            # The workspace has gone back to its last good version, or is about to read the file again.
             self._busy_until = time.monotonic() + PAUSE_SECONDS
         except RenderFailed as error:
-            self.bulletin.publish("notice", str(error))
+            self.event_stream.publish("notice", str(error))
         except Exception as error:
-            self.session.fail(explained(error))
+            self.workspace.fail(error_message(error))
             self.segments.show(None)
-        self.bulletin.publish("segments", self.segments.news)
+        self.event_stream.publish("segments", self.segments.listing)
         return True
 
-    def _tell(self) -> None:
-        version = self.session.version
+    def _publish_state(self) -> None:
+        version = self.workspace.version
         if version is not self._shown:
-            self._shown, self._untidy = version, True
+            self._shown, self._has_garbage = version, True
             self.segments.show(version)
-        self.bulletin.publish("state", self.session.news)
-        self.bulletin.publish("segments", self.segments.news)
+        self.event_stream.publish("state", self.workspace.state)
+        self.event_stream.publish("segments", self.segments.listing)

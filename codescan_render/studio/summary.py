@@ -1,4 +1,4 @@
-"""A version of the film as the page is told of it. Times are frames of the film."""
+"""Describes a version of the film as JSON for the page. `Film` in page/messages.d.ts is its type."""
 
 import math
 from collections.abc import Iterator
@@ -10,15 +10,15 @@ from codescan_render.core.notation import QUALITIES
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.script.music import Tempo
 from codescan_render.script.tables import Soundtrack
-from codescan_render.studio.cut_edits import cuts_for_shots, tables_of_cuts, written
-from codescan_render.studio.setting_edits import plain, tables_in_force
+from codescan_render.studio.cut_edits import cuts_for_shots, played_tables, tables_of_cuts
+from codescan_render.studio.setting_edits import script_value, tables_in_force
 from codescan_render.studio.version import Version
 
 MUSIC = (*Soundtrack.model_fields, *Tempo.model_fields)
 
 
 def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
-    """`own` is what the user's own script holds."""
+    """Returns the description, in which times are frames of the film. `own` is the user's own script, parsed."""
     project, output = version.project, version.output
 
     def frame(time: Fraction) -> int:
@@ -27,7 +27,7 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
     shots = [{"name": name, "start": frame(start), "end": frame(end)} for name, start, end in project.shots.values()]
     marks = [(frame(time), name, True) for name, time in project.marks.items()]
     beats = [(frame(beat.start), beat.label, False) for beat in project.beats]
-    titles = zip(project.programme.titles, written(version, "title", folder), strict=True)
+    titles = zip(project.programme.titles, played_tables(version, "title", folder), strict=True)
     music = {key: getattr(output, key) for key in MUSIC}
     return {
         "version": version.number,
@@ -51,7 +51,7 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
         "visitShots": [] if version.request.take else list(project.source.schedule.starts),
         "secondCamera": project.production.subjects() is not None,
         "sound": version.soundtrack and f"{hash((version.soundtrack, project.duration)) % 2**64:x}",
-        "values": plain(project.settings, folder) | plain(music, folder),
+        "values": script_value(project.settings, folder) | script_value(music, folder),
         "own": sorted({key for within in tables_in_force(version) for key in _keys(_at(own, within))}),
     }
 
@@ -66,7 +66,7 @@ def _format(version: Version, name: str | None) -> str:
 
 def _cuts(version: Version, folder: Path, shots: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Yields each cut, with how many frames it can grow by at each end. With no cuts, the shots stand for them."""
-    project, tables = version.project, written(version, "cut", folder)
+    project, tables = version.project, played_tables(version, "cut", folder)
     if not tables:
         for shot, table in zip(shots, cuts_for_shots(version), strict=True):
             yield shot | {"table": table, "before": shot["start"], "after": version.frames - shot["end"]}

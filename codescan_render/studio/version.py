@@ -28,7 +28,7 @@ class Version:
     def __init__(
         self, request: Request, options: Options, playbacks: Playbacks, stamps: Stamps, texts: Mapping[Path, str]
     ) -> None:
-        """Adds to `stamps` each file that it tries to read. The `texts` stand in for the contents of their files."""
+        """Opens the film, and adds each file that it tries to `stamps`. `texts` replace their files' contents."""
         self.number, self.request = next(_numbers), request
         new_inputs = partial(WatchedInputs, stamps, texts)
         sources, inputs = LiveSources(playbacks, new_inputs), new_inputs()
@@ -43,22 +43,22 @@ class Version:
         self.soundtrack = output_spec(project, ".mkv", heard).soundtrack
         self._playbacks = list(sources.playbacks.values())
 
-    def rehearsal(self) -> Iterator[None]:
-        """Acts out every visit in short steps, and refuses a beat or a camera that cannot be played."""
+    def simulation(self) -> Iterator[None]:
+        """Simulates every visit, and yields after every few ticks. It refuses a beat or camera that cannot play."""
         for playback in self._playbacks:
-            yield from playback.rehearsal()
+            yield from playback.simulation()
         self.exposures([0])
 
     def raster(self, box: Size = QUICK) -> Raster:
-        """Returns the grid on which the film fits `box`, or its own if that is smaller."""
+        """Returns the raster at which the film fits `box`, or the film's own if that is smaller."""
         size = min(scaled_to_fit(self.project.size, box), self.project.size)
         return Raster(size, self.project.viewport)
 
     def exposures(self, numbers: range | list[int]) -> list[Exposure]:
-        return [adjustable(one) for one in self.project.exposures(n / self.project.fps for n in numbers)]
+        return [with_uniform_look(one) for one in self.project.exposures(n / self.project.fps for n in numbers)]
 
 
-def adjustable(exposure: Exposure) -> Exposure:
+def with_uniform_look(exposure: Exposure) -> Exposure:
     """Marks the look as animated, so that its values are uniforms and changing one compiles no shader."""
 
     def marked(frame: AnyFrame) -> AnyFrame:
@@ -69,6 +69,6 @@ def adjustable(exposure: Exposure) -> Exposure:
 
 
 def _animated(look: Any) -> Any:
-    """A value of 0 stays compiled in, since that is how a pass is left out, and leaving it in would cost time."""
+    """Marks every nonzero float of the look. A 0 stays compiled in, since that is how a pass is left out."""
     keys = (key for key, value in flatten(look)[0].items() if value and not isinstance(value, int))
     return look._replace(animated=tuple(sorted({*look.animated, *keys})))

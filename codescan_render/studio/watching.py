@@ -17,10 +17,10 @@ def stamp_of(path: Path) -> Stamp | None:
 
 
 class WatchedInputs(Inputs):
-    """Stamps each file before it is read, so that one which is missing or refused is watched too."""
+    """Records each file's `Stamp` before it is read, so that one which is missing or refused is watched too."""
 
     def __init__(self, stamps: Stamps, texts: Mapping[Path, str]) -> None:
-        """The `texts` stand in for the contents of their files."""
+        """The `texts` are read in place of their files, so that an edit can be tried before it is saved."""
         super().__init__()
         self._stamps, self._texts = stamps, texts
 
@@ -52,6 +52,6 @@ class Watcher:
         return {path: stamp_of(path) for path in self._stamps}
 
     def saved(self) -> bool:
-        """Whether a file has changed, and has then held still from one call to the next."""
+        """Whether a file has changed, and has not changed again since the last call."""
         before, self._seen = self._seen, self.stamped_anew()
         return self._seen != self._stamps and self._seen == before

@@ -1,4 +1,4 @@
-"""What the studio's tests do: in a browser's tab, or on a session with no server."""
+"""What the studio's tests do: in a browser's tab, or on a workspace with no server."""
 
 import base64
 import io
@@ -13,8 +13,8 @@ from codescan_render import open_film
 from codescan_render.project.project import Request
 from codescan_render.render.options import Options
 from codescan_render.studio import editing
-from codescan_render.studio.messages import Edit
-from codescan_render.studio.session import Session
+from codescan_render.studio.messages import EditMessage
+from codescan_render.studio.workspace import Workspace
 
 SCRIPT = Path("film.toml")
 SMALL = ("--size", "320x180", "--fps", "10")
@@ -48,26 +48,26 @@ def difference(first, second):
 
 
 class Desk:
-    """A session, edited as the page edits it."""
+    """A workspace, edited as the page edits it."""
 
     def __init__(self, text=None, **request):
         if text:
             SCRIPT.write_bytes(text.encode())
-        self.session = Session(Request(**{"fps": 10} | request), Options(), lambda: None)
-        self.session.reload()
-        assert self.session.problem is None
+        self.workspace = Workspace(Request(**{"fps": 10} | request), Options(), lambda: None)
+        self.workspace.reload()
+        assert self.workspace.problem is None
 
     @property
     def film(self):
-        return self.session.news["film"]
+        return self.workspace.state["film"]
 
     @property
     def cuts(self):
         return [(cut["name"], cut["start"], cut["end"]) for cut in self.film["cuts"]]
 
     def edit(self, action, key=None, value=None, **fields):
-        fields = {"revision": self.session.news["revision"]} | fields | ({"keys": key.split(".")} if key else {})
-        editing.apply(self.session, Edit(action=action, value=value, **fields))
+        fields = {"revision": self.workspace.state["revision"]} | fields | ({"keys": key.split(".")} if key else {})
+        editing.apply(self.workspace, EditMessage(action=action, value=value, **fields))
 
 
 class Tab:

@@ -1,4 +1,4 @@
-"""The page's edits, made on a session with no server and no pictures."""
+"""The page's edits, made on a workspace with no server and no pictures."""
 
 from fractions import Fraction
 from pathlib import Path
@@ -11,9 +11,9 @@ from systems import symlink
 
 from codescan_render import open_film
 from codescan_render.core.errors import BadInput
-from codescan_render.studio.aiming import Aim, Aiming
+from codescan_render.studio.camera_edits import CameraEdits, CameraKey
 from codescan_render.studio.script_file import Conflict
-from codescan_render.studio.version import adjustable
+from codescan_render.studio.version import with_uniform_look
 
 
 def shown(frames, fps=10):
@@ -23,7 +23,7 @@ def shown(frames, fps=10):
 def test_a_change_made_in_an_editor_is_never_overwritten():
     desk = Desk(SHORT)
     desk.edit("set", "words.menu", "Ours")
-    seen, theirs = desk.session.news["revision"], f"{SCRIPT.read_text()}# A thought.\n"
+    seen, theirs = desk.workspace.state["revision"], f"{SCRIPT.read_text()}# A thought.\n"
     SCRIPT.write_text(theirs)
     for action in "set", "undo":
         with pytest.raises(Conflict, match="changed in an editor"):
@@ -37,7 +37,7 @@ def test_a_change_made_in_an_editor_is_never_overwritten():
         SCRIPT.write_text(SHORT)
 
     with pytest.raises(Conflict):
-        desk.session.edit(desk.session.news["revision"], interrupted, "bpm", None, repairs=False)
+        desk.workspace.edit(desk.workspace.state["revision"], interrupted, "bpm", None, repairs=False)
     assert SCRIPT.read_text() == SHORT and [*Path().iterdir()] == [SCRIPT]
 
 
@@ -51,7 +51,7 @@ def test_a_gesture_is_one_step_and_a_file_keeps_its_encoding_its_mark_and_its_li
     assert SCRIPT.read_bytes() == (edited := original.replace("First words", "Aé").encode(encoding))
     assert desk.film["values"]["words"]["headline"] == "Aé"
     desk.edit("undo")
-    assert SCRIPT.read_bytes() == original.encode(encoding) and desk.session.news["undo"] is None
+    assert SCRIPT.read_bytes() == original.encode(encoding) and desk.workspace.state["undo"] is None
     desk.edit("redo")
     assert SCRIPT.read_bytes() == edited
 
@@ -59,7 +59,7 @@ def test_a_gesture_is_one_step_and_a_file_keeps_its_encoding_its_mark_and_its_li
 def test_a_script_in_a_legacy_encoding_is_left_alone():
     desk = Desk(SHORT)
     SCRIPT.write_bytes(legacy := SHORT.replace("First", "Déjà").encode("cp1252"))
-    desk.session.reload()
+    desk.workspace.reload()
     with pytest.raises(BadInput, match="Save it as UTF-8"):
         desk.edit("set", "words.headline", "Mine")
     assert SCRIPT.read_bytes() == legacy
@@ -113,18 +113,18 @@ def test_lists_grow_and_shrink_and_a_bare_file_takes_other_keys():
 
 def test_a_beat_that_fails_late_brings_back_the_last_good_film():
     desk = Desk(SHORT)
-    while desk.session.rehearse():
+    while desk.workspace.simulate():
         pass
-    good = desk.session.version
+    good = desk.workspace.version
     SCRIPT.write_text(SHORT.replace("scroll = 0.1", 'hover = "closing set"'))
-    desk.session.reload()
+    desk.workspace.reload()
     # An early picture does not wait for the rest of the visit.
-    desk.session.version.exposures([5])
+    desk.workspace.version.exposures([5])
     with pytest.raises(BadInput, match=r"film\.toml, shot\.flight\.beats\.1") as refusal:
-        while desk.session.rehearse():
+        while desk.workspace.simulate():
             pass
-    desk.session.fail(str(refusal.value))
-    assert desk.session.version is good
+    desk.workspace.fail(str(refusal.value))
+    assert desk.workspace.version is good
 
 
 def test_only_an_edit_that_could_change_the_visit_acts_it_out_again():
@@ -134,12 +134,14 @@ def test_only_an_edit_that_could_change_the_visit_acts_it_out_again():
         ("fog.density", 0.2, True),
         ("words.headline", "Hi", False),
     ):
-        before = desk.session.version.project.source.playback
+        before = desk.workspace.version.project.source.playback
         desk.edit("set", key, value)
-        assert (desk.session.version.project.source.playback is before) == same
+        assert (desk.workspace.version.project.source.playback is before) == same
         frames = [90, 71, 130]
         fresh = open_film(fps=25).project.exposures(Fraction(frame, 25) for frame in frames)
-        assert repr(desk.session.version.exposures(frames)) == repr([adjustable(exposure) for exposure in fresh])
+        assert repr(desk.workspace.version.exposures(frames)) == repr(
+            [with_uniform_look(exposure) for exposure in fresh]
+        )
 
 
 def test_splitting_and_moving_keep_what_each_cut_shows():
@@ -166,9 +168,10 @@ def test_an_inherited_film_is_copied_in_to_be_cut():
 
 def test_keys_with_different_targets_put_the_camera_where_each_view_had_it():
     desk = Desk(f"{SHORT}[[cut]]\nfrom = 3\nlength = 1\n")
-    aims = [Aim(look_at="work 1", orbit=(20, 10, 3)), Aim(look_at="figure", orbit=(-30, 5, 1.5))]
+    aims = [CameraKey(look_at="work 1", orbit=(20, 10, 3)), CameraKey(look_at="figure", orbit=(-30, 5, 1.5))]
     tried = [
-        Aiming(desk.session.version, frame).frame(aim).scene.camera for frame, aim in zip((0, 10), aims, strict=True)
+        CameraEdits(desk.workspace.version, frame).frame(aim).scene.camera
+        for frame, aim in zip((0, 10), aims, strict=True)
     ]
     desk.edit("camera", aims=aims)
     for time, camera in enumerate(tried):
@@ -176,6 +179,6 @@ def test_keys_with_different_targets_put_the_camera_where_each_view_had_it():
         assert np.allclose(
             [*frame.scene.camera.position, frame.scene.camera.yaw], [*camera.position, camera.yaw], atol=0.02
         )
-    desk.session.version.exposures([0])
-    for key, aim in zip(Aiming(desk.session.version, 0).keys(), aims, strict=True):
+    desk.workspace.version.exposures([0])
+    for key, aim in zip(CameraEdits(desk.workspace.version, 0).keys(), aims, strict=True):
         assert (key.look_at, key.orbit) == (aim.look_at, pytest.approx(aim.orbit, abs=0.2))

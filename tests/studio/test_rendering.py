@@ -13,7 +13,7 @@ from studio.directing import SCRIPT, SHORT
 from codescan_render.project.project import Request
 from codescan_render.render.options import Options
 from codescan_render.script.reading import Script
-from codescan_render.studio.folder import relative
+from codescan_render.studio.project_folder import relative
 from codescan_render.studio.rendering import FilmCommand, destination
 
 PLAIN = FilmCommand(Request())

@@ -15,7 +15,7 @@ from systems import posix, symlink
 
 from codescan_render import BadInput
 from codescan_render.cli import main
-from codescan_render.studio.dropping import received
+from codescan_render.studio.uploads import save_upload
 
 DROP = 'drop?name=a.png&edit={"action":"set","revision":""}'
 BROWSING = """
@@ -94,7 +94,7 @@ def test_a_drop_does_not_follow_a_link_out_of_the_folder(tmp_path_factory):
 
     symlink("media", elsewhere := tmp_path_factory.mktemp("elsewhere"))
     with pytest.raises(BadInput, match="only inside the project's folder"):
-        received(chunks(), 1, "a.png", Path()).send(None)
+        save_upload(chunks(), 1, "a.png", Path()).send(None)
     assert not any(elsewhere.iterdir())
 
 

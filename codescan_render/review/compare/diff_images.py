@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from codescan_render.review.compare.scores import Bitmap, Scores, backdrops, composited, distance
+from codescan_render.review.compare.scores import Bitmap, Scores, composited, distance, over_black_and_white
 
 MAX_SIDE = 1920
 """Larger frames are shown reduced, with a detail at full size."""
@@ -18,7 +18,7 @@ HEAT = {0: "#000000", 1: "#0c2a30", 2: "#14505a", 8: "#5fc9c8", 24: "#ff7c5c", 9
 """The heat map's colour at each difference in levels. It is steep at first, where the film's faults are."""
 
 
-class Views(NamedTuple):
+class ImageSet(NamedTuple):
     """The two frames, or a part of them, and the heat map of their difference."""
 
     before: Image.Image | None
@@ -27,8 +27,8 @@ class Views(NamedTuple):
 
 
 class DiffImages(NamedTuple):
-    whole: Views
-    detail: Views | None = None
+    whole: ImageSet
+    detail: ImageSet | None = None
     """The area around the worst window, pixel for pixel."""
 
     @property
@@ -38,10 +38,10 @@ class DiffImages(NamedTuple):
 
 def diff_images(before: Bitmap | None, after: Bitmap | None, scores: Scores | None) -> DiffImages:
     shown = [None if bitmap is None else _on_checkerboard(bitmap) for bitmap in (before, after)]
-    whole = Views(*(None if bitmap is None else _reduced(bitmap) for bitmap in shown))
+    whole = ImageSet(*(None if bitmap is None else _reduced(bitmap) for bitmap in shown))
     if before is None or after is None or scores is None:
         return DiffImages(whole)
-    apart = (distance(*frames) for frames in backdrops(before, after))
+    apart = (distance(*frames) for frames in over_black_and_white(before, after))
     levels = reduce(np.maximum, (channels[..., channel] for channels in apart for channel in range(3)))
     left, top = (
         max(0, min(middle - side // 2, extent - side))
@@ -49,7 +49,7 @@ def diff_images(before: Bitmap | None, after: Bitmap | None, scores: Scores | No
     )
     part = np.s_[top : top + DETAIL[1], left : left + DETAIL[0]]
     crops = [Image.fromarray(bitmap[part]) for bitmap in shown if bitmap is not None]
-    detail = Views(crops[0], crops[1], _heat(levels[part]))
+    detail = ImageSet(crops[0], crops[1], _heat(levels[part]))
     return DiffImages(whole._replace(heat=_heat(_brightest(levels))), detail)
 
 
@@ -69,7 +69,7 @@ def _reduced(pixels: Bitmap) -> Image.Image:
 
 
 def _brightest(levels: Bitmap) -> Bitmap:
-    """Reduces as `_reduced` does, but to each block's largest value, so that a single pixel survives."""
+    """Downscales by the same factor as `_reduced`, but to each block's maximum, so that a single pixel survives."""
     step = _factor(levels)
     for axis in (0, 1) if step > 1 else ():
         levels = np.maximum.reduceat(levels, np.arange(0, levels.shape[axis], step), axis=axis)

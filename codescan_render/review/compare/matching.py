@@ -19,7 +19,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.review.compare.media import (
     Folder,
-    SourceFrame,
+    LazyFrame,
     files_under,
     open_folder,
     still_frame,
@@ -29,18 +29,18 @@ from codescan_render.review.compare.result import Comparison, Difference, Pair, 
 from codescan_render.review.compare.scores import DEFAULT, Tolerance
 from codescan_render.review.compare.sound import compare_sound, has_sound
 
-_Match = tuple[SourceFrame | None, SourceFrame | None]
+_Match = tuple[LazyFrame | None, LazyFrame | None]
 _Labels = tuple[str, str]
 OnProgress = Callable[[int, int], object]
 _SAME_RATE = 1e-5
-"""The share by which two readings of one frame rate may differ. FFmpeg takes Matroska's 60000/1001 for 19001/317."""
+"""The fraction by which two readings of one frame rate may differ. FFmpeg takes Matroska's 60000/1001 for 19001/317."""
 
 
 class Sides:
     """The two things to compare. Making it lists their files and protects them in `inputs`, but reads none."""
 
     def __init__(self, before: Path, after: Path, inputs: Inputs, report: Collection[Path] = ()) -> None:
-        """The `report`'s files are no part of a folder that holds them in a subfolder, as `.` holds `out/diff`."""
+        """The `report`'s files are skipped if they lie in a subfolder of a side, as `out/diff` does of `.`."""
         self._paths, self._inputs = (before, after), inputs
         self._labels = str(before), str(after)
         roots = {os.path.realpath(path) for path in self._paths}
@@ -83,7 +83,7 @@ class Sides:
 
 
 class _Plan:
-    """The frames that are to be compared, and what is known before any is read."""
+    """Collects the frames to compare, and the differences that are known before any frame is decoded."""
 
     def __init__(self, tolerance: Tolerance) -> None:
         self.differences: list[Difference] = []
@@ -171,7 +171,7 @@ class _Plan:
             self.differences.append(_unequal("count", before, after, labels))
 
 
-def _read(before: SourceFrame | None, after: SourceFrame | None, video: str | None) -> Pair:
+def _read(before: LazyFrame | None, after: LazyFrame | None, video: str | None) -> Pair:
     one, other = (frame.read() if frame else None for frame in (before, after))
     frames = [frame for frame in (before, after) if frame]
     time = next((frame.time for frame in frames if frame.time is not None), None)
@@ -181,7 +181,7 @@ def _read(before: SourceFrame | None, after: SourceFrame | None, video: str | No
     return Pair(frames[0].name, one.bitmap if one else None, other.bitmap if other else None, time, group, hidden)
 
 
-def _in_order(side: Folder | Clip) -> AbstractContextManager[list[SourceFrame]]:
+def _in_order(side: Folder | Clip) -> AbstractContextManager[list[LazyFrame]]:
     if isinstance(side, Clip):
         return video_frames(side)
     return nullcontext([side.stills[name] for name in sorted(side.stills, key=_natural)])

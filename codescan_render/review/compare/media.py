@@ -34,15 +34,15 @@ Rgba16 = NDArray[np.uint16]
 """An array of (height, width, 4) 16-bit values, with straight alpha."""
 
 
-class Decoded(NamedTuple):
+class DecodedFrame(NamedTuple):
     """One frame's pixels."""
 
     bitmap: Bitmap
     precise: Callable[[], Rgba16] | None = None
-    """Returns the stored values, if the bitmap has rounded them: they have over 8 bits, or are not opaque."""
+    """Returns the stored values. It is None for an opaque frame of 8 bits, whose `bitmap` has lost nothing."""
 
-    def same_values(self, other: "Decoded") -> bool:
-        """Returns whether two frames with equal bitmaps are also equal in what those have rounded away."""
+    def same_values(self, other: "DecodedFrame") -> bool:
+        """Returns whether two frames with equal bitmaps are also equal at their full bit depth."""
         return not (self.precise or other.precise) or np.array_equal(self._visible(), other._visible())
 
     def _visible(self) -> Rgba16:
@@ -51,12 +51,12 @@ class Decoded(NamedTuple):
         return values * (values[..., 3:] > 0)
 
 
-class SourceFrame(NamedTuple):
+class LazyFrame(NamedTuple):
     """A frame that has not been decoded yet."""
 
     name: str
     time: Fraction | None
-    read: Callable[[], Decoded]
+    read: Callable[[], DecodedFrame]
     later_pages: tuple[bytes, ...] = ()
     """The digests of a TIFF's pages after its first."""
 
@@ -64,12 +64,12 @@ class SourceFrame(NamedTuple):
 class Folder(NamedTuple):
     """The files at any depth of a folder, by their paths within it. Stills and videos go without their suffixes."""
 
-    stills: dict[str, SourceFrame]
+    stills: dict[str, LazyFrame]
     videos: dict[str, Clip]
     others: dict[str, Path]
 
 
-def read_still(asset: Asset) -> Decoded:
+def read_still(asset: Asset) -> DecodedFrame:
     rgba = np.asarray(load_picture(asset))
     with open_picture(asset) as image, asset.open() as file:
         # Pillow narrows every picture to 8 bits. A PNG's depth is its 25th byte, and an AVIF's is a flag in `av1C`.
@@ -82,10 +82,10 @@ def read_still(asset: Asset) -> Decoded:
     return _decoded(rgba, partial(_deep_still, asset) if deep else None)
 
 
-def still_frame(name: str, asset: Asset) -> SourceFrame:
+def still_frame(name: str, asset: Asset) -> LazyFrame:
     """Returns a still as a frame. A name such as `2.500` gives its time."""
     time = Fraction(name) if re.fullmatch(r"[0-9]+\.[0-9]{3}", name) else None
-    return SourceFrame(name, time, partial(read_still, asset), _later_pages(asset))
+    return LazyFrame(name, time, partial(read_still, asset), _later_pages(asset))
 
 
 def _later_pages(asset: Asset) -> tuple[bytes, ...]:
@@ -95,7 +95,7 @@ def _later_pages(asset: Asset) -> tuple[bytes, ...]:
 
 
 @contextmanager
-def video_frames(clip: Clip, prefix: str = "") -> Iterator[list[SourceFrame]]:
+def video_frames(clip: Clip, prefix: str = "") -> Iterator[list[LazyFrame]]:
     """Yields a video's frames, which can be read until the block ends."""
     assert clip.timing is not None
     with ExitStack() as opened:
@@ -104,11 +104,11 @@ def video_frames(clip: Clip, prefix: str = "") -> Iterator[list[SourceFrame]]:
         decoder = None if clip.kind == "pictures" else opened.enter_context(closing(Decoder(clip.asset, clip.timing)))
         deep = decoder if decoder and any(part.bits > 8 for part in decoder.frame(0).format.components) else None
 
-        def read(index: int) -> Decoded:
+        def read(index: int) -> DecodedFrame:
             return _decoded(reader.frame(index), partial(_deep_frame, deep, index) if deep else None)
 
         timing = clip.timing
-        yield [SourceFrame(f"{prefix}frame {i}", timing.time_of(i), partial(read, i)) for i in range(len(timing))]
+        yield [LazyFrame(f"{prefix}frame {i}", timing.time_of(i), partial(read, i)) for i in range(len(timing))]
 
 
 def files_under(folder: Path, skipped: Collection[Path] = ()) -> list[Path]:
@@ -130,7 +130,7 @@ def files_under(folder: Path, skipped: Collection[Path] = ()) -> list[Path]:
 
 
 def open_folder(folder: Path, files: Collection[Path], inputs: Inputs) -> Folder:
-    """Sorts a folder's files by kind. A suffix is kept only to tell two apart, so PNGs can be held to JPEGs."""
+    """Sorts a folder's files by kind. Suffixes are dropped unless two names would clash, so PNGs match JPEGs."""
     found, suffixes = Folder({}, {}, {}), _STILLS | _VIDEOS
     stems = Counter(file.with_suffix("") for file in files if file.suffix.lower() in suffixes)
     for file in files:
@@ -152,12 +152,12 @@ def _is_animated(asset: Asset) -> bool:
         return bool(getattr(image, "is_animated", False))
 
 
-def _decoded(rgba: Pixels, deep: Callable[[], Rgba16] | None) -> Decoded:
+def _decoded(rgba: Pixels, deep: Callable[[], Rgba16] | None) -> DecodedFrame:
     """Returns a frame from its 8-bit values with straight alpha. `deep` gives the stored values, if they have more."""
     opaque = rgba[..., 3].min() == 255
     on_black = rgba if opaque else over_black(rgba)
     channels = [on_black[..., channel] for channel in range(3)] + ([] if opaque else [rgba[..., 3]])
-    return Decoded(np.stack(channels, axis=-1), deep or (None if opaque else partial(_widened, rgba)))
+    return DecodedFrame(np.stack(channels, axis=-1), deep or (None if opaque else partial(_widened, rgba)))
 
 
 def _widened(values: NDArray[np.uint8]) -> Rgba16:

@@ -36,23 +36,23 @@ class Difference(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """What a comparison of something other than pixels has found."""
+    """The result of comparing something other than pixels, such as sound or settings."""
 
     differences: Sequence[Difference] = ()
     caveats: Sequence[str] = ()
-    """The reasons not to call the two sides identical. They fail nothing."""
+    """Reasons to call the two sides only alike, and not identical. They do not fail the comparison."""
 
 
-class Verdict(NamedTuple):
-    """How one pair fared."""
+class FrameResult(NamedTuple):
+    """The scores of one pair of frames, and whether they pass."""
 
     name: str
     time: Fraction | None
     sizes: tuple[Size | None, Size | None]
     scores: Scores | None = None
     """The scores are `None` if one frame is missing or the sizes differ."""
-    load: float = 0.0
-    """The highest of the scores, each as a share of its limit."""
+    ratio: float = 0.0
+    """The highest of the scores, each divided by its limit."""
     over: tuple[str, ...] = ()
     """The scores that are over their limits."""
 
@@ -69,7 +69,7 @@ class Verdict(NamedTuple):
     @property
     def rank(self) -> tuple[bool, float, float]:
         """The key that sorts the worst pair last."""
-        return not self.passed, self.load, self.scores.mean if self.scores else 0.0
+        return not self.passed, self.ratio, self.scores.mean if self.scores else 0.0
 
 
 @dataclass(frozen=True)
@@ -78,19 +78,19 @@ class Comparison:
     """The names of the two sides."""
     tolerance: Tolerance
     notes: tuple[str, ...]
-    """The remarks that a reader should see first. They fail nothing."""
+    """The remarks that a reader should see first. They do not fail the comparison."""
     differences: tuple[Difference, ...]
-    frames: tuple[Verdict, ...]
-    """The verdict on each pair, in the order compared."""
-    shown: tuple[tuple[Verdict, DiffImages], ...]
+    frames: tuple[FrameResult, ...]
+    """The result of each pair, in the order compared."""
+    shown: tuple[tuple[FrameResult, DiffImages], ...]
     """The images of the worst pairs, the worst first."""
     identical: bool
-    """Whether nothing at all was found to differ, and nothing had to be passed over."""
+    """Whether nothing at all was found to differ, and nothing was skipped."""
     advice: str = ""
-    """What the verdict means for the command that asked, and what to do. It is Markdown, and holds no user's text."""
+    """What the outcome means for the command that asked, and what to do. It is Markdown, and holds no user's text."""
 
     @property
-    def failures(self) -> list[Verdict]:
+    def failures(self) -> list[FrameResult]:
         """The pairs that failed, the worst first."""
         return sorted((frame for frame in self.frames if not frame.passed), key=lambda frame: frame.rank, reverse=True)
 
@@ -110,25 +110,25 @@ def compare_pairs(
 ) -> Comparison:
     """Judges each of `pairs`. Missing frames and differing sizes are added to the `differences` already known."""
     frames = []
-    kept: dict[Hashable, tuple[Verdict, DiffImages]] = {}
+    kept: dict[Hashable, tuple[FrameResult, DiffImages]] = {}
     for pair in pairs:
-        frames.append(verdict := judge(pair, tolerance))
-        if verdict.status != "same":
-            _keep_if_among_worst(kept, pair, verdict)
+        frames.append(result := judge(pair, tolerance))
+        if result.status != "same":
+            _keep_if_among_worst(kept, pair, result)
     shown = sorted(kept.values(), key=lambda entry: entry[0].rank, reverse=True)
     found = (*differences, *_sizes(frames, labels), *_missing(frames, labels))
     identical = not found and not caveats and all(frame.status == "same" for frame in frames)
     return Comparison(labels, tolerance, (*caveats, *notes), found, tuple(frames), tuple(shown), identical)
 
 
-def judge(pair: Pair, tolerance: Tolerance) -> Verdict:
+def judge(pair: Pair, tolerance: Tolerance) -> FrameResult:
     before, after = (None if pixels is None else size_of(pixels) for pixels in (pair.before, pair.after))
     if pair.before is None or pair.after is None or before != after:
-        return Verdict(pair.name, pair.time, (before, after))
+        return FrameResult(pair.name, pair.time, (before, after))
     scores = Scores(peak=UNDER_A_LEVEL) if pair.finely_different else score(pair.before, pair.after)
-    loads = tolerance.loads(scores, size_of(pair.before))
-    over = tuple(name for name, load in loads.items() if load > 1)
-    return Verdict(pair.name, pair.time, (before, after), scores, max(loads.values()), over)
+    ratios = tolerance.ratios(scores, size_of(pair.before))
+    over = tuple(name for name, ratio in ratios.items() if ratio > 1)
+    return FrameResult(pair.name, pair.time, (before, after), scores, max(ratios.values()), over)
 
 
 def listed(names: Sequence[str]) -> str:
@@ -136,18 +136,18 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(names) if len(names) <= 6 else f"{', '.join(names[:5])} and {len(names) - 5} more"
 
 
-def _keep_if_among_worst(kept: dict[Hashable, tuple[Verdict, DiffImages]], pair: Pair, verdict: Verdict) -> None:
+def _keep_if_among_worst(kept: dict[Hashable, tuple[FrameResult, DiffImages]], pair: Pair, result: FrameResult) -> None:
     group = object() if pair.group is None else pair.group
     full = len(kept) >= MOST_SHOWN or sum(images.pixels for _, images in kept.values()) >= SHOWN_PIXELS
     if group in kept or full:
         rival = group if group in kept else min(reversed(kept), key=lambda other: kept[other][0].rank)
-        if verdict.rank <= kept[rival][0].rank:
+        if result.rank <= kept[rival][0].rank:
             return
         del kept[rival]
-    kept[group] = verdict, diff_images(pair.before, pair.after, verdict.scores)
+    kept[group] = result, diff_images(pair.before, pair.after, result.scores)
 
 
-def _sizes(frames: Sequence[Verdict], labels: tuple[str, str]) -> list[Difference]:
+def _sizes(frames: Sequence[FrameResult], labels: tuple[str, str]) -> list[Difference]:
     kinds = Counter(frame.sizes for frame in frames if frame.status == "size")
     return [
         Difference("size", f"The size differs: {before} in {labels[0]}, {after} in {labels[1]}.")
@@ -155,7 +155,7 @@ def _sizes(frames: Sequence[Verdict], labels: tuple[str, str]) -> list[Differenc
     ]
 
 
-def _missing(frames: Sequence[Verdict], labels: tuple[str, str]) -> list[Difference]:
+def _missing(frames: Sequence[FrameResult], labels: tuple[str, str]) -> list[Difference]:
     found = []
     for side, label in enumerate(labels):
         if names := [frame.name for frame in frames if frame.sizes[side] is None]:

@@ -1,4 +1,4 @@
-"""How far apart two frames are, and how far apart they may be. docs/reviewing.md has the calibration.
+"""How far apart two frames are, and how far apart they may be. tests/review/test_tolerances.py tests the limits.
 
 The film is dark and its faults are small, so an average over the frame is not enough: a changed word or missing
 dust moves it by hundredths of a level.
@@ -40,9 +40,9 @@ class Scores(NamedTuple):
     local: float = 0.0
     """The absolute difference, averaged over the worst 16 px window, in its worst channel."""
     tone: float = 0.0
-    """How far any window's average colour moved, with hue at half weight, which encoders spare least. Noise cancels."""
+    """How far any window's average colour moved, so noise cancels. Chroma counts half, since encoders blur it."""
     specks: int = 0
-    """How many 8 px cells hold a pixel more than `SPECK_LEVELS` out, however alone it is."""
+    """How many 8 px cells hold a pixel more than `SPECK_LEVELS` levels out."""
     peak: float = 0
     """The largest difference in one pixel. It is `UNDER_A_LEVEL` if the frames differ only beyond 8 bits."""
     worst: tuple[int, int] = (0, 0)
@@ -68,8 +68,8 @@ class Tolerance(NamedTuple):
             limits["specks"] = round(self.specks * max(1, size.width * size.height / 1e6))
         return limits
 
-    def loads(self, scores: Scores, size: Size) -> dict[str, float]:
-        """Returns each judged score as a share of its limit, so that over 1 fails. Any score is over a limit of 0."""
+    def ratios(self, scores: Scores, size: Size) -> dict[str, float]:
+        """Returns each judged score divided by its limit, so that over 1 fails. A limit of 0 fails any difference."""
         limits = self.limits(size)
         return {score: getattr(scores, score) / (limit or UNDER_A_LEVEL / 2) for score, limit in limits.items()}
 
@@ -103,7 +103,7 @@ def composited(bitmap: Bitmap, grey: int | NDArray[np.uint8]) -> Bitmap:
     return np.asarray(np.minimum(bitmap[..., :3] + behind, 255), np.uint8)
 
 
-def backdrops(before: Bitmap, after: Bitmap) -> list[tuple[Bitmap, Bitmap]]:
+def over_black_and_white(before: Bitmap, after: Bitmap) -> list[tuple[Bitmap, Bitmap]]:
     """Returns two frames over black and, if either has alpha, over white. Together these show any change of alpha."""
     greys = (0,) if before.shape[2] == after.shape[2] == 3 else (0, 255)
     return [(composited(before, grey), composited(after, grey)) for grey in greys]
@@ -111,7 +111,7 @@ def backdrops(before: Bitmap, after: Bitmap) -> list[tuple[Bitmap, Bitmap]]:
 
 def score(before: Bitmap, after: Bitmap) -> Scores:
     """Scores two frames of one size. Where there is alpha, each score is the worse of those over black and white."""
-    found = [_score_opaque(*frames) for frames in backdrops(before, after)]
+    found = [_score_opaque(*frames) for frames in over_black_and_white(before, after)]
     worst = max(found, key=lambda scores: scores.local)
     return worst._replace(**{name: max(getattr(scores, name) for scores in found) for name in SCORES})
 
@@ -154,6 +154,6 @@ def _cells(before: Bitmap, after: Bitmap) -> tuple[NDArray[np.int32], NDArray[np
 
 
 def _windows(cells: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Returns the sum of each cell and its neighbours to the right and below."""
+    """Returns the sum over each window of 2×2 cells, as (rows - 1, columns - 1, 3). A single row or column stays."""
     tall = cells[:-1] + cells[1:] if cells.shape[0] > 1 else cells
     return tall[:, :-1] + tall[:, 1:] if cells.shape[1] > 1 else tall

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from codescan_render.review.compare.result import Comparison, Verdict
+from codescan_render.review.compare.result import Comparison, FrameResult
 from codescan_render.review.compare.scores import MEANINGS, SCORES, Scores
 
 COLUMNS = ("frame", "time", *SCORES, "verdict")
@@ -25,25 +25,25 @@ def headline(comparison: Comparison) -> str:
     return f"Alike: {frames} passed at the {name} tolerance."
 
 
-def leads(comparison: Comparison) -> list[str]:
-    """Returns what a reader should see before any score."""
+def findings(comparison: Comparison) -> list[str]:
+    """Returns the differences and the notes, which a report gives before any score."""
     return [*(difference.text for difference in comparison.differences), *comparison.notes]
 
 
-def worst(comparison: Comparison, count: int = WORST) -> list[Verdict]:
+def worst(comparison: Comparison, count: int = WORST) -> list[FrameResult]:
     """Returns the frames that are not identical, the worst first."""
     changed = (frame for frame in comparison.frames if frame.status != "same")
     return sorted(changed, key=lambda frame: frame.rank, reverse=True)[:count]
 
 
-def cells(frame: Verdict) -> tuple[str, ...]:
+def table_row(frame: FrameResult) -> tuple[str, ...]:
     """Returns a frame's row, under `COLUMNS`."""
     values = [getattr(frame.scores, score) for score in SCORES] if frame.scores else [""] * len(SCORES)
     time = "" if frame.time is None else f"{float(frame.time):.3f} s"
-    return frame.name, time, *(f"{v:.2f}" if isinstance(v, float) else str(v) for v in values), reason(frame)
+    return frame.name, time, *(f"{v:.2f}" if isinstance(v, float) else str(v) for v in values), verdict_text(frame)
 
 
-def reason(frame: Verdict) -> str:
+def verdict_text(frame: FrameResult) -> str:
     before, after = frame.sizes
     return {
         "same": "identical",
@@ -54,7 +54,7 @@ def reason(frame: Verdict) -> str:
     }[frame.status]
 
 
-def explained(comparison: Comparison) -> list[tuple[str, str, str]]:
+def score_legend(comparison: Comparison) -> list[tuple[str, str, str]]:
     """Returns each score's name, its limit in this comparison, and what it measures."""
     rows = []
     for score, meaning in MEANINGS.items():
@@ -65,8 +65,8 @@ def explained(comparison: Comparison) -> list[tuple[str, str, str]]:
 
 
 def as_text(comparison: Comparison) -> str:
-    lines = [*map(printable, leads(comparison)), headline(comparison)]
-    if rows := [[printable(cell) for cell in cells(frame)] for frame in worst(comparison)]:
+    lines = [*map(printable, findings(comparison)), headline(comparison)]
+    if rows := [[printable(cell) for cell in table_row(frame)] for frame in worst(comparison)]:
         table: list[Sequence[str]] = [COLUMNS, *rows]
         widths = [max(len(cell) for cell in column) for column in zip(*table, strict=True)]
         lines.append("")
@@ -81,14 +81,14 @@ def as_markdown(comparison: Comparison) -> str:
     lines = [f"### {headline(comparison)}", "", f"Before: {before}. After: {after}."]
     if comparison.advice:
         lines += ["", f"> {comparison.advice}"]
-    if notes := leads(comparison):
+    if notes := findings(comparison):
         lines += ["", *(f"- {_literal(note)}" for note in notes)]
-    if rows := [[_literal(cell).replace("|", "\\|") for cell in cells(frame)] for frame in worst(comparison)]:
+    if rows := [[_literal(cell).replace("|", "\\|") for cell in table_row(frame)] for frame in worst(comparison)]:
         rule = ["---", *["---:"] * (len(COLUMNS) - 2), "---"]
         lines += ["", *(f"| {' | '.join(row)} |" for row in (COLUMNS, rule, *rows))]
         lines += [f"\n{more}" for more in _more(comparison)]
         lines += ["", f"> {SCALE}", ">"]
-        lines += [f"> - `{score}` (limit: {limit}) is {meaning}." for score, limit, meaning in explained(comparison)]
+        lines += [f"> - `{score}` (limit: {limit}) is {meaning}." for score, limit, meaning in score_legend(comparison)]
     return "\n".join(lines) + "\n"
 
 
@@ -135,7 +135,7 @@ def _more(comparison: Comparison) -> list[str]:
 
 
 def _literal(text: str) -> str:
-    """Returns Markdown for `text`. All but plain words go in a code span, where mentions and links are dead too."""
+    """Escapes `text` for Markdown. Anything but plain words goes in a code span, which disables mentions and links."""
     text = printable(text)
     if re.fullmatch(r"([^\W_]([^\W_]|[ .,/-]|: )*)?", text) and not re.search(r"www\.|^\d+\. ", text):
         return text

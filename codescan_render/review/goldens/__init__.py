@@ -1,1 +1,1 @@
-"""Goldens: a stored picture of each of a script's marks, to which later renders are held."""
+"""Goldens: a stored picture of each of a script's marks, with which later renders are compared."""

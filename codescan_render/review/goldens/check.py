@@ -1,4 +1,4 @@
-"""Draws a script's marks, holds them to a folder of goldens, and brings that folder up to date."""
+"""Draws a script's marks, compares them with a folder of goldens, and brings that folder up to date."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -24,7 +24,7 @@ from codescan_render.review.compare.result import Comparison, Difference, Findin
 from codescan_render.review.compare.scores import Bitmap, Tolerance
 from codescan_render.review.goldens.record import RECORD, Record, changes, read_record, remarks
 from codescan_render.review.goldens.settings import stock_keys
-from codescan_render.review.reports.authorship import SIGNATURE, Targets, head, require_ours
+from codescan_render.review.reports.overwriting import SIGNATURE, Targets, head, require_ours
 from codescan_render.script.reading import Script, find_script
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ class Check:
 
     @property
     def files(self) -> Targets:
-        """The record and the goldens, whether or not they exist yet. A record that could be read is ours."""
+        """The record and the goldens, whether or not they exist yet. The record was validated when it was read."""
         return {self._folder / RECORD: None} | {self._file(name): self._is_golden for name in self._names}
 
     def require_updatable(self) -> None:
@@ -113,7 +113,7 @@ class Check:
         return self._folder / f"{mark}.webp"
 
     def _is_golden(self, file: Path) -> bool:
-        """A golden is signed, or else is a bare lossless WebP of the name and size that the record gives."""
+        """Returns whether a file has our XMP tag, or is a bare lossless WebP of the recorded name and size."""
         with open_picture(Asset.at(file)) as image:
             recorded = self._stored is not None and file.stem in self._stored.marks and image.size == self._stored.size
             return image.info.get("xmp") == _XMP or (recorded and head(file, 16)[8:] == b"WEBPVP8L")

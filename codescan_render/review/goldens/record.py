@@ -32,7 +32,7 @@ MAX_RECORD_BYTES = 16 << 20
 Name = Annotated[str, AfterValidator(checked_name)]
 
 
-class Mark(Table):
+class RecordedMark(Table):
     shot: str
     after: float
     """The mark's time in seconds from the start of its shot, which stays the same when an earlier shot changes."""
@@ -47,7 +47,7 @@ class Record(Table):
     size: tuple[PositiveInt, PositiveInt]
     shots: dict[str, float]
     """Each shot's length in seconds, in the film's order."""
-    marks: dict[Name, Mark]
+    marks: dict[Name, RecordedMark]
     settings: dict[str, Any]
     """The value of each setting, by its key for `--set`."""
     files: dict[str, FileVersion] | None = None
@@ -62,7 +62,7 @@ class Record(Table):
         for name, time in composition.marks.items():
             started = (shot for shot in composition.shots.values() if shot.start <= time)
             shot = max(started, key=lambda shot: (shot.start, shot.end))
-            marks[name] = Mark(shot=shot.name, after=round(float(time - shot.start), 3), driver=drawn_by)
+            marks[name] = RecordedMark(shot=shot.name, after=round(float(time - shot.start), 3), driver=drawn_by)
         shots = {name: round(float(shot.end - shot.start), 3) for name, shot in composition.shots.items()}
         settings = {"viewport": str(composition.viewport)}
         settings |= flattened(composition.settings.model_dump(by_alias=True))
@@ -123,7 +123,7 @@ def retimings(before: Record, after: Record) -> list[Difference]:
 
 
 def changes(before: Record, after: Record, stock: Collection[str]) -> Findings:
-    """Returns all that differs between two records. `stock` holds the keys of the settings that the user left alone."""
+    """Returns all that differs between two records. `stock` holds the keys that the user did not set."""
     found = [Findings(retimings(before, after)), changed_settings(before.settings, after.settings, stock)]
     found.append(changed_settings(before.editing, dict.fromkeys(before.editing) | after.editing, ()))
     if before.files is not None and after.files is not None:
@@ -135,7 +135,7 @@ def changes(before: Record, after: Record, stock: Collection[str]) -> Findings:
 
 
 def remarks(before: Record, after: Record) -> list[str]:
-    """Returns what may explain a difference, or hide one, without being one."""
+    """Returns notes that may help to explain a result, such as a change of driver."""
     notes = []
     ours = {mark.driver for mark in after.marks.values()}
     if others := {mark.driver for mark in before.marks.values()} - ours:

@@ -1,4 +1,4 @@
-"""A film's settings and files as a record of goldens holds them, and the changes that a user has made to them."""
+"""Flattens a film's settings and files for `goldens.json`, and finds the changes that a user has made to them."""
 
 import json
 import re
@@ -132,7 +132,7 @@ def _lists(settings: Settings) -> set[str]:
 
 
 def _beyond_a_list(key: str, lists: Collection[str], places: Collection[str]) -> bool:
-    """Returns whether `key` lies in an item that one of the other side's `lists` is too short to have."""
+    """Returns whether `key` lies in a list's item that the other side lacks, given that side's `lists` and `places`."""
     return any(place not in places and _pattern(place) in lists for place in _prefixes(key))
 
 

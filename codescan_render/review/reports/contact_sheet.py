@@ -1,4 +1,4 @@
-"""The contact sheet: a render's thumbnails as one PNG, in the film's frame."""
+"""The contact sheet: a render's thumbnails as one PNG."""
 
 import math
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from codescan_render.overlay.painter import Painter
 from codescan_render.overlay.settings import label_face
 from codescan_render.overlay.shaping import font_for
 from codescan_render.review.compare.summary import printable
-from codescan_render.review.reports.authorship import SIGNATURE
+from codescan_render.review.reports.overwriting import SIGNATURE
 from codescan_render.review.reports.shot_list import ShotList, Thumbnail
 
 MINT, DIM, HAIRLINE = "#dbfffe", "#8b9b9b", "#333b3b"
@@ -31,7 +31,7 @@ _TITLE_SIZE, _LABEL_SIZE = 96, 17
 def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[Thumbnail], settings: Table) -> None:
     """Writes the `thumbnails`, which are of one size, with their times, their frames and the names of their shots.
 
-    The fonts of the film's `settings` set what the built-in ones cannot.
+    The fonts of the film's `settings` supply the characters that the built-in ones lack.
     """
     width, height = thumbnails[0].picture.size
     columns = math.ceil(math.sqrt(len(thumbnails) * max(1, height / width)))
@@ -39,7 +39,7 @@ def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[
     grid = columns * (width + GAP) - GAP
     sheet = Image.new("RGB", (max(grid + 2 * MARGIN, _LEAST_WIDTH), HEAD + rows * (height + CAPTION + GAP) + 40))
     draw = ImageDraw.Draw(sheet)
-    _frame(draw, sheet.size)
+    _draw_border(draw, sheet.size)
 
     sans, bold, display = (label_face(settings, font, Inputs()) for font in (SANS, SANS_BOLD, DISPLAY))
     facts = f"[ {shot_list.format}, {len(shot_list.frames)} frames, {shot_list.seconds(len(shot_list.frames))} ]"
@@ -77,11 +77,11 @@ def is_our_sheet(file: Path) -> bool:
         border = Image.new("RGB", (image.width, 2 * _INSET))
         if image.width < _LEAST_WIDTH or image.height < HEAD:
             return False
-        _frame(ImageDraw.Draw(border), image.size)
+        _draw_border(ImageDraw.Draw(border), image.size)
         return image.crop((0, 0, *border.size)).tobytes() == border.tobytes()
 
 
-def _frame(draw: ImageDraw.ImageDraw, size: tuple[int, int]) -> None:
+def _draw_border(draw: ImageDraw.ImageDraw, size: tuple[int, int]) -> None:
     """Draws a hairline with a bright bracket at each corner."""
     left, top, right, bottom = box = _INSET, _INSET, size[0] - _INSET, size[1] - _INSET
     draw.rounded_rectangle(box, 10, outline="white", width=2)

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.review.compare import summary
-from codescan_render.review.compare.diff_images import HEAT, DiffImages, Views
-from codescan_render.review.compare.result import Comparison, Verdict
+from codescan_render.review.compare.diff_images import HEAT, DiffImages, ImageSet
+from codescan_render.review.compare.result import Comparison, FrameResult
 from codescan_render.review.compare.scores import MEANINGS, SCORES
-from codescan_render.review.reports.authorship import SIGNATURE, Targets, drafts_of, head
 from codescan_render.review.reports.markup import Html, curve, is_our_page, join, page, percent, picture, tag
+from codescan_render.review.reports.overwriting import SIGNATURE, Targets, drafts_of, head
 
 _ROWS = 200
 _SPARSE = 100
@@ -71,7 +71,7 @@ def diff_page(comparison: Comparison) -> bytes:
             _advice(comparison),
             tag("dl.sides", tag("dt", "Before"), tag("dd", before), tag("dt", "After"), tag("dd", after)),
         ),
-        tag("ul.notes", *(tag("li", note) for note in summary.leads(comparison))),
+        tag("ul.notes", *(tag("li", note) for note in summary.findings(comparison))),
         _chart(comparison, anchors),
         *(_frame_diff(frame, images, anchors[id(frame)][1:]) for frame, images in comparison.shown),
         _table(comparison, anchors),
@@ -91,14 +91,14 @@ def _advice(comparison: Comparison) -> Html | None:
 
 def _meanings(comparison: Comparison) -> Html:
     head = tag("tr", *(tag("th", column) for column in ("score", "limit", "measures")))
-    rows = (tag("tr", *(tag("td", cell) for cell in row)) for row in summary.explained(comparison))
+    rows = (tag("tr", *(tag("td", cell) for cell in row)) for row in summary.score_legend(comparison))
     table = tag("table.meanings", tag("thead", head), tag("tbody", *rows))
     return tag("section", tag("h2", "The scores", tag("small", summary.SCALE)), table, id="scores")
 
 
-def _height(load: float) -> float:
-    """The limit is halfway up. Scores run to hundreds of times their limit, so the scale is logarithmic above it."""
-    return load / 2 if load <= 1 else min(0.5 + math.log10(load) / 6, 1)
+def _height(ratio: float) -> float:
+    """Returns the chart's height, 0 to 1, for a score over its limit: linear to 0.5 at the limit, then logarithmic."""
+    return ratio / 2 if ratio <= 1 else min(0.5 + math.log10(ratio) / 6, 1)
 
 
 def _chart(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
@@ -109,14 +109,14 @@ def _chart(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
     timed = len(times) == len(frames) and times == sorted(times) and times[0] < times[-1]
     along = times if timed else list(map(float, range(len(frames))))
     points = [
-        ((x - along[0]) / (along[-1] - along[0]), _height(frame.load) if frame.scores else 1.0)
+        ((x - along[0]) / (along[-1] - along[0]), _height(frame.ratio) if frame.scores else 1.0)
         for x, frame in zip(along, frames, strict=True)
     ]
     dots = [
         tag(
             "a.dot" if frame.passed else "a.dot.bad",
             href=anchors[id(frame)],
-            title=f"{frame.name}: {summary.reason(frame)}",
+            title=f"{frame.name}: {summary.verdict_text(frame)}",
             style=f"left:{percent(x)};bottom:{percent(y)}",
         )
         for frame, (x, y) in zip(frames, points, strict=True)
@@ -125,8 +125,12 @@ def _chart(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
     if len(points) <= _SPARSE:
         points = [(x, height) for x, y in points for height in (0, y, 0)]
     rules = [
-        tag("div.rule.limit" if load == 1 else "div.rule", tag("span", label), style=f"bottom:{percent(_height(load))}")
-        for load, label in ((0, "0"), (1, "limit"), (10, "10×"), (100, "100×"))
+        tag(
+            "div.rule.limit" if ratio == 1 else "div.rule",
+            tag("span", label),
+            style=f"bottom:{percent(_height(ratio))}",
+        )
+        for ratio, label in ((0, "0"), (1, "limit"), (10, "10×"), (100, "100×"))
     ]
     ticks = [f"{along[0] + (along[-1] - along[0]) * i / 4:.2f} s" for i in range(5)]
     axis = tag("div.axis", *(tag("span", label) for label in (ticks if timed else (frames[0].name, frames[-1].name))))
@@ -136,8 +140,8 @@ def _chart(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
     return tag("section", heading, tag("div.plot", *rules, curve(points), curve(points, ".over"), *dots), axis)
 
 
-def _frame_diff(frame: Verdict, images: DiffImages, anchor: str) -> Html:
-    name, time, *values, reason = summary.cells(frame)
+def _frame_diff(frame: FrameResult, images: DiffImages, anchor: str) -> Html:
+    name, time, *values, reason = summary.table_row(frame)
     chip = tag("b.chip" if frame.passed else "b.chip.bad", reason)
     heading = tag("h2", name, tag("small", None if time == f"{name} s" else time), chip)
     if images.detail is None or frame.scores is None:
@@ -170,7 +174,7 @@ def _score_name(score: str) -> Html:
     return tag("dt", tag("a", score, href="#scores", title=MEANINGS[score]))
 
 
-def _figures(views: Views, place: str = "") -> list[Html]:
+def _figures(views: ImageSet, place: str = "") -> list[Html]:
     return [
         tag("figure", picture(image, view) if image else tag("div.absent", "Missing"), tag("figcaption", view + place))
         for view, image in zip(("Before", "After", "Levels apart"), views, strict=True)
@@ -183,7 +187,7 @@ def _table(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
         return None
     rows = []
     for frame in listed:
-        name, *rest = summary.cells(frame)
+        name, *rest = summary.table_row(frame)
         link = tag("a", name, href=anchors.get(id(frame)))
         rows.append(tag("tr" if frame.passed else "tr.failed", _row("td", [link, *rest], frame.over)))
     count = f"the worst {_ROWS}" if len(listed) == _ROWS else "the worst first"

@@ -15,7 +15,7 @@ from PIL import Image
 from codescan_render.core.resources import PACKAGE
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
 from codescan_render.review.compare.summary import printable
-from codescan_render.review.reports.authorship import SIGNATURE, head
+from codescan_render.review.reports.overwriting import SIGNATURE, head
 
 _TEMPLATES = PACKAGE / "review/reports/templates"
 _IMPORT = re.compile(r"^import [^;]* from '(.+)';\n", re.MULTILINE)
@@ -63,7 +63,7 @@ def percent(share: float) -> str:
 
 
 def curve(points: Sequence[tuple[float, float]], classes: str = "") -> Html:
-    """Returns a filled line that is stretched over its parent. Points are shares of that, from the bottom left."""
+    """Returns an SVG area chart that fills its parent. Points run from 0 to 1, from the bottom left."""
     line = " ".join(f"{1000 * x:.2f},{1000 * (1 - y):.1f}" for x, y in points)
     floor = f"{1000 * points[-1][0]:.2f},1000 {1000 * points[0][0]:.2f},1000"
     shapes = tag("polygon", points=f"{line} {floor}"), tag("polyline", points=line)
@@ -71,7 +71,7 @@ def curve(points: Sequence[tuple[float, float]], classes: str = "") -> Html:
 
 
 def page(kind: str, title: str, corners: Sequence[str], body: Iterable[str | None], data: object = None) -> bytes:
-    """Returns the document. `kind` picks its script, which can read `data`; `corners` are the four readouts."""
+    """Returns the HTML file. `kind` picks its script, which can read `data`; `corners` are the four corner labels."""
     script, style = inlined(_TEMPLATES / f"{kind}.js"), (_TEMPLATES / "page.css").read_text("utf-8")
     if kind == "review":
         style += (PACKAGE / "review/player/timeline.css").read_text("utf-8")

@@ -10,8 +10,8 @@ from urllib.parse import quote
 
 from codescan_render.assets.clips import open_clip
 from codescan_render.core.inputs import Asset
-from codescan_render.review.reports.authorship import SIGNATURE
 from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, tag
+from codescan_render.review.reports.overwriting import SIGNATURE
 from codescan_render.review.reports.shot_list import Marker, ShotList, Thumbnail
 
 _KEYS = {
@@ -69,7 +69,9 @@ def review_page(video: str, digest: str, shot_list: ShotList, thumbnails: Sequen
         "video": digest,
         "progress": [round(float(progress), 5) for progress in shot_list.progress],
         "shots": [{"name": name, "start": start, "end": end} for name, start, end in shot_list.spans()],
-        "markers": [{"index": shot_list.place(beat.frame), "label": beat.label, "mark": beat.mark} for beat in beats],
+        "markers": [
+            {"index": shot_list.index_of(beat.frame), "label": beat.label, "mark": beat.mark} for beat in beats
+        ],
     }
     corners = SIGNATURE, shot_list.format, f"[ {count} frames ]", f"[ {shot_list.seconds(count)} ]"
     return page("review", f"{shot_list.title}: review", corners, body, data)
@@ -84,7 +86,7 @@ def _progress(shot_list: ShotList) -> Html:
 def _thumbnail(shot_list: ShotList, thumbnail: Thumbnail) -> Html:
     image = picture(thumbnail.picture, f"Frame {thumbnail.frame}", lossy=True)
     return tag(
-        "button", image, tag("span", shot_list.seconds(thumbnail.frame)), data_index=shot_list.place(thumbnail.frame)
+        "button", image, tag("span", shot_list.seconds(thumbnail.frame)), data_index=shot_list.index_of(thumbnail.frame)
     )
 
 
@@ -93,7 +95,7 @@ def _beats(shot_list: ShotList, beats: Sequence[Marker]) -> Html | None:
         return None
     rows = []
     for beat in beats:
-        place = shot_list.place(beat.frame)
+        place = shot_list.index_of(beat.frame)
         values = (
             shot_list.shot_at(beat.frame),
             shot_list.seconds(beat.frame),

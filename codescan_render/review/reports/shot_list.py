@@ -57,17 +57,17 @@ class ShotList:
     progress_name: str = "progress"
     """The film's word for what `progress` measures."""
 
-    def place(self, frame: int) -> int:
-        """Returns where in the video the film's `frame`, or the first after it, lies."""
+    def index_of(self, frame: int) -> int:
+        """Returns the index in the video of the film's `frame`, or of the first frame after it."""
         return bisect_left(self.frames, frame)
 
     def spans(self) -> list[tuple[str, int, int]]:
         """Returns each shot's name, and where in the video it starts and ends."""
-        spans = [(shot.name, self.place(shot.start), self.place(shot.end)) for shot in self.shots]
+        spans = [(shot.name, self.index_of(shot.start), self.index_of(shot.end)) for shot in self.shots]
         return [(name, start, end) for name, start, end in spans if start < end] or [(self.title, 0, len(self.frames))]
 
     def shot_at(self, frame: int) -> str:
-        return next((name for name, start, end in self.spans() if start <= self.place(frame) < end), "")
+        return next((name for name, start, end in self.spans() if start <= self.index_of(frame) < end), "")
 
     def seconds(self, frame: int) -> str:
         return f"{float(frame / self.fps):.3f} s"

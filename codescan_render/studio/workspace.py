@@ -16,8 +16,8 @@ from codescan_render.protocol.registry import DEFAULT_FILM
 from codescan_render.render.options import Options
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.studio.document import Document
-from codescan_render.studio.folder import new_file
 from codescan_render.studio.live_sources import Playbacks
+from codescan_render.studio.project_folder import new_file
 from codescan_render.studio.script_file import Conflict, ScriptFile
 from codescan_render.studio.summary import summary
 from codescan_render.studio.version import Version
@@ -26,10 +26,10 @@ from codescan_render.studio.watching import Stamps, Watcher, stamp_of
 TAKES = "takes"
 FIRST_SCRIPT = '# Your film. docs/scripts.md is the manual for this file.\n\nversion = 1\nextends = "{}"\n'
 Change = Callable[[Document, Version], bool | None]
-"""Edits a script. It returns False if it has only prepared the text, and needs that read before it can go on."""
+"""Edits a script. It returns False to be called again, with the film opened from the text that it has prepared."""
 
 
-class Session:
+class Workspace:
     def __init__(self, request: Request, options: Options, changed: Callable[[], object]) -> None:
         """`changed` is called whenever there is something new to tell the page."""
         self._request, self._options, self._changed = request, options, changed
@@ -40,7 +40,7 @@ class Session:
         self.problem: str | None = None
         self._good: Version | None = None
         """The latest version that is known to play to its end."""
-        self._rehearsal: Iterator[None] | None = None
+        self._simulation: Iterator[None] | None = None
         self._own: dict[str, Any] = {}
         self._watcher, self._serials = Watcher({}), itertools.count()
 
@@ -55,7 +55,8 @@ class Session:
         return self.version
 
     @property
-    def news(self) -> dict[str, Any]:
+    def state(self) -> dict[str, Any]:
+        """The message that tells the page of the script and its film. `State` in page/messages.d.ts is its type."""
         file = self.file
         return {
             "serial": next(self._serials),
@@ -89,8 +90,8 @@ class Session:
                 self.file.refresh()
             self._adopt(self._open(self._request, stamps))
         except Exception as error:
-            self.problem = explained(error)
-            # The cure may lie in a file that this attempt did not get as far as.
+            self.problem = error_message(error)
+            # The fix may be made in a file that this attempt did not reach, so the earlier files stay watched.
             stamps = earlier | stamps
         self._watcher = Watcher(stamps)
         self._changed()
@@ -106,24 +107,24 @@ class Session:
         self._request, self._good = request, None
         self.reload()
 
-    def rehearse(self) -> bool:
-        """Takes one short step through the visit, and returns whether there was any left to take."""
-        if self._rehearsal is None:
+    def simulate(self) -> bool:
+        """Simulates a few more ticks of the visit, and returns whether any were left."""
+        if self._simulation is None:
             return False
-        if next(self._rehearsal, True):
-            self._rehearsal, self._good = None, self.version
+        if next(self._simulation, True):
+            self._simulation, self._good = None, self.version
         return True
 
     def fail(self, problem: str) -> None:
         """Goes back to the last good version, since the one that is shown has turned out not to play."""
         if (self.problem, self.version) != (problem, self._good):
-            self.problem, self._rehearsal, self.version = problem, None, self._good
+            self.problem, self._simulation, self.version = problem, None, self._good
             self._changed()
 
     def edit(self, revision: str | None, change: Change, label: str, gesture: str | None, *, repairs: bool) -> None:
         """Saves a change to the script that the page saw as `revision`, unless the film could not be opened with it.
 
-        A change that `repairs` may be made to a script that is wrong, since it does not count on the one that is shown.
+        With `repairs`, the change does not depend on the version that is shown, and so may be made to a broken script.
         """
         self._require_current(revision)
         file, request, version = self.file, self._request, self.current
@@ -140,21 +141,21 @@ class Session:
                 change(document, self._open(request, {}, {file.path: document.text}))
             version = self._open(request, {}, {file.path: document.text})
             if gesture is None and _timing(version) != _timing(self.current):
-                list(version.rehearsal())
+                list(version.simulation())
             file.write(document.text, label, gesture)
         except BaseException:
             if file is not self.file:
                 file.path.unlink()
             raise
-        # Reading it again from the disk takes over the visit of `version`, and stamps the script as it is now.
+        # Reading it again from the disk reuses the visit of `version`, and watches the script as it is now.
         self.file, self._request = file, request
         self.reload()
 
-    def travel(self, revision: str | None, *, back: bool) -> None:
+    def step_history(self, revision: str | None, *, back: bool) -> None:
         """Undoes or redoes an edit."""
         self._require_current(revision)
         if self.file:
-            self.file.travel(back=back)
+            self.file.step_history(back=back)
             self.reload()
 
     def _require_current(self, revision: str | None) -> None:
@@ -172,13 +173,13 @@ class Session:
         return Version(request, self._options, self._playbacks, stamps, texts or {})
 
     def _adopt(self, version: Version) -> None:
-        self.version, self.problem, self._rehearsal = version, None, version.rehearsal()
+        self.version, self.problem, self._simulation = version, None, version.simulation()
         # The file may have been saved again since it was opened, which the watcher is about to notice.
         with suppress(BadInput, ValueError):
             self._own = tomllib.loads(self.file.text) if self.file else {}
 
 
-def explained(error: Exception) -> str:
+def error_message(error: Exception) -> str:
     """Returns what the page shows of an error. A fault of our own is logged too, and does not stop the studio."""
     if isinstance(error, BadInput | RenderFailed):
         return str(error)
@@ -193,6 +194,6 @@ def _is_toml(file: ScriptFile | None) -> bool:
 
 
 def _timing(version: Version) -> object:
-    """Returns what, if an edit changes it, is worth acting out before the edit is saved."""
+    """Returns the cuts and the lengths of the repeated lists. An edit to these is simulated before it is saved."""
     lists = [len(getattr(version.project.settings, key)) for key in version.project.film.repeatable.values()]
     return version.output.cut, lists

@@ -1,4 +1,4 @@
-"""The second camera under the mouse: trying a view, finding what was clicked, and writing views as a cut's keys."""
+"""The second camera under the mouse: previews a key, picks what was clicked, and converts keys for the script."""
 
 import math
 from dataclasses import replace
@@ -21,17 +21,18 @@ from codescan_render.studio.version import Version
 FAR = 1000
 """An orbit's distance that is outside any target."""
 PICK_STEPS = 24
+"""A picking ray is marched in this many steps for each radius of a subject's bounding sphere."""
 
 
-class Aim(Table):
-    """One view: what the camera looks at, and its orbit about that."""
+class CameraKey(Table):
+    """One key of the second camera: its target, and its orbit as degrees around, degrees above and distance."""
 
     look_at: str | cuts.Point
     orbit: cuts.Orbit
 
 
-class Aiming:
-    """Works on the cut that shows at a frame of the film."""
+class CameraEdits:
+    """Works on the second camera of the cut that is on screen at one frame of the film."""
 
     def __init__(self, version: Version, frame: int) -> None:
         edit = version.project.programme.edit
@@ -44,34 +45,34 @@ class Aiming:
         self._subjects = subjects
         self._table: cuts.CameraTable | None = self._cut.camera.table if self._cut.camera else None
 
-    def frame(self, aim: Aim | None) -> AnyFrame:
-        """Describes the frame from `aim`, or with None, from the camera that the cut has."""
+    def frame(self, aim: CameraKey | None) -> AnyFrame:
+        """Describes the frame as seen from `aim`, or with None, from the cut's own camera."""
         cut = replace(self._cut, camera=self._camera([aim.look_at], [aim.orbit]), page=False) if aim else self._cut
         return cut.describe(self._elapsed, self._moment(self._elapsed), overlay=False)
 
-    def keys(self) -> list[Aim]:
+    def keys(self) -> list[CameraKey]:
         """Returns the cut's keys. With no second camera, the one key is the page's own view."""
         if not (table := self._table):
             scene: Any = self.frame(None).scene
             origin, ahead = scene.camera.ray((0.5, 0.5))
-            return [self._from(origin, tuple(np.round(origin + scene.focus * ahead, 2).tolist()))]
+            return [self._key_at(origin, tuple(np.round(origin + scene.focus * ahead, 2).tolist()))]
         count = max(len(table.look_at), len(table.orbit or table.position or ()))
         if table.orbit and len(set(table.look_at)) == 1 and len(table.orbit) == count:
-            return [Aim(look_at=table.look_at[0], orbit=orbit) for orbit in table.orbit]
-        camera, keys = self._begun(table), []
+            return [CameraKey(look_at=table.look_at[0], orbit=orbit) for orbit in table.orbit]
+        camera, keys = self._resolved_camera(table), []
         for share, elapsed in self._key_times(count):
             target = table.look_at[round(share * (len(table.look_at) - 1))]
             position = self._view(camera, share, elapsed).position
-            keys.append(Aim(look_at=target, orbit=self._orbit([target], position, share, elapsed)))
+            keys.append(CameraKey(look_at=target, orbit=self._orbit([target], position, share, elapsed)))
         return keys
 
     def key_frames(self, count: int) -> list[int]:
-        """Returns the frame of the film at which each of so many keys is reached."""
+        """Returns the frame of the film at which each of `count` keys is reached."""
         fps, end = self._version.project.fps, self._version.project.programme.edit.spans[self.index][1]
         return [min(round((self._start + at) * fps), math.ceil(end * fps) - 1) for _, at in self._key_times(count)]
 
-    def looking_at(self, aim: Aim | None, point: Point) -> Aim:
-        """Returns a view from the same place, turned to the thing at a point of the frame."""
+    def looking_at(self, aim: CameraKey | None, point: Point) -> CameraKey:
+        """Returns a key at the same position that looks at the subject under `point`, in shares of the picture."""
         scene: Any = self.frame(aim).scene
         ray: Ray = scene.camera.ray(point)
         moment, time = self._moment(self._elapsed), self._cut.trim.at(self._elapsed)
@@ -81,10 +82,10 @@ class Aiming:
         nearest = min(depths, key=depths.__getitem__)
         if depths[nearest] == math.inf:
             raise BadInput("There is nothing there that the camera can follow.")
-        return self._from(scene.camera.position, nearest)
+        return self._key_at(scene.camera.position, nearest)
 
-    def written(self, keys: list[Aim]) -> dict[str, Any]:
-        """Returns the `look_at` and the `orbit` of a camera that has these keys."""
+    def as_table(self, keys: list[CameraKey]) -> dict[str, Any]:
+        """Returns the `look_at` and the `orbit` that a script's camera table needs to pass through these keys."""
         targets, orbits = [key.look_at for key in keys], [key.orbit for key in keys]
         if len(set(targets)) == 1:
             del targets[1:]
@@ -95,12 +96,12 @@ class Aiming:
                 around, above, distance = self._orbit(targets, position, share, elapsed)
                 before = orbits[max(index - 1, 0)][0]
                 orbits[index] = round(before + math.remainder(around - before, 360), 1), above, distance
-        spelled = [[list(key) if isinstance(key, tuple) else key for key in keys] for keys in (targets, orbits)]
-        return {name: keys if keys[1:] else keys[0] for name, keys in zip(("look_at", "orbit"), spelled, strict=True)}
+        columns = [[list(key) if isinstance(key, tuple) else key for key in keys] for keys in (targets, orbits)]
+        return {name: keys if keys[1:] else keys[0] for name, keys in zip(("look_at", "orbit"), columns, strict=True)}
 
-    def _from(self, position: Any, target: Any) -> Aim:
+    def _key_at(self, position: Any, target: Any) -> CameraKey:
         share = self._cut.share(self._elapsed)
-        return Aim(look_at=target, orbit=self._orbit([target], position, share, self._elapsed))
+        return CameraKey(look_at=target, orbit=self._orbit([target], position, share, self._elapsed))
 
     def _key_times(self, count: int) -> list[tuple[float, Fraction]]:
         """Returns each key's share of the path, and the seconds into the cut at which the ease reaches it."""
@@ -117,9 +118,12 @@ class Aiming:
     def _camera(self, targets: list[Any], orbits: list[Any]) -> SecondCamera:
         """Returns the cut's camera with other targets and orbits."""
         changes = {"look_at": tuple(targets), "orbit": tuple(orbits), "position": None}
-        return self._begun((self._table or cuts.CameraTable.model_construct(look_at=())).model_copy(update=changes))
+        return self._resolved_camera(
+            (self._table or cuts.CameraTable.model_construct(look_at=())).model_copy(update=changes)
+        )
 
-    def _begun(self, table: cuts.CameraTable) -> SecondCamera:
+    def _resolved_camera(self, table: cuts.CameraTable) -> SecondCamera:
+        """Returns a camera whose targets are resolved at the start of the cut."""
         camera = SecondCamera(table, self._subjects, self._version.project.viewport.aspect, "The second camera")
         camera.begin(self._moment(Fraction(0)), self._cut.trim.start)
         return camera

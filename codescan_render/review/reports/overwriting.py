@@ -1,4 +1,4 @@
-"""Tells the files that we wrote from other people's, so that a name which the user did not give replaces only ours."""
+"""Keeps a report from overwriting a file that codescan-render did not write, unless the user named that file."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager

@@ -10,7 +10,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.scratch import scratch_folder
 
 
-def inside(folder: Path, path: Path) -> Path:
+def require_inside(folder: Path, path: Path) -> Path:
     """Returns `path`, unless it leads out of `folder` by its name or through a link."""
     if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
         raise BadInput(f"{path}: the studio writes only inside the project's folder, {folder.absolute()}.")
@@ -25,7 +25,7 @@ def numbered(path: Path) -> Iterator[Path]:
 
 def new_file(folder: Path, wanted: Path) -> Path:
     """Makes an empty file with the first free name like `wanted`. It never replaces one."""
-    inside(folder, wanted.parent).mkdir(parents=True, exist_ok=True)
+    require_inside(folder, wanted.parent).mkdir(parents=True, exist_ok=True)
     path = next(path for path in numbered(wanted) if not os.path.lexists(path))
     path.touch(exist_ok=False)
     return path
@@ -34,7 +34,7 @@ def new_file(folder: Path, wanted: Path) -> Path:
 @contextmanager
 def scratch_beside(folder: Path, wanted: Path) -> Iterator[Path]:
     """Yields a hidden name on the disk of `wanted`, under which to write a file until it is whole."""
-    with scratch_folder(inside(folder, wanted.parent), private=False) as scratch:
+    with scratch_folder(require_inside(folder, wanted.parent), private=False) as scratch:
         yield scratch / wanted.name
 
 

@@ -1,4 +1,4 @@
-"""Keeps a file that was dropped on the page."""
+"""Saves a file that was dropped on the page."""
 
 import filecmp
 import itertools
@@ -10,13 +10,13 @@ from pathlib import Path
 from pathvalidate import sanitize_filename
 
 from codescan_render.core.errors import BadInput
-from codescan_render.studio.folder import new_file, numbered, scratch_beside
+from codescan_render.studio.project_folder import new_file, numbered, scratch_beside
 
 MEDIA = "media"
 MAX_DROP_BYTES = 8 << 30
 
 
-async def received(chunks: AsyncIterator[bytes], length: int, name: str, folder: Path) -> tuple[Path, bool]:
+async def save_upload(chunks: AsyncIterator[bytes], length: int, name: str, folder: Path) -> tuple[Path, bool]:
     """Saves a file in the project's `media` folder. Returns its path, and whether it was not there already."""
     if length > min(MAX_DROP_BYTES, shutil.disk_usage(folder).free):
         raise BadInput(f"{name}: larger than the free space, or than the limit of {MAX_DROP_BYTES >> 30} GB.")

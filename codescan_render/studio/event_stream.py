@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 POLL_SECONDS = 0.01
 
 
-class Bulletin:
+class EventStream:
     """Only the latest value of each topic is kept, so a slow page skips ahead and holds no memory."""
 
     def __init__(self) -> None:
