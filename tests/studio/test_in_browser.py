@@ -82,7 +82,7 @@ def test_the_inspector_still_works_when_no_version_of_the_script_plays(open_tab)
     tab.says("#problem", "A beat fails.")
     tab.page.get_by_label("Search every setting").fill("headings color")
     expect(tab.page.locator("#settings .field:visible")).to_have_count(1)
-    with tab.page.expect_request("**/choose"):
+    with tab.page.expect_response("**/choose"):
         tab.button("main").click()
 
 
