@@ -26,5 +26,9 @@ class Size(NamedTuple):
     def aspect(self) -> float:
         return self.width / self.height
 
+    def divided(self, divisor: int) -> "Size":
+        """Returns the count of squares, `divisor` wide, that cover this size."""
+        return Size(-(-self.width // divisor), -(-self.height // divisor))
+
     def __str__(self) -> str:
         return f"{self.width}x{self.height}"

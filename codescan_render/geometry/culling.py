@@ -1,15 +1,12 @@
-"""Which placements a camera can see, how far off they are, where in the frame they fall, and how far they move."""
+"""Which placements a camera can see, how far off they are, and where in the frame they fall."""
 
-import math
 from collections.abc import Callable, Sequence
-from itertools import compress
 from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.core.units import Size
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import Geometry
 from codescan_render.geometry.transforms import Array, box_around, corners, transform
@@ -79,21 +76,3 @@ def cull(placements: Sequence[Placement], view_projection: Array) -> Visibility:
     # With a corner behind the camera, a projected box is turned inside out.
     bounds[depths[:, 0] <= 0] = ((0, 0), (1, 1))
     return Visibility(outside.sum(axis=1) == 0, depths, bounds.clip(0, 1), box_around(points))
-
-
-def travel(before: Sequence[Placement], after: Sequence[Placement], views: Sequence[Array], size: Size) -> float:
-    """Returns the most pixels that anything in sight moves, between two instants and their two view projections."""
-    if [placement.surface for placement in before] != [placement.surface for placement in after]:
-        return math.inf
-    seen = cull(before, views[0]).visible | cull(after, views[1]).visible
-    places = []
-    for placements, view in zip((before, after), views, strict=True):
-        # The ground is smooth, and most of it is out of sight.
-        shown = [each for each in compress(placements, seen) if not each.ground]
-        # A morph may move any vertex, and leave the box as it was.
-        points = [transform(each.matrix, each.morphed.positions) for each in shown if each.morphed]
-        clip = np.concatenate([np.zeros((0, 3)), *map(_limbs, shown), *points]) @ view[:, :3].T + view[:, 3]
-        places.append(0.5 * clip[:, :2] / np.maximum(clip[:, 3:], 1e-9) * size)
-    if places[0].shape != places[1].shape:
-        return math.inf
-    return float(np.linalg.norm(places[1] - places[0], axis=1).max(initial=0))

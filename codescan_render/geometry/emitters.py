@@ -139,7 +139,7 @@ class Emitters:
         return np.asarray(REACH * np.sqrt(np.linalg.norm(self.normals, axis=1))).clip(1e-6, MOST_REACH)
 
     def packed(self) -> Array:
-        """Returns the (n, 5, 4) numbers that shaders/common/emitters.glsl reads."""
+        """Returns the (n, 5, 4) numbers that shaders/light/emitters.glsl reads."""
         rows = np.zeros((len(self.centres), 5, 4), np.float32)
         rows[:, 0, :3], rows[:, 1:3, :3], rows[:, 3:, :3] = self.centres, self.axes, self.colours
         rows[:, 0, 3], rows[:, 1, 3] = self.reaches**-2, self.hazes

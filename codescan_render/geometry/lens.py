@@ -10,8 +10,6 @@ from codescan_render.core.units import Point
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.transforms import Array
 
-FEWEST_SAMPLES = 6
-"""With fewer samples than this, a highlight shows as separate copies and not as a disc."""
 GOLDEN = (math.sqrt(5) - 1) / 2
 
 
@@ -24,12 +22,8 @@ class Aperture(NamedTuple):
 
 
 @cache
-def aperture(samples: int, together: int = 1) -> Aperture:
-    """Lays the samples on rings, in an order that leaves their places unrelated to their times.
-
-    Samples that are taken `together`, at one instant, draw the picture's rows in turn. So the first of each instant
-    cover the disc by themselves, and so do the second, with the same middle and the same spread.
-    """
+def aperture(samples: int) -> Aperture:
+    """Lays the samples on rings, in an order that leaves their places unrelated to their times."""
     rings = max(round(math.sqrt(samples / math.pi) - 0.5), 1)
     ends = [round((samples - 1) * ring * (ring + 1) / (rings * (rings + 1))) for ring in range(rings + 1)]
     points = []
@@ -38,15 +32,8 @@ def aperture(samples: int, together: int = 1) -> Aperture:
         angles = (math.tau * (step / count + ring * GOLDEN) for step in range(count))
         points += [(radius * math.cos(angle), radius * math.sin(angle)) for angle in angles]
     points.insert(0, (0.0, 0.0))
-    order = sorted(range(samples), key=lambda index: index // together * GOLDEN % 1)
-    ordered = np.array(points)[order]
-    if together > 1:
-        deviation = math.sqrt(np.mean(ordered**2))
-        for row in range(together):
-            # With its singular values made equal, a set of points spreads alike in all directions.
-            left, _, right = np.linalg.svd(ordered[row::together] - ordered[row::together].mean(axis=0), False)
-            ordered[row::together] = left @ right * deviation * math.sqrt(len(left))
-    return Aperture(tuple((x, y) for x, y in ordered.tolist()), 0.6 / (rings + 0.4))
+    order = sorted(range(samples), key=lambda index: index * GOLDEN % 1)
+    return Aperture(tuple(points[index] for index in order), 0.6 / (rings + 0.4))
 
 
 class Lens(NamedTuple):

@@ -18,7 +18,7 @@ class Placement(NamedTuple):
     glow: float = 1.0
     """The factor on the material's emissive colour."""
     ground: bool = False
-    """Whether it lies behind everything that it does not hide. Plain, flat ground is shaded coarsely."""
+    """Whether it lies behind everything that it does not hide."""
     morphed: Geometry | None = None
     """The surface's geometry with its vertices moved by morph targets, before any skinning."""
     emits: bool = False
@@ -29,8 +29,6 @@ class Placement(NamedTuple):
     """Whether cast light is made stronger on it, as a film's lighting is on an actor."""
     casts: float = 1.0
     """The factor, from 0 to 1, on the light, the shadow and the reflection that it casts."""
-    feathered: bool = False
-    """Whether it is transparent all along its outline, so that it has no edge to antialias."""
 
     @property
     def alpha(self) -> float:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from codescan_render.geometry.shading_rate import with_faces
 from codescan_render.geometry.surfaces import Geometry
 from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.triangles import with_faces
 
 CELLS = 0.11, 0.05, 0.02
 """The sides of the cells, in world units, within which vertices may be merged."""

@@ -1,7 +1,10 @@
 """Drawing. This package alone calls OpenGL.
 
-`pipeline.py` runs a film's passes, which are made of `shader.py`, `textures.py`, `forward/` and `post/`. `device.py`
-owns and frees their objects. `pyrender_adapter.py` alone uses pyrender's private API.
+    renderer.py ──► a film's pipeline ──► forward/ ──► post/ ──► pixels
+                                          light/
+
+Passes are made of `shader.py` and `textures.py`, whose objects `device.py` owns and frees. All of that is the plain
+renderer, which defines the picture. `shortcuts/` has faster stand-ins for some of its parts, which a CPU uses.
 
 Everything made here belongs to the `Context` that was current at the time, and goes when that closes. Every picture has
 its top row first, so the projection is flipped and clockwise is the front.

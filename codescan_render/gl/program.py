@@ -36,7 +36,7 @@ def _bind_sampler(unit: int, texture: Texture) -> None:
 
 
 def _bind_image(unit: int, texture: Texture) -> None:
-    GL.glBindImageTexture(unit, texture.name, 0, False, 0, GL.GL_READ_ONLY, texture.format.internal)
+    GL.glBindImageTexture(unit, texture.name, 0, True, 0, GL.GL_READ_ONLY, texture.format.internal)
 
 
 _SETTERS: dict[int, _Setter] = {
@@ -52,8 +52,7 @@ _SETTERS: dict[int, _Setter] = {
     GL.GL_FLOAT_MAT3x4: _matrix(GL_2_1.glUniformMatrix3x4fv, False),
     GL.GL_SAMPLER_2D: _bind_sampler,
     GL.GL_SAMPLER_2D_MULTISAMPLE: _bind_sampler,
-    GL.GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE: _bind_sampler,
-    GL.GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE: _bind_image,
+    GL.GL_IMAGE_2D_ARRAY: _bind_image,
     GL.GL_IMAGE_2D: _bind_image,
     GL.GL_IMAGE_2D_MULTISAMPLE: _bind_image,
 }
@@ -61,11 +60,17 @@ _SETTERS: dict[int, _Setter] = {
 
 @cache
 def source(name: str) -> str:
-    """Returns a file in shaders/, with its includes in place."""
-    text = (SHADERS / name).read_text(encoding="utf-8")
-    # Some drivers refuse anything but ASCII, even in a comment.
-    text = re.sub(r"//.*", "", text)
-    return re.sub(r'^#include "(.+)"', lambda found: source(found[1]), text, flags=re.MULTILINE)
+    """Returns a file in shaders/ without its comments, since some drivers refuse anything but ASCII even there."""
+    return re.sub(r"//.*", "", (SHADERS / name).read_text(encoding="utf-8"))
+
+
+def expanded(text: str, device: Device) -> str:
+    """Returns GLSL with its includes in place. The device may have a substitute for any of them."""
+
+    def included(found: re.Match[str]) -> str:
+        return expanded(source(device.substitutes.get(found[1], found[1])), device)
+
+    return re.sub(r'^#include "(.+)"', included, text, flags=re.MULTILINE)
 
 
 class Program:
@@ -75,7 +80,7 @@ class Program:
         device.release_after(self, partial(GL.glDeleteProgram, self._name))
         for stage, name in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
             shader = GL.glCreateShader(stage)
-            GL.glShaderSource(shader, device.shader_head + head + source(name))
+            GL.glShaderSource(shader, expanded(f'#include "common/version.glsl"\n{head}#include "{name}"', device))
             GL.glCompileShader(shader)
             GL.glAttachShader(self._name, shader)
             log += GL.glGetShaderInfoLog(shader) or b""

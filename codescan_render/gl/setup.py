@@ -1,13 +1,15 @@
 """What a film's passes are built for."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.geometry.look import LookValues
-from codescan_render.geometry.surfaces import CLAMP
+from codescan_render.geometry.surfaces import LINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.textures import RGBA32F, Format, Framebuffer, Texture
+
+T = TypeVar("T")
 
 
 class Setup(NamedTuple):
@@ -19,16 +21,22 @@ class Setup(NamedTuple):
     constants: LookValues
     """The look's values, with None for each animated one, so that nothing is built from one frame's value."""
     stopwatch: Stopwatch
-    multisampled: bool = True
-    """Whether each sample of an exposure must be antialiased by itself, since they are too few to do it together."""
+    jittered: bool = False
+    """Whether an exposure has so many samples that their jitter covers a pixel evenly."""
+
+    def choose(self, plain: type[T]) -> type[T]:
+        """Returns a class of the plain renderer, or the shortcut that stands in for it."""
+        return cast(type[T], self.device.substitutes.get(plain, plain))
 
     def animates(self, *keys: str) -> bool:
         """Whether any of these values changes from frame to frame."""
         return any(self.constants[key] is None for key in keys)
 
-    def texture(self, name: str, size: Size, format: Format = RGBA32F, samples: int = 0, wrap: int = CLAMP) -> Texture:
+    def texture(
+        self, name: str, size: Size, format: Format = RGBA32F, *, samples: int = 1, minify: int = LINEAR
+    ) -> Texture:
         """Returns a texture to draw into. Other pipelines share it by its name, so it keeps nothing between frames."""
-        return self.device.shared(_scratch, name, size, format, samples, wrap)
+        return self.device.shared(_scratch, name, size, format, samples, minify)
 
     def framebuffer(self, *colours: Texture, depth: Texture | None = None) -> Framebuffer:
         return self.device.shared(Framebuffer, colours, depth)
@@ -38,5 +46,5 @@ class Setup(NamedTuple):
         return self.framebuffer(self.texture(name, size))
 
 
-def _scratch(device: Device, _: str, size: Size, format: Format, samples: int, wrap: int) -> Texture:
-    return Texture(device, size, format, samples=samples, wrap=(wrap, wrap))
+def _scratch(device: Device, _: str, size: Size, format: Format, samples: int, minify: int) -> Texture:
+    return Texture(device, size, format, samples=samples, minify=minify)

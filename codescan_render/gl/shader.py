@@ -1,7 +1,7 @@
 """A pair of shader files with their parameters, compiled into variants as they are needed."""
 
 from collections.abc import Mapping, Sequence
-from enum import Enum
+from dataclasses import dataclass
 
 import numpy as np
 from OpenGL import GL
@@ -22,20 +22,41 @@ Variant = tuple[tuple[str, object], ...]
 """The items of some more macros, which are chosen for each draw."""
 
 
-class Blend(Enum):
-    """How a draw's result is combined with its target. Each value is the factor on what the target holds."""
+@dataclass(frozen=True)
+class Blend:
+    """How a draw's result is combined with its target, in OpenGL's own terms."""
 
-    REPLACE = GL.GL_ZERO
-    ADD = GL.GL_ONE
-    OVER = GL.GL_ONE_MINUS_SRC_ALPHA
-    """The result is premultiplied."""
+    source: int
+    destination: int
+    alpha: tuple[int, int] | None = None
+    """The two factors for alpha, if they differ from those for RGB."""
+    equations: tuple[int, int] = (GL.GL_FUNC_ADD, GL.GL_FUNC_ADD)
+    """The equation for RGB, and that for alpha."""
+    constant: float = 0.0
 
     def use(self) -> None:
-        (GL.glDisable if self is Blend.REPLACE else GL.glEnable)(GL.GL_BLEND)
-        GL.glBlendFunc(GL.GL_ONE, self.value)
+        if self is REPLACE:
+            GL.glDisable(GL.GL_BLEND)
+            return
+        GL.glEnable(GL.GL_BLEND)
+        GL.glBlendFuncSeparate(self.source, self.destination, *(self.alpha or (self.source, self.destination)))
+        GL.glBlendEquationSeparate(*self.equations)
+        GL.glBlendColor(*[self.constant] * 4)
 
 
-def paint_in_order(blend: Blend) -> None:
+REPLACE, ADD = Blend(GL.GL_ONE, GL.GL_ZERO), Blend(GL.GL_ONE, GL.GL_ONE)
+OVER = Blend(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA)
+"""The draw's result is premultiplied."""
+MAXIMUM = Blend(GL.GL_ONE, GL.GL_ONE, equations=(GL.GL_MAX, GL.GL_MAX))
+
+
+def running_mean(before: int) -> Blend:
+    """Returns the blend that leaves the mean RGB, and the largest alpha, of this draw and the count `before` it."""
+    factors, equations = (GL.GL_CONSTANT_ALPHA, GL.GL_ONE_MINUS_CONSTANT_ALPHA), (GL.GL_FUNC_ADD, GL.GL_MAX)
+    return Blend(*factors, equations=equations, constant=1 / (before + 1)) if before else REPLACE
+
+
+def draw_in_order(blend: Blend) -> None:
     """Has the next draws land in the order given, with no depth test and no culling."""
     GL.glDisable(GL.GL_DEPTH_TEST)
     GL.glDisable(GL.GL_CULL_FACE)
@@ -61,9 +82,6 @@ class Shader:
             else:
                 self._defines[name] = value.value(setup.constants)
         self._used: dict[Variant, Program] = {}
-        self._spared = self._used
-        self._dropped_once: set[Variant] = set()
-        setup.device.forgetful.add(self)
         self._look: LookValues | None = None
         self._from_look: Uniforms = {}
 
@@ -79,19 +97,14 @@ class Shader:
             program = self._used[variant] = self._device.shared(Program, *self._files, self._head(variant))
         program.use(uniforms)
 
-    def forget_unused(self) -> None:
-        """Each program is also dropped once when new. Read back from Mesa's disk cache, it takes far less memory."""
-        self._spared = {variant: program for variant, program in self._used.items() if variant in self._dropped_once}
-        self._dropped_once.update(self._used)
-        self._used = {}
-
     def _head(self, variant: Variant) -> str:
         macros = (self._defines | dict(variant)).items()
         lines = [
             f"#define {name} {_constant(value)}" for name, value in macros if value is not False and value is not None
         ]
         for name, value in self._from_look.items():
-            lines.append(f"uniform {f'vec{len(value)}' if np.ndim(value) else 'float'} {name};")
+            # The macro lets a shader test for the parameter with #ifdef, whether or not it is animated.
+            lines += [f"#define {name} {name}", f"uniform {f'vec{len(value)}' if np.ndim(value) else 'float'} {name};"]
         return "".join(f"{line}\n" for line in lines)
 
 
@@ -101,10 +114,13 @@ class _NoAttributes:
 
 
 class ScreenShader:
-    """A fragment shader that is run over the whole of a target, or some regions of it."""
+    """A fragment shader that is run over the whole of a target, or some regions of it.
+
+    Its macro SIZE is the size of the whole picture, in pixels.
+    """
 
     def __init__(self, setup: Setup, fragment: str, defines: Defines | None = None) -> None:
-        self._shader = Shader(setup, "common/screen.vert", fragment, defines)
+        self._shader = Shader(setup, "common/screen.vert", fragment, {"SIZE": setup.size, **(defines or {})})
         self._vertices = setup.device.shared(_NoAttributes)
 
     def run(
@@ -114,26 +130,18 @@ class ScreenShader:
         uniforms: Uniforms,
         *,
         within: Sequence[Region] | None = None,
-        blend: Blend = Blend.REPLACE,
-        depth: float | None = None,
+        viewport: Region | None = None,
+        blend: Blend = REPLACE,
         **variant: object,
     ) -> None:
-        """With a `depth`, from 0 to 1, it leaves alone the pixels whose own is less."""
+        """The shader's `vUv` spans the `viewport`, or the whole target. `variant` has more macros."""
         regions = [target.whole] if within is None else within
         if not regions:
             return
-        target.use()
-        paint_in_order(blend)
+        target.use(viewport=viewport)
+        draw_in_order(blend)
         self._shader.use(look, uniforms, tuple(variant.items()))
         GL.glBindVertexArray(self._vertices.name)
-        if depth is not None:
-            GL.glEnable(GL.GL_DEPTH_TEST)
-            GL.glDepthFunc(GL.GL_LEQUAL)
-            GL.glDepthMask(False)
-            GL.glDepthRange(depth, depth)
         for region in regions:
             GL.glScissor(*region)
             GL.glDrawArrays(GL.GL_TRIANGLES, 0, 3)
-        if depth is not None:
-            GL.glDepthMask(True)
-            GL.glDepthRange(0, 1)

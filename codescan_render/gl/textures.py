@@ -1,7 +1,7 @@
 """Textures, and the framebuffers that draw into them."""
 
 import ctypes
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from OpenGL.raw.GL.VERSION import GL_1_0, GL_1_1, GL_3_0
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.units import Size
-from codescan_render.geometry.surfaces import CLAMP, LINEAR, NEAREST, TRILINEAR
+from codescan_render.geometry.surfaces import CLAMP, LINEAR, NEAREST
 from codescan_render.gl.device import Device
 
 
@@ -23,17 +23,15 @@ class Format(NamedTuple):
     type: int
 
 
-# llvmpipe converts half floats and bytes in software, so everything drawn into is whole floats or packed by hand.
+# llvmpipe converts half floats in software, so light is kept in whole floats.
 RGBA32F = Format(GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT)
 R32F = Format(GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT)
 RGBA8 = Format(GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
 SRGB8 = Format(GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
-RG32UI = Format(GL.GL_RG32UI, GL.GL_RG_INTEGER, GL.GL_UNSIGNED_INT)
-RGBA32UI = Format(GL.GL_RGBA32UI, GL.GL_RGBA_INTEGER, GL.GL_UNSIGNED_INT)
+RGBA16 = Format(GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT)
 DEPTH = Format(GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT)
 
 LINEAR_MIPMAP_NEAREST = 9985
-_ZEROS, _FURTHEST = np.zeros(4, np.uint32), np.ones(1, np.float32)
 
 
 class Region(NamedTuple):
@@ -43,6 +41,12 @@ class Region(NamedTuple):
     y: int
     width: int
     height: int
+
+    def divided(self, divisor: int) -> "Region":
+        """Returns the same rectangle in a picture that is so many times smaller, rounded outwards."""
+        x, y = self.x // divisor, self.y // divisor
+        right, bottom = Size(self.x + self.width, self.y + self.height).divided(divisor)
+        return Region(x, y, right - x, bottom - y)
 
     def around(self, box: NDArray[Any]) -> "Region":
         """Returns the texels that a (2, 2) box touches, whose corners are shares of this rectangle."""
@@ -64,7 +68,7 @@ class Texture:
         size: Size,
         format: Format = RGBA32F,
         *,
-        samples: int = 0,
+        samples: int = 1,
         minify: int = LINEAR,
         magnify: int | None = None,
         wrap: tuple[int, int] = (CLAMP, CLAMP),
@@ -73,18 +77,20 @@ class Texture:
             raise BadInput(f"A picture of {size} is more than this device can hold: {device.largest_texture} a side.")
         self.size, self.format = size, format
         self.renderbuffer: int | None = None
-        """Where the samples are, if the device's textures cannot hold them."""
-        if samples and not device.multisamples_textures:
+        """Where the samples are, if they are depths, which no shader reads, or if textures cannot hold them."""
+        if samples > 1 and not (device.multisamples_textures and format != DEPTH):
             self.renderbuffer = device.new_name(self, GL_3_0.glGenRenderbuffers, GL_3_0.glDeleteRenderbuffers)
             GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, self.renderbuffer)
             GL.glRenderbufferStorageMultisample(GL.GL_RENDERBUFFER, samples, format.internal, *size)
-            samples = 0
-        self.target = GL.GL_TEXTURE_2D_MULTISAMPLE if samples else GL.GL_TEXTURE_2D
+            samples = 1
+        self.samples = samples
+        """The samples that a shader finds in each texel."""
+        self.target = GL.GL_TEXTURE_2D_MULTISAMPLE if samples > 1 else GL.GL_TEXTURE_2D
         levels = range(1 if minify in (NEAREST, LINEAR) else max(size).bit_length())
-        self._mipmapped, self._minify, self._minifying = len(levels) > 1, minify, minify
+        self._mipmapped = len(levels) > 1
         self.name = device.new_name(self, GL_1_1.glGenTextures, GL_1_1.glDeleteTextures)
         self.bind()
-        if samples:
+        if samples > 1:
             GL.glTexImage2DMultisample(self.target, samples, format.internal, *size, True)
             return
         for parameter, value in (
@@ -108,13 +114,13 @@ class Texture:
     def bind(self) -> None:
         GL_1_1.glBindTexture(self.target, self.name)
 
-    def blend_mipmaps(self, blend: bool) -> None:
-        """Sets whether a trilinear texture blends two mipmaps in the next draws, or reads only the nearer one."""
-        minify = LINEAR_MIPMAP_NEAREST if self._minify == TRILINEAR and not blend else self._minify
-        if minify != self._minifying:
-            self._minifying = minify
-            self.bind()
-            GL_1_0.glTexParameteri(self.target, GL.GL_TEXTURE_MIN_FILTER, minify)
+    def attach(self, slot: int) -> None:
+        """Attaches the texture to the framebuffer that is bound."""
+        GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, slot, self.name, 0)
+
+    def make_mipmaps(self) -> None:
+        self.bind()
+        GL.glGenerateMipmap(self.target)
 
     def write(self, values: NDArray[Any], smaller: Iterable[NDArray[Any]] | None = None) -> None:
         """Writes (height, width, channels) values into the top left. Its mipmaps are `smaller`, or the driver's."""
@@ -122,7 +128,7 @@ class Texture:
         if not self._mipmapped:
             return
         if smaller is None:
-            GL.glGenerateMipmap(self.target)
+            self.make_mipmaps()
         for level, texels in enumerate(smaller or (), 1):
             self._write_level(level, texels)
 
@@ -147,11 +153,11 @@ class Framebuffer:
         self._device, self.colours, self.depth = device, colours, depth
         attached = {GL.GL_COLOR_ATTACHMENT0 + index: texture for index, texture in enumerate(colours)}
         attached |= {GL.GL_DEPTH_ATTACHMENT: depth} if depth else {}
-        self.size = next(iter(attached.values())).size
+        self.size = colours[0].size
         self.whole = Region(0, 0, *self.size)
         self._name = self._attach(attached, renderbuffers=True)
-        resolves = any(texture.renderbuffer for texture in attached.values())
-        self._resolved = self._attach(attached, renderbuffers=False) if resolves else None
+        resolves = colours[0].renderbuffer is not None
+        self._resolved = self._attach({GL.GL_COLOR_ATTACHMENT0: colours[0]}, renderbuffers=False) if resolves else None
 
     def _attach(self, attached: Mapping[int, Texture], *, renderbuffers: bool) -> int:
         """Returns the name of a new framebuffer of the textures, or of their `renderbuffers` where they have them."""
@@ -161,8 +167,8 @@ class Framebuffer:
             if renderbuffers and texture.renderbuffer:
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, slot, GL.GL_RENDERBUFFER, texture.renderbuffer)
             else:
-                GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, slot, texture.name, 0)
-        slots = list(attached)[: len(self.colours)] or [GL.GL_NONE]
+                texture.attach(slot)
+        slots = list(attached)[: len(self.colours)]
         GL.glDrawBuffers(len(slots), np.array(slots, np.uint32))
         GL.glReadBuffer(slots[0])
         if (status := GL.glCheckFramebufferStatus(GL.GL_FRAMEBUFFER)) != GL.GL_FRAMEBUFFER_COMPLETE:
@@ -176,47 +182,29 @@ class Framebuffer:
     def texture(self) -> Texture:
         return self.colours[0]
 
-    def use(self, within: Region | None = None, picture: Region | None = None) -> None:
-        """Sends draws here from now on. They fill the `picture`, or all of it, and touch only what is `within`."""
+    def use(self, within: Region | None = None, viewport: Region | None = None) -> None:
+        """Sends draws here from now on. They fill the `viewport`, or all of it, and touch only what is `within`."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._name)
-        GL.glViewport(*(picture or self.whole))
+        GL.glViewport(*(viewport or self.whole))
         GL.glEnable(GL.GL_SCISSOR_TEST)
         GL.glScissor(*(within or self.whole))
 
-    def clear(self, within: Sequence[Region] | None = None) -> None:
-        """Uses the framebuffer, and sets what is `within` its first texture to zeros."""
-        self._fill(self.texture, GL.GL_COLOR, _ZEROS, within)
-
-    def clear_depth(self, within: Sequence[Region] | None = None) -> None:
-        """Uses the framebuffer, and sets its depth `within` to the furthest."""
-        assert self.depth
-        self._fill(self.depth, GL.GL_DEPTH, _FURTHEST, within)
-
-    def _fill(self, texture: Texture, buffer: int, value: NDArray[Any], within: Sequence[Region] | None) -> None:
+    def clear(self) -> None:
+        """Uses the framebuffer, and sets its colours to zeros."""
         self.use()
-        integers = texture.format.type == GL.GL_UNSIGNED_INT
-        for x, y, width, height in [self.whole] if within is None else within:
-            # llvmpipe draws a scissored clear as a quad, which is slower than OpenGL 4.4's way.
-            if within and self._device.clears_textures and not texture.renderbuffer:
-                GL.glClearTexSubImage(texture.name, 0, x, y, 0, width, height, 1, *texture.format[1:], _pointer(value))
-            else:
-                GL.glScissor(x, y, width, height)
-                (GL.glClearBufferuiv if integers else GL.glClearBufferfv)(buffer, 0, value.tolist())
-        GL.glScissor(*self.whole)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+
+    def clear_depth(self) -> None:
+        """Uses the framebuffer, and sets its depth to the furthest."""
+        self.use()
+        GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
 
     def resolve(self) -> None:
-        """Makes what was drawn into multisampled textures ready to be read.
+        """Makes what was drawn into a multisampled texture ready to be read.
 
-        No shader can read a renderbuffer, so its texture is given each pixel's mean colour, or one of its depths.
+        No shader can read a renderbuffer, so its texture is given the mean of each pixel's samples.
         """
         if self._resolved:
             self.use()
             GL.glBindFramebuffer(GL.GL_DRAW_FRAMEBUFFER, self._resolved)
-            buffers = GL.GL_COLOR_BUFFER_BIT | (GL.GL_DEPTH_BUFFER_BIT if self.depth else 0)
-            GL.glBlitFramebuffer(*self.whole, *self.whole, buffers, GL.GL_NEAREST)
-
-    def copy_to(self, texture: Texture, x: int, y: int) -> None:
-        """Copies the first texture into another, with its top left at (x, y)."""
-        GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self._name)
-        texture.bind()
-        GL.glCopyTexSubImage2D(texture.target, 0, x, y, *self.whole)
+            GL.glBlitFramebuffer(*self.whole, *self.whole, GL.GL_COLOR_BUFFER_BIT, GL.GL_NEAREST)

@@ -88,9 +88,6 @@ class SceneRenderer(Protocol[SceneT_contra]):
     def draw(self, samples: Sequence[SceneT_contra], into: AnyPixels) -> None:
         """Draws one scene, or the motion blur of several, the first of which is at the frame's own time."""
 
-    def forget_unused(self) -> None:
-        """Frees what no scene has needed since the last call."""
-
     def close(self) -> None:
         """Closes the files that it has open."""
 
@@ -152,7 +149,8 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     settings: type[SettingsT]
     open: Callable[[SettingsT, Path, Size, Size, Inputs, Mapping[str, Fraction]], Production[MomentT, SceneT]]
     """Takes the settings, a pack's folder, the size, the viewport, the record of inputs, and the script's marks."""
-    renderer: Callable[[Stopwatch], SceneRenderer[SceneT]]
+    renderer: Callable[[Stopwatch, bool], SceneRenderer[SceneT]]
+    """Makes a renderer in the current GL context. The flag says whether it takes the shortcuts for a CPU."""
     pack: Path
     """The folder of the built-in assets."""
     files: Mapping[str, Callable[[Asset], object]]

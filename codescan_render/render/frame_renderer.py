@@ -18,7 +18,7 @@ from codescan_render.render.exposure import Dissolve, Exposure
 if TYPE_CHECKING:
     from codescan_render.gl.platform.context import Driver
 
-MakeSceneRenderer = Callable[[Stopwatch], SceneRenderer[Scene]]
+MakeSceneRenderer = Callable[[Stopwatch, bool], SceneRenderer[Scene]]
 """A film's `renderer`."""
 
 
@@ -47,7 +47,7 @@ class FrameRenderer:
 
         self._context = Context(driver.device)
         self.stopwatch = RunningStopwatch(self._context.finish) if timed else Stopwatch()
-        self._scenes = make_scene_renderer(self.stopwatch)
+        self._scenes = make_scene_renderer(self.stopwatch, driver.takes_shortcuts)
         self._buffers = lru_cache(maxsize=1)(_Buffers)
 
     def draw(self, exposure: Exposure, raster: Raster) -> NDArray[Any]:
@@ -79,11 +79,6 @@ class FrameRenderer:
             composite(buffers.pixels, buffers.painter, overlays, straight=raster.alpha)
         self.stopwatch.lap("overlay")
         return buffers.pixels
-
-    def forget_unused(self) -> None:
-        """Frees the textures, programs and decoders that no frame has needed since the last call."""
-        self._context.use()
-        self._scenes.forget_unused()
 
     def close(self) -> None:
         if sys.is_finalizing():

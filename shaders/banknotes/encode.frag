@@ -1,13 +1,12 @@
-// encode.frag: finished pixels, from the light that grade.frag has accumulated over several samples.
-// In: linear light, in blocks.
+// encode.frag: display values, from the linear light that grade.frag has accumulated over several samples.
 
-#include "common/block.glsl"
-#include "common/pixels.glsl"
+#include "post/each_pixel.glsl"
+// What stands still must come out the same with motion blur as without.
+#define ROUND_TRIP
 #include "common/srgb.glsl"
 
-BLOCKS_IN;
+uniform Image uImage;
 
-void main() {
-    Block light = readBlock(ivec2(gl_FragCoord.xy));
-    writePixels(Block(undoDecodeSrgb(light[0]), undoDecodeSrgb(light[1]), undoDecodeSrgb(light[2])) * WHITE + 0.5);
+vec4 shade() {
+    return vec4(encodeSrgb(fetch(uImage).rgb), 1.0);
 }

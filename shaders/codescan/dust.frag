@@ -1,28 +1,20 @@
-// dust.frag: one mote's share of each pixel in a block, to be added up. With LIT, the light that it adds to each.
+// dust.frag: one mote's share of a pixel, to be added up. With LIT, the light that it adds to the pixel.
 
-#include "common/block.glsl"
+#include "post/each_pixel.glsl"
 
 flat in vec2 vCentre;
 flat in vec4 vDisc;
-TEXELS uDepths;         // each block's depth, in alpha
+uniform Image uScene;   // alpha is one over the depth
 uniform float uHiding;  // 1 when motes sink behind the scene, 0 when they do not
 #ifdef LIT
 flat in vec3 vGlint;
-BLOCKS_OUT;
 #else
-out vec4 oShare;
+const vec3 vGlint = vec3(1.0);
 #endif
 
-void main() {
-    vec4 x = 2.0 * (gl_FragCoord.x + ACROSS) - vCentre.x, y = 2.0 * (gl_FragCoord.y + DOWN) - vCentre.y;
-    vec4 disc = clamp((vDisc.x - sqrt(x * x + y * y)) / vDisc.y + 0.5, 0.0, 1.0);
-    // Faded, not cut: a cut would flicker at the boundary.
-    float sunk = smoothstep(0.0, 0.3, vDisc.w - readTexel(uDepths, ivec2(gl_FragCoord.xy)).a);
-    vec4 share = disc * vDisc.z * (1.0 - uHiding * sunk);
-#ifdef LIT
-    Block glint = outerProduct(share, vGlint);
-    writeBlock(glint);
-#else
-    oShare = share;
-#endif
+vec4 shade() {
+    float disc = clamp((vDisc.x - distance(pixel, vCentre)) / vDisc.y + 0.5, 0.0, 1.0);
+    // A mote fades as it sinks, since a cut would flicker at the boundary.
+    float sunk = smoothstep(0.0, 0.3, vDisc.w - 1.0 / fetch(uScene).a);
+    return vec4(vGlint * (disc * vDisc.z * (1.0 - uHiding * sunk)), 0.0);
 }

@@ -1,11 +1,11 @@
-// dust.vert: the motes, each wandering about its own place. They are drawn as points into a picture in blocks.
+// dust.vert: the motes, each wandering about its own place. They are drawn as points.
 // With SQUARES, each is four vertices instead, for a device whose points are too small.
 // With LIT, only the light that they catch from the screens is drawn.
 
 layout(location = 0) in vec3 aSeed;  // 0..1; also where in the cloud the mote lives
 uniform mat4 uViewProjection;
 uniform vec3 uArea;
-uniform vec2 uSize;    // the picture, in pixels
+uniform float uFragment;  // the width of one of the target's fragments, in pixels
 uniform vec2 uWander;  // the dust's clock; how far a mote strays
 uniform vec3 uMote;    // pixels across at a depth of 1; the least it can be, which is one CSS px; opacity
 
@@ -13,12 +13,12 @@ flat out vec2 vCentre;  // pixels
 flat out vec4 vDisc;    // radius and the width of its soft rim, in pixels; opacity; depth
 
 #ifdef LIT
-#include "common/emitters.glsl"
+#include "light/emitters.glsl"
 
 flat out vec3 vGlint;  // display values
 
 // The light that reaches a mote from all sides. Each screen is taken as a disc, which is cheaper than its rectangle.
-vec3 caught(vec3 P, bool seen) {
+vec3 incidentLight(vec3 P, bool seen) {
     vec3 sum = vec3(0.0);
     int index = 0, count = seen ? uEmitterCount : 0;
     do {
@@ -43,7 +43,7 @@ void main() {
     // A mote is a flake that turns, so it flashes now and then.
     float flash = 0.5 + 0.5 * sin(9.0 * phase.x + 40.0 * aSeed.y);
     bool seen = opacity > 0.0 && all(lessThan(abs(gl_Position.xy), vec2(1.1 * depth)));
-    vGlint = vivid(caught(P, seen)) * (GLINT * (8.0 + 30.0 * flash * flash));
+    vGlint = vivid(incidentLight(P, seen)) * (GLINT * (8.0 + 30.0 * flash * flash));
     float brightest = max(max(vGlint.r, vGlint.g), max(vGlint.b, 1e-6));
     vGlint /= brightest;
     opacity *= seen ? 1.3 * brightest / (1.0 + brightest) : 0.0;
@@ -55,15 +55,15 @@ void main() {
     float radius = max(0.45 * across, 0.5), rim = max(0.1 * across, 1.0);
     float dimming = 0.45 * 0.45 * across * across / (radius * radius + rim * rim / 12.0);
 
-    vCentre = (0.5 + 0.5 * gl_Position.xy / depth) * uSize;
+    vCentre = (0.5 + 0.5 * gl_Position.xy / depth) * SIZE;
     vDisc = vec4(radius, rim, opacity * dimming, depth);
     // OpenGL drops a point whose centre is outside the frame, but not every driver does.
     bool hidden = opacity < 0.01 || any(greaterThan(abs(gl_Position.xy), vec2(depth)));
-    float side = radius + 0.5 * rim + 1.0;  // blocks; passes/dust.py has the most that it can be
+    float side = 2.0 * radius + rim + uFragment;  // pixels; passes/dust.py has the most that it can be
 #ifdef SQUARES
-    gl_Position.xy += (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) - 0.5) * side * 4.0 / uSize * depth;
+    gl_Position.xy += (vec2(gl_VertexID & 1, gl_VertexID >> 1 & 1) - 0.5) * side * 2.0 / SIZE * depth;
 #else
-    gl_PointSize = side;
+    gl_PointSize = side / uFragment;
 #endif
     if (hidden) gl_Position = vec4(2.0, 2.0, 2.0, 1.0);
 }

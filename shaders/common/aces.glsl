@@ -1,4 +1,4 @@
-// aces.glsl: the ACES tone map's constants, and its inverse. Follows three.js r185 ACESFilmicToneMapping (Stephen
+// aces.glsl: the ACES tone map, and its inverse. Follows three.js r185 ACESFilmicToneMapping (Stephen
 // Hill's fit). Each matrix stands to the right of a colour, and so reads here row by row.
 
 const mat3 ACES_INPUT = mat3(
@@ -11,6 +11,12 @@ const mat3 ACES_OUTPUT = mat3(
     -0.00327, -0.07276, 1.07602);
 // The curve is the ratio of two quadratics. These are their coefficients, from the square's down.
 const vec3 ACES_ABOVE = vec3(1.0, 0.0245786, -0.000090537), ACES_BELOW = vec3(0.983729, 0.4329510, 0.238081);
+
+// From linear light to linear display values, which may stray a little outside 0..1.
+vec3 aces(vec3 light, float exposure) {
+    vec3 v = light * (exposure / 0.6 * ACES_INPUT);
+    return (v * (v + ACES_ABOVE.y) + ACES_ABOVE.z) / (v * (ACES_BELOW.x * v + ACES_BELOW.y) + ACES_BELOW.z) * ACES_OUTPUT;
+}
 
 // The light that the tone map takes to `shown`, which is linear, at the page's exposure of 0.8.
 vec3 undoAces(vec3 shown) {

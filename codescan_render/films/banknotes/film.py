@@ -88,11 +88,12 @@ class Banknotes:
         )
 
 
-def _renderer(stopwatch: Stopwatch) -> SceneRenderer[Scene]:
+def _renderer(stopwatch: Stopwatch, shortcuts: bool) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
-    from codescan_render.films.banknotes.renderer import BanknotesRenderer
+    from codescan_render.films.banknotes.renderer import BanknotesPipeline
+    from codescan_render.gl.renderer import PipelineRenderer
 
-    return BanknotesRenderer(stopwatch)
+    return PipelineRenderer(BanknotesPipeline, stopwatch, shortcuts)
 
 
 FILM = Film[Settings, Moment, Scene](

@@ -1,17 +1,20 @@
-"""The order of Banknotes' passes."""
+"""Banknotes' passes, in order."""
 
-from codescan_render.films.banknotes.passes.notes import DrawNotes
-from codescan_render.films.banknotes.passes.post import EdgeBlur, Grade, PlaceTable, grade_defines
+from collections.abc import Sequence
+
+from codescan_render.films.banknotes.passes.notes import NotesPass
+from codescan_render.films.banknotes.passes.post import EdgeBlur, Grade
 from codescan_render.films.banknotes.scene import Scene, SetDesign
-from codescan_render.gl.pipeline import Pipeline, PipelineRenderer
-from codescan_render.gl.post.accumulator import Accumulator
+from codescan_render.gl.pipeline import Sample
+from codescan_render.gl.post.image import Output
 from codescan_render.gl.setup import Setup
 
 
-class BanknotesRenderer(PipelineRenderer[Scene]):
-    def build(self, setup: Setup, design: SetDesign) -> Pipeline[Scene]:
-        motion_blur = Accumulator(setup, "banknotes/grade.frag", grade_defines(setup))
-        return Pipeline(
-            each_sample=[DrawNotes(setup, design), EdgeBlur(setup), PlaceTable(setup, design), motion_blur],
-            once=[Grade(setup)],
-        )
+class BanknotesPipeline:
+    def __init__(self, setup: Setup, design: SetDesign) -> None:
+        self._notes, self._edge_blur, self._grade = NotesPass(setup, design), EdgeBlur(setup), Grade(setup, design)
+
+    def draw(self, samples: Sequence[Sample[Scene]], output: Output) -> None:
+        for sample in samples:
+            notes = self._notes.draw(sample)
+            self._grade.run(sample, notes, self._edge_blur.run(sample, notes), output)

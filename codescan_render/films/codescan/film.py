@@ -88,11 +88,12 @@ class Codescan:
         return titles(self.stage.settings, self.viewport, self._inputs)
 
 
-def _renderer(stopwatch: Stopwatch) -> SceneRenderer[Scene]:
+def _renderer(stopwatch: Stopwatch, shortcuts: bool) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
-    from codescan_render.films.codescan.renderer import CodescanRenderer
+    from codescan_render.films.codescan.renderer import CodescanPipeline
+    from codescan_render.gl.renderer import PipelineRenderer
 
-    return CodescanRenderer(stopwatch)
+    return PipelineRenderer(CodescanPipeline, stopwatch, shortcuts)
 
 
 def _portraits(settings: Settings, pack: Path, inputs: Inputs) -> list[Asset]:
@@ -117,7 +118,7 @@ FILM = Film[Settings, Moment, Scene](
     progress_name="scroll",
     origin=packs.ORIGIN,
     examples=Path(__file__).parent / "templates" / "examples.toml",
-    scripted=SCRIPTED,
+    scripted={**SCRIPTED, "defocus": {"respect_depth": True}},
     repeatable={"work": "works", "member": "team"},
     without_grain={"grain": {"noise": False}},
     without_cursor={"overlay": {"cursor": False}},

@@ -7,10 +7,13 @@ from pydantic import Field
 from codescan_render.core.schema import Amount, Colour, Positive, Share, Table, Vec3, table
 from codescan_render.films.codescan.light.settings import RoomLights
 from codescan_render.geometry.look import Fog, KeyLight, Lamp
-
-WIDEST_BLUR = 100
-MEAN_GRAIN = 0.595
-"""The mean of the noise in shaders/codescan/grain.glsl."""
+from codescan_render.geometry.post_settings import (
+    MEAN_GRAIN,
+    BloomSettings,
+    DefocusSettings,
+    GrainSettings,
+    ToneSettings,
+)
 
 
 def mean_gain(grain: float, scanline: float) -> float:
@@ -18,7 +21,7 @@ def mean_gain(grain: float, scanline: float) -> float:
     return (1 + MEAN_GRAIN * grain) * (1 - scanline / 2)
 
 
-class Sky(Table):
+class SkySettings(Table):
     top: Colour = "#aad4d5"
     """The colour of the top of the sky, before the flight."""
     turned: Colour = "#ff7c5c"
@@ -29,42 +32,7 @@ class Sky(Table):
     """The place where the gradient ends, as a share of the field of view from its top."""
 
 
-class Defocus(Table):
-    aperture: Amount = 0.0032
-    """The blur, as a share of the frame's width, for each world unit of depth out of focus."""
-    max_blur: Annotated[float, Field(ge=0, le=WIDEST_BLUR)] = 22.0
-    """The widest blur, in CSS px. The disc's radius is 0.4 of the blur."""
-
-
-class Bloom(Table):
-    strength: Amount = 0.18
-    """The factor on the glow that is added to the picture."""
-    radius: Share = 1.0
-    """The balance of the five blurs, from 0, which favours the narrowest, to 1, which favours the widest."""
-    threshold: Amount = 0.6
-    """The linear luminance at which light starts to bloom."""
-    knee: Positive = 0.45
-    """The range of linear luminance above the threshold over which light comes to bloom in full."""
-    fine: Share = 0.0
-    """The weight, from 0 to 1, of the sharpest blurs, which hug an edge."""
-
-
-class Tone(Table):
-    exposure: Amount = 0.8
-    """The factor on the linear light, before the curve."""
-    neutral: bool = False
-    """Whether the fog, the signs and every screen come out in the colours that they are given. If not, the light goes
-    through the page's ACES curve, which adds contrast and dulls vivid colours."""
-
-
-class Grain(Table):
-    intensity: Amount = 0.3
-    """The share by which the strongest grain brightens a pixel."""
-    noise: bool = True
-    """Whether the grain varies. If not, every pixel gets its mean gain."""
-
-
-class Crt(Table):
+class CrtSettings(Table):
     scanline: Share = 0.16
     """The share by which the middle of a scanline darkens the picture."""
     scan_count: Positive = 300.0
@@ -81,7 +49,7 @@ class Crt(Table):
     """The distance between the red and the blue picture at the frame's sides, as a share of its width."""
 
 
-class Dust(Table):
+class DustSettings(Table):
     count: Annotated[int, Field(ge=0, le=200_000)] = 9000
     """The count of motes."""
     area: Vec3 = (7.0, 4.0, 16.0)
@@ -113,13 +81,13 @@ def _lights() -> RoomLights:
 class LookSettings(Table):
     lights: RoomLights = Field(default_factory=_lights)
     fog: Fog = table(Fog, colour="#17242c", density=0.075)
-    sky: Sky = table(Sky)
-    defocus: Defocus = table(Defocus)
-    bloom: Bloom = table(Bloom)
-    tone: Tone = table(Tone)
-    grain: Grain = table(Grain)
-    crt: Crt = table(Crt)
-    dust: Dust = table(Dust)
+    sky: SkySettings = table(SkySettings)
+    defocus: DefocusSettings = table(DefocusSettings)
+    bloom: BloomSettings = table(BloomSettings)
+    tone: ToneSettings = table(ToneSettings)
+    grain: GrainSettings = table(GrainSettings)
+    crt: CrtSettings = table(CrtSettings)
+    dust: DustSettings = table(DustSettings)
 
 
 class Look(NamedTuple):
@@ -127,13 +95,13 @@ class Look(NamedTuple):
 
     lights: RoomLights
     fog: Fog
-    sky: Sky
-    defocus: Defocus
-    bloom: Bloom
-    tone: Tone
-    grain: Grain
-    crt: Crt
-    dust: Dust
+    sky: SkySettings
+    defocus: DefocusSettings
+    bloom: BloomSettings
+    tone: ToneSettings
+    grain: GrainSettings
+    crt: CrtSettings
+    dust: DustSettings
     animated: tuple[str, ...]
     """The keys, such as `fog.density`, of the values that change from frame to frame."""
 

@@ -1,23 +1,47 @@
-"""The order of Codescan's passes."""
+"""Codescan's passes, in order."""
 
-from codescan_render.films.codescan.passes.bloom import Bloom
+from collections.abc import Sequence
+
+from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.passes.crt import Crt
-from codescan_render.films.codescan.passes.defocus import Defocus
 from codescan_render.films.codescan.passes.dust import Dust
-from codescan_render.films.codescan.passes.room import DrawRoom
-from codescan_render.films.codescan.passes.tone_map import ToneMap
+from codescan_render.films.codescan.passes.room import RoomPass
 from codescan_render.films.codescan.scene import Scene, SetDesign
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.pipeline import Pipeline, PipelineRenderer
+from codescan_render.geometry.lens import Lens
+from codescan_render.geometry.look import from_look
+from codescan_render.gl.pipeline import Sample
+from codescan_render.gl.post.bloom import Bloom
+from codescan_render.gl.post.bokeh import Bokeh
+from codescan_render.gl.post.defocus import Defocus
+from codescan_render.gl.post.focus import Focus, page_focus, thin_lens
+from codescan_render.gl.post.image import Output
+from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.setup import Setup
 
 
-class CodescanRenderer(PipelineRenderer[Scene]):
-    def build(self, setup: Setup, design: SetDesign) -> Pipeline[Scene]:
-        room, defocus = DrawRoom(setup, design), Defocus(setup)
+class CodescanPipeline:
+    def __init__(self, setup: Setup, design: SetDesign) -> None:
+        self._setup, self._room = setup, RoomPass(setup, design)
+        self._defocus = setup.choose(Defocus if setup.constants["defocus.respect_depth"] else Bokeh)(setup)
+        self._bloom = Bloom(setup)
+        self._tone_map = setup.choose(ToneMap)(setup, from_look("grain.intensity", "crt.scanline", derive=mean_gain))
+        self._dust, self._crt = Dust(setup), Crt(setup)
+
+    def draw(self, samples: Sequence[Sample[Scene]], output: Output) -> None:
+        for sample in samples:
+            light = self._room.draw(sample, self._lens(sample)[0])
+        scene, look, *_ = samples[0]
+        light = self._defocus.run(look, light, self._lens(samples[0])[1])
         # The bloom follows the defocus, so that the glow spreads from screens that are already soft.
-        return Pipeline(
-            each_sample=[room, Resolve(setup, defocus.levels)],
-            once=[defocus, Bloom(setup), ToneMap(setup), Dust(setup), Crt(setup)],
-            travel=room.travel,
-        )
+        shown = self._tone_map.run(look, light, self._bloom.run(look, light), scene.time)
+        dust = self._dust.run(look, scene, light, shown, self._room.emitters)
+        self._crt.run(look, shown, dust, scene.time, output)
+
+    def _lens(self, sample: Sample[Scene]) -> tuple[Lens | None, Focus]:
+        """Returns the sample's point on a thin lens, if it has one, and the blur that is left for the defocus pass."""
+        setup, (scene, look, *_) = self._setup, sample
+        focus = page_focus(setup, look, scene.focus, scene.blur)
+        # With fewer samples, a highlight would show as separate copies and not as a disc.
+        if scene.blur and setup.jittered and look["lights.cast"] and look["lights.thin_lens"]:
+            return thin_lens(sample, setup.size, focus)
+        return None, focus

@@ -8,7 +8,6 @@ import numpy as np
 from codescan_render.assets.model import Part
 from codescan_render.core.caching import weak_cache
 from codescan_render.films.codescan.glass import front_view
-from codescan_render.films.codescan.passes.clips import clip_source
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.scene import SetDesign
 from codescan_render.films.codescan.screens import Feed
@@ -18,6 +17,7 @@ from codescan_render.geometry.look import linear
 from codescan_render.geometry.surfaces import LINEAR, TRILINEAR, Geometry, Map, Material, Surface, TextureSource
 from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.device import Device
+from codescan_render.gl.forward.footage import clip_source
 
 MIRROR = np.array([(-1.0, 0, 1), (0, 1, 0), (0, 0, 1)])
 
@@ -82,8 +82,6 @@ class RoomSurfaces:
         mirrored = self._showing(closing.part.surface, Map(texture, transform=MIRROR), still, CLOSING_GLOW)
         self.stills = true, true if design.clips[still.clip].crop else mirrored
         """The closing screen, for glass that reads true and for glass that reads mirrored."""
-        self.close_up = {part: replace(self.parts[part]) for part in room.pieces[closing.part.root].parts}
-        """The closing set's surfaces again, so that its own shot can shade them more finely than the others do."""
 
         floor = design.floor
         for part in room.floor.parts:

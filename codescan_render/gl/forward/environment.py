@@ -1,4 +1,4 @@
-"""The baked environment light and specular table, laid out as shaders/common/lighting.glsl reads them."""
+"""The baked environment light and specular table, laid out as shaders/surface/lighting.glsl reads them."""
 
 from pathlib import Path
 

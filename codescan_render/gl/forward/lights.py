@@ -1,4 +1,4 @@
-"""The look's `lights` and `fog`, as the parameters of shaders/common/lighting.glsl and surface.glsl."""
+"""The look's `lights` and `fog`, as the parameters of shaders/surface/lighting.glsl and fog.glsl."""
 
 import math
 

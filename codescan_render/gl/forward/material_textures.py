@@ -17,15 +17,14 @@ class MapTexture:
         """A `colour` is sRGB. Unless the sampler has `decoded` it, the shader decodes it after filtering."""
         self._device, self.source, self._colour, self._decoded = device, source, colour, decoded
         self._texture: Texture | None = None
-        self._frame, self._used = 0, False
-        device.forgetful.add(self)
+        self._frame = 0
 
     def shows(self, frames: Mapping[TextureSource, int]) -> bool:
         return self._texture is not None and self._frame == frames.get(self.source, 0)
 
     def at(self, frames: Mapping[TextureSource, int]) -> Texture:
         """Returns the texture, showing its frame in `frames` if it is a moving picture."""
-        source, frame, self._used = self.source, frames.get(self.source, 0), True
+        source, frame = self.source, frames.get(self.source, 0)
         if self._texture and self.shows(frames):
             return self._texture
         pixels = source.frames(frame) if source.frames else np.asarray(load_texture(source.encoded or b"", source.name))
@@ -33,14 +32,9 @@ class MapTexture:
         if not self._texture:
             format, minify = SRGB8 if self._decoded else RGBA8, source.minify
             self._texture = Texture(self._device, size, format, minify=minify, magnify=source.magnify, wrap=source.wrap)
-            # A blend of two mipmaps costs twice one, and shows only in a map that is seen directly.
-            self._texture.blend_mipmaps(self._colour)
         self._texture.write(pixels, mipmaps(pixels, self._colour))
         self._frame = frame
         return self._texture
-
-    def forget_unused(self) -> None:
-        self._texture, self._used = self._texture if self._used else None, False
 
 
 def load(textures: Iterable[MapTexture], frames: Mapping[TextureSource, int]) -> None:
@@ -55,7 +49,7 @@ def load(textures: Iterable[MapTexture], frames: Mapping[TextureSource, int]) ->
 
 
 def material_textures(device: Device, material: Material) -> dict[str, MapTexture]:
-    """Returns the material's textures, by the names of their samplers in shaders/common/surface.glsl."""
+    """Returns the material's textures, by the names of their samplers in shaders/surface/material.glsl."""
     textures = {}
     for slot, placed in material.maps.items():
         colour = slot in ("base_colour", "emissive")

@@ -1,6 +1,5 @@
 """A point of view, as the shaders take it."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,18 +22,6 @@ class View:
         flipped = compose((2 * jitter[0] / size.width, 2 * jitter[1] / size.height, 0), np.diag((1.0, -1, 1)))
         pose = camera.pose() @ np.linalg.inv(lens.shear(camera)) if lens else camera.pose()
         return cls(flipped @ projection(camera) @ np.linalg.inv(pose), pose[:3, 3])
-
-    @classmethod
-    def through(cls, lenses: Sequence[Lens], camera: Camera, size: Size, jitter: Point) -> "list[View]":
-        """Returns a view for each lens. They take the picture's rows in turn, so each is centred on its own."""
-        x, y = jitter
-        middle = (len(lenses) - 1) / 2
-        return [cls.of(camera, size, (x, y + middle - row), lens) for row, lens in enumerate(lenses)]
-
-    def stored_depth(self, depth: float) -> float:
-        """Returns the number, from 0 to 1, that a depth buffer holds for a depth along the view axis."""
-        _, _, z, w = self.matrix @ (*(self.eye + max(depth, 1e-9) * self.rays[:, 2]), 1)
-        return float(np.clip(0.5 + 0.5 * z / w, 0, 1)) if w > 0 else 0.0
 
     @cached_property
     def rays(self) -> Array:

@@ -11,7 +11,7 @@ from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.placement import Ground, Placement
 from codescan_render.geometry.surfaces import TextureSource
 from codescan_render.geometry.transforms import Array, compose, transform
-from codescan_render.gl.forward.painter import Painter
+from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
@@ -29,16 +29,16 @@ POLISH = 0.24
 
 
 class Mirror:
-    def __init__(self, setup: Setup, painter: Painter, frame: Size) -> None:
+    def __init__(self, setup: Setup, meshes: MeshRenderer, frame: Size) -> None:
         """`frame` is the count of texels that cover the frame."""
         half = Size(*(math.ceil(side * span / 2) for side, span in zip(frame, SPAN, strict=True)))
         size = Size(2 * half.width, 2 * half.height)
-        self._painter, self._aspect = painter, setup.size.aspect
+        self._meshes, self._aspect = meshes, setup.size.aspect
         self._image = setup.framebuffer(setup.texture("mirror", size), depth=setup.texture("mirror depth", size, DEPTH))
         self._halves = [setup.target(f"mirror blur {index}", half) for index in range(2)]
         self._blurred = setup.target("mirror blurred", size)
         defines = {"SPAN": SPAN, "MIDDLE": MIDDLE, "LEVELS": LEVELS, "FINEST_STEP": FINEST_STEP}
-        self._blur = ScreenShader(setup, "common/mirror_blur.frag", defines | {"ASPECT": self._aspect})
+        self._blur = ScreenShader(setup, "light/mirror_blur.frag", defines | {"ASPECT": self._aspect})
         self.defines = {"MIRROR_MAPPING": (*np.divide(1, SPAN), *(0.5 - (np.add(MIDDLE, 1) / SPAN) / 2))}
 
     def draw(
@@ -61,8 +61,8 @@ class Mirror:
         if view.eye[1] > level and seen.visible.any():
             self._image.clear()
             self._image.clear_depth()
-            draws = self._painter.prepare(look, proxies, seen, View(matrix, transform(flip, view.eye[None])[0]), frames)
-            self._painter.paint(draws, self._image.whole, mirrored=True)
+            calls = self._meshes.prepare(look, proxies, seen, View(matrix, transform(flip, view.eye[None])[0]), frames)
+            self._meshes.draw(calls, mirrored=True)
             uniforms = {
                 "uImage": self._image.texture,
                 "uImageDepth": self._image.depth,

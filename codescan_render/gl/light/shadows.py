@@ -13,7 +13,7 @@ from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import TextureSource
 from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.device import SAMPLES
-from codescan_render.gl.forward.painter import Painter
+from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
@@ -32,14 +32,14 @@ HEIGHTS = -0.5, 4.5
 
 
 class Shadows:
-    def __init__(self, setup: Setup, painter: Painter) -> None:
+    def __init__(self, setup: Setup, meshes: MeshRenderer) -> None:
         sizes = [Size(TEXELS >> band, TEXELS >> band) for band in range(BANDS)]
-        self._painter = painter
+        self._meshes = meshes
         self._samples = setup.framebuffer(setup.texture("shadow samples", sizes[0], samples=SAMPLES))
         self._shrunk = [setup.target("shadows shrunk", size) for size in sizes]
         self._blurred = [setup.target("shadows blurred", size) for size in sizes[1:]]
-        self._average = ScreenShader(setup, "common/average.frag")
-        self._blur = ScreenShader(setup, "common/shadow_blur.frag")
+        self._average = ScreenShader(setup, "common/average.frag", {"SAMPLES": self._samples.texture.samples})
+        self._blur = ScreenShader(setup, "light/shadow_blur.frag")
         self.defines = {"SHADOW_WIDTH": WIDTH, "SHADOW_TEXEL": 1 / TEXELS}
 
     def draw(
@@ -50,7 +50,7 @@ class Shadows:
         proxies: Sequence[Placement],
         frames: Mapping[TextureSource, int],
     ) -> Uniforms:
-        """Returns the maps of a floor at the height `level`, and their place, for shaders/common/ground.glsl."""
+        """Returns the maps of a floor at the height `level`, and their place, for shaders/light/ground.glsl."""
         middle = (view.eye + AHEAD * view.rays[:, 2])[::2]
         # The map moves by whole texels of its coarsest band, so that a shadow stays still while the camera moves.
         step = WIDTH / self._shrunk[-1].size.width
@@ -67,8 +67,8 @@ class Shadows:
         # Most of a map is bare floor.
         covered = box_around(seen.bounds[seen.visible].reshape(-1, 2)) if seen.visible.any() else np.zeros((2, 2))
         region = self._samples.whole.around(covered + np.array([(-1,), (1,)]) / TEXELS)
-        self._samples.clear([region])
-        self._painter.flatten(self._painter.prepare(look, proxies, seen, View(matrix, view.eye), frames))
+        self._samples.clear()
+        self._meshes.draw_shadows(self._meshes.prepare(look, proxies, seen, View(matrix, view.eye), frames))
         self._samples.resolve()
         self._shrunk[0].clear()
         self._average.run(self._shrunk[0], look, {"uSamples": self._samples.texture}, within=[region])

@@ -23,6 +23,13 @@ class Driver(NamedTuple):
     version: str
     video_memory: int | None = None
     """The bytes of video memory that were free when a GPU was listed, if its driver tells."""
+    plain: bool = False
+    """Whether `--no-shortcuts` was given."""
+
+    @property
+    def takes_shortcuts(self) -> bool:
+        """Whether it draws with `gl/shortcuts/`. A GPU never does."""
+        return self.software and not self.plain
 
     @property
     def software(self) -> bool:

@@ -1,1 +1,5 @@
-"""The pieces that any film's post passes are made of: pictures in blocks, finished pixels and motion blur."""
+"""The post passes that any film may use. Each reads the `Image` of the pass before it.
+
+linear light ──► Bokeh or Defocus ──► linear light ──► ToneMap, with Grain ──► display values ──► Output
+                                           └──► Bloom ──┘
+"""

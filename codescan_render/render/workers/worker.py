@@ -9,7 +9,6 @@ and then stands still until it is sent `GO`.
 import _thread
 import functools
 import gc
-import math
 import os
 import pickle
 import queue
@@ -48,7 +47,6 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         from codescan_render.assets.fitted_frames import keeping_on
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
-        from codescan_render.render.workers.machine import FULL_HD_PIXELS, return_free_memory
 
         driver, code_digest, shelf, overlap = pickle.loads(inbox.get())
         code = Code()
@@ -62,10 +60,6 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
                 renderer = renderer_for(job.make_scene_renderer)
                 with keeping_on(shelf):
                     job.run(renderer, path, lambda: send(answers, DREW), overlap=overlap)
-                # Loading a shot's things again is soon done, beside drawing a segment of large frames with the CPU.
-                if driver.software and math.prod(job.encoding.size) >= FULL_HD_PIXELS:
-                    renderer.forget_unused()
-                    return_free_memory()
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
                 for asset in (*packed.assets, *code.files):

@@ -13,10 +13,10 @@ from codescan_render.films.banknotes.scene import Pose, Scene, SetDesign
 from codescan_render.geometry.look import LookValues, from_look
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.program import Uniforms
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Blend, Defines, Shader, paint_in_order
+from codescan_render.gl.shader import OVER, Defines, Shader, draw_in_order
+from codescan_render.gl.textures import Texture
 
 COLUMNS, ROWS = 32, 16
 STRIDES = 1, 2, 4, 8, 16
@@ -54,18 +54,14 @@ def _towards_light(bearing: float, elevation: float) -> Vec3:
     return math.cos(elevation) * math.sin(bearing), -math.cos(elevation) * math.cos(bearing), math.sin(elevation)
 
 
-class DrawNotes:
-    """Returns the notes as `uNotes`, in display values, premultiplied."""
-
-    stage = "scene"
-
+class NotesPass:
     def __init__(self, setup: Setup, design: SetDesign) -> None:
         def defines(*names: str) -> Defines:
             light = from_look("light.bearing", "light.elevation", derive=_towards_light)
             own = {name.upper(): from_look(f"light.{name}") for name in names}
             return {"LIGHT": light, "SWELL": float(design.swell), "SIZE": setup.size, **own}
 
-        self._css_px = setup.size.height / setup.viewport.height
+        self._stopwatch, self._css_px = setup.stopwatch, setup.size.height / setup.viewport.height
         self._usual_zoom = design.base_zoom * self._css_px
         self._pictures = [setup.device.shared(Prefiltered, note, self._usual_zoom) for note in design.notes]
         self._mesh, self._target = setup.device.shared(_PaperMesh), setup.target("notes", setup.size)
@@ -74,15 +70,17 @@ class DrawNotes:
         paper = defines("shading", "headroom", "sheen", "gloss")
         self._paper = Shader(setup, "banknotes/note.vert", "banknotes/note.frag", paper)
 
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
+    def draw(self, sample: Sample[Scene]) -> Texture:
+        """Returns the notes, in display values, premultiplied."""
         scene, jitter, (width, height) = sample.scene, sample.jitter, self._target.size
-        self._target.clear([self._target.whole])
-        paint_in_order(Blend.OVER)
+        self._target.clear()
+        draw_in_order(OVER)
         for pose in scene.notes:
             x, y = (self._css_px * length for length in scene.view.offset_of(pose.centre))
             centre = x + width / 2 + jitter[0], y + height / 2 + jitter[1]
             self._draw_note(sample.look, pose, centre, scene.view.zoom * self._css_px)
-        return {"uNotes": self._target.texture}
+        self._stopwatch.lap("scene")
+        return self._target.texture
 
     def _draw_note(self, look: LookValues, pose: Pose, centre: Point, zoom: float) -> None:
         shape = {

@@ -1,6 +1,7 @@
 """The edge blur, the table and the grade: see shaders/banknotes/blur.frag and grade.frag."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from codescan_render.geometry.look import FromLook, edges, from_look, rgb
 from codescan_render.geometry.surfaces import REPEAT, TRILINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.blocks import PixelRows, halved
+from codescan_render.gl.post.image import Image, Output
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Defines, ScreenShader
+from codescan_render.gl.shader import Defines, ScreenShader, running_mean
 from codescan_render.gl.textures import RGBA8, Texture
 
 
@@ -28,72 +29,68 @@ def _edge_defines(setup: Setup) -> Defines:
     return {"BLUR": radius, "BLUR_SPAN": _span("blur")}
 
 
-def grade_defines(setup: Setup) -> Defines:
-    return {
-        **_edge_defines(setup),
-        "VIGNETTE": from_look("post.vignette.strength"),
-        "VIGNETTE_SPAN": _span("vignette"),
-        "CORNER": from_look("post.corner.strength"),
-        "CORNER_SPAN": _span("corner"),
-        "NAVY": from_look("post.navy", derive=rgb),
-        "GRADE": from_look("post.grade"),
-    }
-
-
 class EdgeBlur:
-    """Returns the blurred notes at a quarter size, as `uBlurred`."""
-
-    stage = "edge blur"
-
     def __init__(self, setup: Setup) -> None:
-        self._size = size = setup.size
-        self._halved, self._blurred = setup.target("halved", halved(size)), setup.target("blur", halved(halved(size)))
-        self._shrink = ScreenShader(setup, "common/shrink.frag")
-        defines = {**_edge_defines(setup), "BLUR_STRETCH": from_look("post.blur.stretch"), "SIZE": size}
+        self._setup, size = setup, setup.size
+        self._halved, self._blurred = setup.target("halved", size.divided(2)), setup.target("blur", size.divided(4))
+        self._shrink = ScreenShader(setup, "post/shrink.frag")
+        defines = {**_edge_defines(setup), "BLUR_STRETCH": from_look("post.blur.stretch")}
         self._blur = ScreenShader(setup, "banknotes/blur.frag", defines)
 
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
-        mapping, edge = (2 / self._size.width, 2 / self._size.height, 0, 0), sample.scene.edge
-        self._shrink.run(
-            self._halved, sample.look, {"uSource": inputs["uNotes"], "uMapping": mapping, "uLimit": (1, 1)}
-        )
-        self._blur.run(self._blurred, sample.look, {"uHalved": self._halved.texture, "uEdge": edge})
-        return {"uBlurred": self._blurred.texture, "uEdge": edge}
+    def run(self, sample: Sample[Scene], notes: Texture) -> Texture:
+        """Returns the notes at a quarter size, blurred more towards the frame's edge."""
+        mapping = 2 / notes.size.width, 2 / notes.size.height, 0, 0
+        self._shrink.run(self._halved, sample.look, {"uSource": notes, "uMapping": mapping})
+        self._blur.run(self._blurred, sample.look, {"uHalved": self._halved.texture, "uEdge": sample.scene.edge})
+        self._setup.stopwatch.lap("edge blur")
+        return self._blurred.texture
 
 
 def _wood(device: Device, picture: Asset) -> Texture:
     return Texture.of(device, np.asarray(load_picture(picture)), RGBA8, minify=TRILINEAR, wrap=(REPEAT, REPEAT))
 
 
-class PlaceTable:
-    """Returns the table's texture and where it lies. The grade draws it under the notes, which saves a layer."""
-
-    stage = "table"
+class Grade:
+    """Lays the notes on the table and grades the picture. With motion blur, it averages the samples in linear light."""
 
     def __init__(self, setup: Setup, design: SetDesign) -> None:
-        self._size, self._css_px = setup.size, setup.size.height / setup.viewport.height
-        self._wood, self._width = setup.device.shared(_wood, design.wood), design.wood_width
+        self._setup, self._wood_width = setup, design.wood_width
+        self._wood = setup.device.shared(_wood, design.wood)
+        defines = {
+            **_edge_defines(setup),
+            "VIGNETTE": from_look("post.vignette.strength"),
+            "VIGNETTE_SPAN": _span("vignette"),
+            "CORNER": from_look("post.corner.strength"),
+            "CORNER_SPAN": _span("corner"),
+            "NAVY": from_look("post.navy", derive=rgb),
+            "GRADE": from_look("post.grade"),
+        }
+        self._grade = ScreenShader(setup, "banknotes/grade.frag", defines)
+        self._encode = ScreenShader(setup, "banknotes/encode.frag")
 
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
-        scene, (width, height) = sample.scene, self._size
-        (x, y), zoom = scene.view.centre, scene.view.zoom * self._css_px
-        across, down = self._width, self._width / self._wood.size.aspect
-        texels_a_block = 2 * self._wood.size.width / across / zoom
+    @cached_property
+    def _exposure(self) -> Image:
+        return self._setup.choose(Image)(self._setup, "exposure", channels=3)
+
+    def run(self, sample: Sample[Scene], notes: Texture, blurred: Texture, output: Output) -> None:
+        """Adds one sample to the exposure. After the last, `output` holds the finished picture."""
+        uniforms = {"uNotes": notes, "uBlurred": blurred, "uEdge": sample.scene.edge, **self._table(sample.scene)}
+        if sample.total == 1:
+            output.shade(self._grade, sample.look, uniforms)
+        else:
+            self._exposure.shade(self._grade, sample.look, uniforms, blend=running_mean(sample.number), LINEAR=True)
+            self._setup.stopwatch.lap("motion blur")
+            if sample.number == sample.total - 1:
+                output.shade(self._encode, sample.look, {"uImage": self._exposure.texture})
+        self._setup.stopwatch.lap("grade")
+
+    def _table(self, scene: Scene) -> Uniforms:
+        """Returns the wood's texture and where it lies. It is filtered to two pixels, so it is softer than the notes."""
+        (width, height), (x, y) = self._setup.size, scene.view.centre
+        zoom = scene.view.zoom * height / self._setup.viewport.height
+        across, down = self._wood_width, self._wood_width / self._wood.size.aspect
         return {
             "uTable": self._wood,
             "uTableView": (x / across % 1, y / down % 1, width / zoom / across, height / zoom / down),
-            "uTableLook": (math.log2(texels_a_block), scene.wood_tone),
+            "uTableLook": (math.log2(2 * self._wood.size.width / across / zoom), scene.wood_tone),
         }
-
-
-class Grade:
-    """Writes the finished pixels. With motion blur each sample has been graded already, and their mean is encoded."""
-
-    stage = "grade"
-
-    def __init__(self, setup: Setup) -> None:
-        self._grade = PixelRows(setup, "banknotes/grade.frag", grade_defines(setup))
-        self._encode = PixelRows(setup, "banknotes/encode.frag")
-
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
-        return (self._grade if sample.total == 1 else self._encode).write(sample, inputs)

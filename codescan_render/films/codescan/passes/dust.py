@@ -5,17 +5,16 @@ from functools import cached_property
 import numpy as np
 
 from codescan_render.films.codescan.scene import Scene
-from codescan_render.geometry.look import from_look
+from codescan_render.geometry.emitters import Emitters
+from codescan_render.geometry.look import LookValues, from_look
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.view import View
-from codescan_render.gl.light.light import MOST_EMITTERS
-from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.blocks import CHANNELS, SPARE, halved
-from codescan_render.gl.program import Uniforms
+from codescan_render.gl.light.illumination import MOST_EMITTERS, emitter_uniforms
+from codescan_render.gl.post.image import Image
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Blend, Shader, paint_in_order
+from codescan_render.gl.shader import ADD, Shader, draw_in_order
 
 DESIGN_HEIGHT = 1000
 """The picture height for which a mote's size is given."""
@@ -51,44 +50,39 @@ class _Motes:
 
 
 class Dust:
-    """Returns each pixel's share of dust, in blocks, as `uDust`.
-
-    The light that motes catch from the screens has colours of its own, so it is added straight to the picture.
-    """
-
-    stage = "dust"
-
     def __init__(self, setup: Setup) -> None:
-        self._size, self._css_px = setup.size, setup.size.height / setup.viewport.height
-        self._target = setup.target(SPARE, halved(setup.size))
-        self._shader = Shader(setup, "codescan/dust.vert", "codescan/dust.frag")
-        defines = {"GLINT": from_look("lights.glint"), "MOST_EMITTERS": MOST_EMITTERS}
+        self._setup, self._shares = setup, setup.choose(Image)(setup, "dust", channels=1)
+        self._shader = Shader(setup, "codescan/dust.vert", "codescan/dust.frag", {"SIZE": setup.size})
+        defines = {"SIZE": setup.size, "LIT": True, "GLINT": from_look("lights.glint"), "MOST_EMITTERS": MOST_EMITTERS}
         self._glints = Shader(setup, "codescan/dust.vert", "codescan/dust.frag", defines)
-        self._setup, self._picture = setup, self._target
         self._motes = setup.device.shared(_Motes, setup.constants["dust.count"])
 
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
-        scene, look = sample.scene, sample.look
-        width = look["dust.size"] * self._size.height / DESIGN_HEIGHT
-        # A driver crops a point that is too large for it, and OpenGL promises only one pixel. Here a pixel is a block.
-        squares = max(NEAREST_GROWTH * width, self._css_px) / 2 + 2 > self._setup.device.largest_point
+    def run(self, look: LookValues, scene: Scene, depths: Image, shown: Image, emitters: Emitters | None) -> Image:
+        """Returns each pixel's share of dust. Motes sink behind the scene, whose depth is in the alpha of `depths`.
+
+        The light that they take from the `emitters` has colours of its own, so it is added straight to `shown`.
+        """
+        size, fragment = self._setup.size, self._shares.fragment_width
+        width, css_px = look["dust.size"] * size.height / DESIGN_HEIGHT, size.height / self._setup.viewport.height
+        # A driver crops a point that is too large for it, and OpenGL promises only one pixel.
+        squares = (max(NEAREST_GROWTH * width, css_px) + 2) / fragment + 1 > self._setup.device.largest_point
         uniforms = {
-            "uViewProjection": View.of(scene.camera, self._size).matrix,
+            "uScene": depths.texture,
+            "uViewProjection": View.of(scene.camera, size).matrix,
             "uArea": look["dust.area"],
-            "uSize": self._size,
-            "uMote": (width, self._css_px, look["dust.opacity"]),
+            "uFragment": fragment,
+            "uMote": (width, css_px, look["dust.opacity"]),
             "uWander": (float(scene.time) * look["dust.speed"], look["dust.drift"]),
             # With no defocus, the page has no depth for dust to hide behind.
             "uHiding": float(scene.blur > 0),
         }
-        self._target.clear()
-        paint_in_order(Blend.ADD)
-        self._shader.use(look, {**inputs, **uniforms}, (("SQUARES", squares),))
+        self._shares.target.clear()
+        draw_in_order(ADD)
+        self._shader.use(look, uniforms, (("SQUARES", squares),))
         self._motes.draw(squares=squares)
-        if inputs.get("uEmitterCount"):
-            # The framebuffer is kept, so that the next frame finds it.
-            self._picture = self._setup.framebuffer(*(inputs[channel] for channel in CHANNELS))
-            self._picture.use()
-            self._glints.use(look, {**inputs, **uniforms, "uHiding": 1.0}, (("SQUARES", squares), ("LIT", True)))
+        if emitters and len(packed := emitters.packed()):
+            shown.target.use()
+            self._glints.use(look, {**uniforms, **emitter_uniforms(packed), "uHiding": 1.0}, (("SQUARES", squares),))
             self._motes.draw(squares=squares)
-        return {"uDust": self._target.texture}
+        self._setup.stopwatch.lap("dust")
+        return self._shares

@@ -8,38 +8,31 @@ import numpy as np
 
 from codescan_render.assets.model import Part
 from codescan_render.core.maths import mix, phase, smooth
-from codescan_render.films.codescan.passes.defocus import focus_of
 from codescan_render.films.codescan.room import Room, open_room
 from codescan_render.films.codescan.scene import Scene, SetDesign
 from codescan_render.films.codescan.surfaces import RoomSurfaces
-from codescan_render.geometry.culling import travel
+from codescan_render.geometry.emitters import Emitters
+from codescan_render.geometry.lens import Lens
 from codescan_render.geometry.look import linear
 from codescan_render.geometry.placement import Ground, Placement, Sky
 from codescan_render.geometry.proxies import face_vectors
-from codescan_render.geometry.shading_rate import USUAL_SHOT
 from codescan_render.geometry.transforms import Array
-from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.forward.view import View
-from codescan_render.gl.light.light import Cast
+from codescan_render.gl.forward.renderer import ForwardRenderer, World
+from codescan_render.gl.light.illumination import GlobalIllumination
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.program import Uniforms
+from codescan_render.gl.post.image import Image
 from codescan_render.gl.setup import Setup
 
 PAINTED_SHADE = "Shade"
 """The name of a prop on which shadows are painted. It is left out where they are cast."""
 SIGN_HAZE = 0.02
 """A sign makes this share of a screen's glow in the fog, so that the corridor keeps the colour of the background."""
-CLOSING_FINER = 2
-"""The closing set is shaded this many times more finely than its size calls for, since its long trims are in focus."""
 LEAVING = 0.7, 0.98
 """The shares of the way to where a member of the carousel is dropped, between which all that it casts fades."""
 
 
-class DrawRoom:
-    stage = "scene"
-
+class RoomPass:
     def __init__(self, setup: Setup, design: SetDesign) -> None:
-        self._size = setup.size
         self._room = room = open_room(design.model, design.noise, design.figure)
         self._surfaces = surfaces = setup.device.shared(RoomSurfaces, room, design)
         self._floor = room.floor.matrix * (design.floor.scale, 1, design.floor.scale, 1)
@@ -52,13 +45,10 @@ class DrawRoom:
             scale = np.linalg.norm(part.joints(world)[:, :3, :3], axis=1).max()
             scale *= max(design.member_scale, 1) if part.root in enlarged else 1
             scales[surface] = max(scales.get(surface, 0), scale)
-        glass = self._members[design.closing]
-        close_up = {surface: scales[surfaces.parts[part]] for part, surface in surfaces.close_up.items()}
-        close_up |= dict.fromkeys(surfaces.stills, scales[surfaces.parts[glass]])
-        scales |= close_up
+        scales |= dict.fromkeys(surfaces.stills, scales[surfaces.parts[self._members[design.closing]]])
 
         self._screens, self._parts = {screen.part for screen in room.screens}, dict(surfaces.parts)
-        cast = Cast(setup, scales, _ground(room, surfaces, world)) if setup.constants["lights.cast"] else None
+        cast = setup.constants["lights.cast"]
         for part, surface in surfaces.parts.items():
             if cast and room.model.names[part.root] == PAINTED_SHADE:
                 del self._parts[part]
@@ -66,28 +56,27 @@ class DrawRoom:
             elif part.root == room.figure.root and not design.figure.model and surface.material.opacity != 1:
                 self._parts[part] = replace(surface, material=replace(surface.material, opacity=1.0))
                 scales[self._parts[part]] = scales[surface]
-        # The closing shot opens with its glass filling the frame, which is as if its set were that much larger.
-        height = float(np.ptp(glass.vertices(world, None)[:, 1])) * max(design.member_scale, 1)
-        nearer = {surface: scale * CLOSING_FINER * USUAL_SHOT / (height or 1) for surface, scale in close_up.items()}
-        self._renderer = ForwardRenderer(setup, scales | nearer, cast)
+        self._light = GlobalIllumination(setup, scales, _ground(room, surfaces, world)) if cast else None
+        self._renderer = setup.choose(ForwardRenderer)(setup, self._light)
 
-    def run(self, sample: Sample[Scene], inputs: Uniforms) -> Uniforms:
+    @property
+    def emitters(self) -> Emitters | None:
+        """The area lights of the latest sample, if the screens cast light."""
+        return self._light and self._light.emitters
+
+    def draw(self, sample: Sample[Scene], lens: Lens | None) -> Image:
+        """Draws one sample, and returns the exposure so far, in linear light."""
         scene = sample.scene
         frames = dict(zip(self._surfaces.clips, scene.frames, strict=True))
         frames |= {self._surfaces.signs[showing.line].source: showing.step for showing in scene.signs}
-        focus = focus_of(sample, self._size)
-        return self._renderer.draw(sample, scene.camera, _sky(scene), self._placements(scene), frames, focus)
-
-    def travel(self, before: Scene, after: Scene) -> float:
-        views = [View.of(scene.camera, self._size).matrix for scene in (before, after)]
-        return travel(self._placements(before), self._placements(after), views, self._size)
+        world = World(scene.camera, _sky(scene), self._placements(scene), frames, lens, scene.blur > 0)
+        return self._renderer.draw(sample, world)
 
     def _placements(self, scene: Scene) -> list[Placement]:
         placements = [*self._wall(scene), *self._carousel(scene)]
         for showing in scene.signs:
             sign = self._surfaces.signs[showing.line]
-            placement = Placement(sign.surface, sign.matrix, opacity=showing.opacity, emits=True, haze=SIGN_HAZE)
-            placements.append(placement._replace(feathered=True))
+            placements.append(Placement(sign.surface, sign.matrix, opacity=showing.opacity, emits=True, haze=SIGN_HAZE))
         return placements
 
     def _wall(self, scene: Scene) -> Iterator[Placement]:
@@ -113,7 +102,6 @@ class DrawRoom:
 
     def _carousel(self, scene: Scene) -> Iterator[Placement]:
         middle, edge = scene.design.ring
-        surfaces = self._surfaces.close_up if scene.still else self._parts
         for placed in scene.members:
             screen, matrix = self._members[placed.which], placed.matrix
             piece = self._room.pieces[screen.root]
@@ -123,7 +111,7 @@ class DrawRoom:
                 joints = _joints(part, self._room.rest)
                 if joints is not None:
                     joints = matrix @ np.linalg.inv(piece.matrix) @ joints
-                placement = Placement(surfaces[part], world, joints, emits=part in self._screens, casts=casts)
+                placement = Placement(self._parts[part], world, joints, emits=part in self._screens, casts=casts)
                 if scene.still and part is screen:
                     still = self._surfaces.stills[scene.still.mirrored]
                     placement = placement._replace(surface=still, glow=scene.still.glow)

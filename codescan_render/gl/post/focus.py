@@ -1,0 +1,76 @@
+"""What the two defocus passes share: how much each depth is blurred."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from codescan_render.core.units import Size
+from codescan_render.geometry.lens import Lens, aperture
+from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.post_settings import WIDEST_BLUR
+from codescan_render.gl.pipeline import Sample
+from codescan_render.gl.post.image import Image
+from codescan_render.gl.setup import Setup
+from codescan_render.gl.textures import Region
+
+DISC_RADIUS = 0.4
+"""The radius of the disc of three.js's taps, for a blur of 1."""
+NEAR_SUBJECT, NEAR_EXCESS = 3.0, 1.2
+"""A thin lens has no widest blur, so it is stopped down until a thing this many world units away has at most this
+many times the page's."""
+
+
+class Focus(NamedTuple):
+    """The numbers of shaders/post/circle_of_confusion.glsl. Radii are in pixels."""
+
+    depth: float
+    """The depth that is sharp, in world units."""
+    per_unit: float
+    """The radius for each world unit from that depth."""
+    at_infinity: float
+    """The radius that a thin lens adds to what is infinitely far."""
+    widest: float
+
+
+def largest_radius(setup: Setup) -> float:
+    """Returns the radius, in pixels, of the widest blur that any frame of this pipeline can have."""
+    blur = WIDEST_BLUR if setup.animates("defocus.max_blur") else setup.constants["defocus.max_blur"]
+    return DISC_RADIUS * blur * setup.size.width / setup.viewport.width
+
+
+class DefocusPass:
+    """The base of `Bokeh` and `Defocus`. They read the look's table `defocus`."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup, self._image = setup, setup.choose(Image)(setup, "defocused")
+
+    def run(self, look: LookValues, scene: Image, focus: Focus) -> Image:
+        """Returns the scene's light, blurred, with its depth as it was."""
+        if not focus.widest:
+            return scene
+        self._blur(look, scene, focus, [Region(0, 0, *self._setup.size)])
+        self._setup.stopwatch.lap("defocus")
+        return self._image
+
+    def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
+        """Draws the pixels of `_image` that are `within` some regions."""
+        raise NotImplementedError
+
+
+def page_focus(setup: Setup, look: LookValues, depth: float, share: float) -> Focus:
+    """Returns the page's blur, which grows in proportion to the distance from `depth`, up to a `share` of the widest."""
+    radius = DISC_RADIUS * setup.size.width
+    widest = radius * share * look["defocus.max_blur"] / setup.viewport.width
+    return Focus(depth, radius * look["defocus.aperture"], 0.0, widest)
+
+
+def thin_lens(sample: Sample[object], size: Size, focus: Focus) -> tuple[Lens, Focus]:
+    """Returns the sample's point on a thin lens, and the small blur that closes the gaps between all the samples'.
+
+    Near the focus, the lens's blur grows as fast as that of `focus`.
+    """
+    stopped_down = focus.widest * NEAR_EXCESS / max(focus.depth / NEAR_SUBJECT - 1, NEAR_EXCESS)
+    radius = min(focus.per_unit * max(focus.depth, 0), stopped_down)
+    points, gap = aperture(sample.total)
+    x, y = points[sample.number]
+    lens = Lens(focus.depth, (radius * x / size.width, radius * y / size.width))
+    return lens, Focus(focus.depth, 0.0, gap * radius, focus.widest)

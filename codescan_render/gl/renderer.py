@@ -1,0 +1,78 @@
+"""Draws a film's scenes, and keeps the pipelines that it builds for them."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Protocol, TypeVar
+
+from codescan_render.core.stopwatch import Stopwatch
+from codescan_render.core.units import AnyPixels, Size
+from codescan_render.geometry.look import Look, flatten
+from codescan_render.gl.device import Device
+from codescan_render.gl.pipeline import Pipeline, Sample
+from codescan_render.gl.post.image import Output
+from codescan_render.gl.setup import Setup
+
+KEPT_PIPELINES = 3
+"""This many of the latest combinations of design, look and size stay ready to draw."""
+KEPT_FRAMES = 240
+"""A pipeline that has drawn none of this many frames is dropped."""
+JITTERED_SAMPLES = 6
+"""The jitter of this many samples, or more, covers a pixel evenly."""
+
+
+class Design(Protocol):
+    """The hashable part of a scene that says what it is built from."""
+
+    @property
+    def viewport(self) -> Size: ...
+
+
+class Scene(Protocol):
+    @property
+    def design(self) -> Design: ...
+    @property
+    def look(self) -> Look: ...
+
+
+SceneT = TypeVar("SceneT", bound=Scene)
+
+
+class PipelineRenderer(Generic[SceneT]):
+    """A `SceneRenderer` that builds a pipeline for each design, size and set of constants in the look.
+
+    Passes get their textures, meshes and programs through `Device.shared`. So a new pipeline takes over whatever it
+    has in common with those that are kept, and what only a dropped one used is freed.
+    """
+
+    def __init__(self, build: Callable[[Setup, Any], Pipeline[SceneT]], stopwatch: Stopwatch, shortcuts: bool) -> None:
+        """`build` makes the film's pipeline for a design."""
+        self._build, self._stopwatch, self._device, self._frames = build, stopwatch, Device(), 0
+        if shortcuts:
+            from codescan_render.gl.shortcuts import take_shortcuts
+
+            take_shortcuts(self._device)
+        self._pipelines: dict[object, tuple[Pipeline[SceneT], Output, int]] = {}
+        """Each pipeline with its output, and the count of frames at its last use. The longest unused comes first."""
+
+    def draw(self, samples: Sequence[SceneT], into: AnyPixels) -> None:
+        size, total = Size(into.shape[1], into.shape[0]), len(samples)
+        pipeline, output = self._pipeline(samples[0], size, total >= JITTERED_SAMPLES, into.itemsize > 1)
+        pipeline.draw([Sample(scene, flatten(scene.look)[0], n, total) for n, scene in enumerate(samples)], output)
+        output.read(into)
+        self._device.collect()
+        self._stopwatch.lap("read back")
+
+    def close(self) -> None:
+        self._pipelines.clear()
+        self._device.close()
+
+    def _pipeline(self, scene: SceneT, size: Size, jittered: bool, deep: bool) -> tuple[Pipeline[SceneT], Output]:
+        design, constants = scene.design, flatten(scene.look)[1]
+        kept = self._pipelines.pop(key := (design, constants, size, jittered, deep), None)
+        setup = Setup(self._device, size, design.viewport, dict(constants), self._stopwatch, jittered)
+        pipeline, output = kept[:2] if kept else (self._build(setup, design), setup.choose(Output)(setup, deep))
+        self._frames += 1
+        self._pipelines[key] = pipeline, output, self._frames
+        oldest, (*_, last_used) = next(iter(self._pipelines.items()))
+        if len(self._pipelines) > KEPT_PIPELINES or self._frames - last_used > KEPT_FRAMES:
+            del self._pipelines[oldest]
+        return pipeline, output

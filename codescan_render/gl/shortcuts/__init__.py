@@ -1,0 +1,51 @@
+"""Faster stand-ins for parts of the plain renderer, for a CPU. Nothing else needs this folder or shaders/shortcuts/.
+
+A shortcut is a subclass of a plain class, or a shader file that is included in place of a plain one. It must save 5% of
+some film's time, and no 16×16 window of a frame may differ from the plain one by more than 4 levels on average.
+`python -m tools.shortcuts` measures both.
+"""
+
+from typing import Any
+
+from OpenGL import GL
+
+from codescan_render.gl.device import SAMPLES, Device
+from codescan_render.gl.forward.mesh_renderer import MeshRenderer
+from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.gl.post.bokeh import Bokeh
+from codescan_render.gl.post.defocus import Defocus
+from codescan_render.gl.post.image import Image, Output
+from codescan_render.gl.post.tone_map import ToneMap
+from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
+from codescan_render.gl.shortcuts.blocks import BlockImage, BlockOutput
+from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
+from codescan_render.gl.shortcuts.hidden_pixels import HiddenPixelRenderer
+from codescan_render.gl.shortcuts.jitter import JitterRenderer
+from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefocus
+from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
+
+BLOCK_SHADERS = "common/version.glsl", "common/samples.glsl", "post/image.glsl", "post/each_pixel.glsl"
+
+SHORTCUTS: dict[str, dict[Any, Any]] = {
+    "blocks": {Image: BlockImage, Output: BlockOutput} | {f: f"shortcuts/{f.split('/')[1]}" for f in BLOCK_SHADERS},
+    "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
+    "backdrop": {ForwardRenderer: BackdropRenderer},
+    "smooth tiles": {ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
+    "jitter": {ForwardRenderer: JitterRenderer},
+    "hidden pixels": {MeshRenderer: HiddenPixelRenderer},
+    "vertex light": {MeshRenderer: VertexLitRenderer},
+    "level of detail": {MeshRenderer: LevelOfDetailRenderer},
+}
+"""What each shortcut replaces, and with what. "smooth tiles" needs "backdrop"."""
+
+
+def take_shortcuts(device: Device) -> None:
+    """Has the device use every shortcut, if its context has what they need, as llvmpipe's does."""
+    version = GL.glGetInteger(GL.GL_MAJOR_VERSION), GL.glGetInteger(GL.GL_MINOR_VERSION)
+    if version < (4, 4) or GL.glGetInteger(GL.GL_MAX_IMAGE_SAMPLES) < SAMPLES:
+        return
+    for replaced in SHORTCUTS.values():
+        for plain, fast in replaced.items():
+            # A class is laid over the plain one, or over an earlier shortcut's.
+            earlier = device.substitutes.get(plain, plain)
+            device.substitutes[plain] = fast if isinstance(fast, str) else type(fast.__name__, (fast, earlier), {})

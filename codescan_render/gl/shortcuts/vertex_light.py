@@ -1,0 +1,79 @@
+"""Light found at the corners of triangles that are too small in this frame, and too rough, to show the difference.
+
+With multisampling, llvmpipe shades all 4×4 pixels of any block that a triangle touches, so lighting a fine mesh per
+pixel costs many times its area. A mesh's faces are sorted from the finest, and each draw call splits them in two.
+"""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from codescan_render.geometry.surfaces import Surface
+from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.triangles import with_normals
+from codescan_render.gl.device import Device
+from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
+from codescan_render.gl.setup import Setup
+from codescan_render.gl.shader import Defines, Shader
+from codescan_render.gl.shortcuts.scale import nearest_depth
+
+LOBE_SHARE = 0.6
+"""How much of the highlight's width the light may turn through across one triangle."""
+LAMP_DISTANCE = 0.3
+"""A lamp is taken to be no nearer to a surface than this share of the camera's distance."""
+
+
+def _least_depth(surface: Surface) -> Array:
+    """Returns the least depth, in the mesh's units, from which no highlight could fall between each face's corners."""
+    material, geometry = surface.material, with_normals(surface.geometry)
+    assert geometry.normals is not None
+    normals = geometry.normals / np.linalg.norm(geometry.normals, axis=1, keepdims=True).clip(1e-20)
+    ends = geometry.faces, np.roll(geometry.faces, 1, axis=1)
+    lengths, bends = (np.linalg.norm(each[ends[0]] - each[ends[1]], axis=2) for each in (geometry.positions, normals))
+    # A screen's own light outshines what falls on it, and any error with it.
+    allowed = LOBE_SHARE * material.roughness**2 * (1 + 2 * min(material.emissive))
+    return np.asarray((lengths / LAMP_DISTANCE / (allowed - bends).clip(1e-20)).max(axis=1))
+
+
+def _needs_every_pixel(call: DrawCall) -> bool:
+    """Whether the light may vary within any face, from a map or a screen nearby. What blends must keep its order too."""
+    placement, material = call.placement, call.placement.surface.material
+    # A screen's colour map is its emissive map as well.
+    mapped = {*material.maps.values()} - {material.colour_map} or (material.colour_map and material.metalness > 0)
+    return bool(mapped or "EMITTERS" in call.variant or material.unlit or placement.ground or placement.blends)
+
+
+class _SortedFaces:
+    def __init__(self, _: Device, surface: Surface) -> None:
+        # Within each half octave the faces keep their order, in which neighbours share their vertices.
+        steps = np.ceil(2 * np.log2(_least_depth(surface).clip(1e-20, 1e9)))
+        order = np.argsort(steps, kind="stable")
+        self._steps = steps[order]
+        self.surface = replace(surface, geometry=replace(surface.geometry, faces=surface.geometry.faces[order]))
+
+    def fine_at(self, depth: float) -> int:
+        """Returns the count of faces that may be lit at their corners from this depth."""
+        return int(np.searchsorted(self._steps, 2 * math.log2(depth), "right"))
+
+
+class VertexLitRenderer(MeshRenderer):
+    def __init__(self, setup: Setup, defines: Defines) -> None:
+        super().__init__(setup, defines)
+        self._vertex_lit = Shader(setup, "shortcuts/vertex_lit.vert", "shortcuts/vertex_lit.frag", self._defines)
+        self._sorted: dict[Surface, _SortedFaces] = {}
+
+    def _draw_faces(self, call: DrawCall, shader: Shader) -> None:
+        if shader is not self._shaded or _needs_every_pixel(call):
+            super()._draw_faces(call, shader)
+            return
+        surface, morphed = call.placement.surface, call.placement.morphed
+        if surface not in self._sorted:
+            self._sorted[surface] = self._setup.device.shared(_SortedFaces, surface)
+        faces = self._sorted[surface]
+        mesh, shape, split = self._mesh(faces.surface), faces.surface.geometry, 3 * faces.fine_at(nearest_depth(call))
+        vertices = mesh.vertices(replace(morphed, faces=shape.faces) if morphed else shape)
+        for each, indices in (self._vertex_lit, range(split)), (shader, range(split, shape.faces.size)):
+            if indices:
+                each.use(call.look, call.uniforms, (*mesh.variant, *call.variant.items()))
+                vertices.draw_triangles(indices)

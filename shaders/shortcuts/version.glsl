@@ -1,0 +1,2 @@
+#version 430 core
+// version.glsl: stands in for common/version.glsl, since images came after 4.1.

@@ -1,0 +1,64 @@
+// fragment.glsl: a surface's colour map, its opacity and its output. The including file defines radiance().
+// Out: rgb  linear light, premultiplied by the opacity
+//      a    one over the depth; the opacity instead if it BLENDs; 1 in the floor's MIRROR image
+// Deliberate difference from three.js: an opaque material's colour maps are filtered before they are made linear, as
+// the page filters its clips. Their mipmaps are made in linear light.
+
+#ifdef COLOURS
+centroid in vec4 vColour;
+#endif
+#if UV_COUNT > 0
+in vec2 vUvs[UV_COUNT];
+#endif
+out vec4 oColour;
+
+#ifdef JITTERED
+// An exposure's jittered samples filter a map too, so each of them reads it finer.
+#define sampleMap(map, uv) texture(map, uv, -0.5)
+#else
+#define sampleMap(map, uv) texture(map, uv)
+#endif
+#include "surface/material.glsl"
+#include "common/aces.glsl"
+
+const float BRIGHTEST = 65504.0;  // the largest half float, in which the page keeps its light
+
+// The light that reaches the camera through the fog, given the colour map's linear `texel`.
+vec3 radiance(vec3 texel);
+
+void main() {
+    vec4 texel = vec4(1.0);
+#ifdef BASE_COLOUR_MAP
+    texel = colourMap(uBaseColourMap, BASE_COLOUR_MAP);
+#endif
+#ifdef TONE_GAIN
+    texel.rgb = undoAces(decodeSrgb(sampleMap(uBaseColourMap, BASE_COLOUR_MAP).rgb * (1.0 / TONE_GAIN)));
+#endif
+    float opacity = uBaseColour.a * texel.a;
+#ifdef COLOURS
+    opacity *= vColour.a;
+#endif
+
+    // The clamps stop the NaN from a degenerate normal, and an overflow, which a blur would spread over the frame.
+#ifdef TONE_GAIN
+    vec3 light = clamp(radiance(texel.rgb), -BRIGHTEST, BRIGHTEST);  // Vivid colours need light outside sRGB's gamut.
+#else
+    vec3 light = clamp(radiance(texel.rgb) * (1.0 / BRIGHTEST), 0.0, 1.0) * BRIGHTEST;
+#endif
+
+    // Discards come after every derivative and mipmapped lookup, which are undefined once a neighbour is discarded.
+#ifdef MASK
+    if (opacity < uMapScales.z) discard;
+#endif
+#if defined(MIRROR)
+    #ifdef BLEND
+    // Dithering leaves each pixel the depth of what it shows, for the blur. The pattern is Jimenez's (2014).
+    if (opacity <= fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))))) discard;
+    #endif
+    oColour = vec4(light, 1.0);
+#elif defined(BLEND)
+    oColour = vec4(light, 1.0) * clamp(opacity, 0.0, 1.0);
+#else
+    oColour = vec4(light, gl_FragCoord.w);
+#endif
+}

@@ -1,0 +1,51 @@
+// material.glsl: a glTF material's factors and maps. Each material is compiled with only what it needs:
+//   BASE_COLOUR_MAP, METALLIC_ROUGHNESS_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP   each names the UVs that it reads
+//   EMITS_BASE_COLOUR   the colour map is the emissive map too
+//   HAS_ALPHA   the material has alpha of its own; BLEND, that this draw blends, as a fading solid's does too
+//   CLEAR_DEPTH, TONE_GAIN   the material's `clear_depth` and `tone_gain`
+//   LIT, METAL, EMITS, DOUBLE_SIDED, MASK
+// The including file defines sampleMap(map, uv), and declares vUvs.
+
+#include "common/srgb.glsl"
+
+const float MIN_PERCEPTUAL_ROUGHNESS = 0.0525;
+
+uniform vec4 uBaseColour;  // linear, with opacity
+#ifdef EMITS
+uniform vec3 uEmissive;
+#else
+const vec3 uEmissive = vec3(0.0);
+#endif
+uniform vec2 uRoughnessMetallic;
+uniform vec3 uMapScales;  // normal scale, occlusion strength, alpha cutoff
+uniform sampler2D uBaseColourMap, uMetallicRoughnessMap, uNormalMap, uOcclusionMap, uEmissiveMap;
+
+vec4 colourMap(sampler2D map, vec2 uv) {
+    vec4 texel = sampleMap(map, uv);
+#ifdef HAS_ALPHA
+    return texel;  // The sampler has decoded it, before filtering, so that a cut edge keeps its brightness.
+#else
+    return vec4(decodeSrgb(texel.rgb), texel.a);
+#endif
+}
+
+struct Material {
+    float perceptualRoughness;
+    float metallic;
+    float ambientOcclusion;
+};
+
+Material sampleMaterial() {
+    vec2 factors = uRoughnessMetallic;
+    float occlusion = 1.0;
+#ifdef METALLIC_ROUGHNESS_MAP
+    factors *= sampleMap(uMetallicRoughnessMap, METALLIC_ROUGHNESS_MAP).gb;
+#endif
+#ifndef METAL
+    factors.y = 0.0;
+#endif
+#ifdef OCCLUSION_MAP
+    occlusion = mix(1.0, sampleMap(uOcclusionMap, OCCLUSION_MAP).r, uMapScales.y);
+#endif
+    return Material(max(factors.x, MIN_PERCEPTUAL_ROUGHNESS), factors.y, occlusion);
+}
