@@ -20,9 +20,9 @@ from codescan_render.render.delivery import OnProgress, OutputFile, Rendered, re
 from codescan_render.render.devices import find_driver
 from codescan_render.render.options import Options, default_ending, ending_of, output_spec, shutter_for
 from codescan_render.render.stills import stills
-from codescan_render.script.reach import require_reached
 from codescan_render.script.reading import Script
 from codescan_render.script.tables import Output
+from codescan_render.script.unused_changes import require_used
 
 Time = str | float | Fraction
 SHOT = "{shot}"
@@ -52,7 +52,7 @@ class Reel:
         """The film as it stands, with its `duration`, `fps`, `shots` and `marks`."""
         if self._project.inputs.outdated():
             self._project = self._opened(self._request)
-        require_reached([self._project.misses()])
+        require_used([self._project.unused_changes()])
         return self._project
 
     def frame(self, at: Time, **options: Any) -> Image.Image:
@@ -146,7 +146,7 @@ def render_batch(
         return _output_file(open_project(variant), name, start, end, options, open_project)
 
     values = {**vars(request), **vars(options), "file": out}
-    given = [key for key in Output.spelled() if values.get(key) is not None]
+    given = [key for key in Output.field_names() if values.get(key) is not None]
     rows, pattern = None if each is None else Path(each), None if out is None else str(out)
     batch = Batch(request, outputs, rows, pattern, make_file, given)
     return render_files(batch, progress, batch.inputs)

@@ -8,7 +8,7 @@ from paths import ROOT
 from codescan_render.core.descriptions import descriptions, tables_in
 from codescan_render.core.schema import Table
 from codescan_render.protocol.registry import film_named, film_names
-from codescan_render.script.tables import Direction, Heading
+from codescan_render.script.tables import Direction, ScriptHeader
 
 REFERENCE = runpy.run_path(ROOT / "tools/settings_reference.py")
 
@@ -47,6 +47,6 @@ def test_a_spring_is_one_row_and_its_keys_are_described_once():
     assert page.count("The spring's stiffness") == 1
 
 
-@pytest.mark.parametrize("table", [Heading, Direction, *(film_named(name).settings for name in film_names())])
+@pytest.mark.parametrize("table", [ScriptHeader, Direction, *(film_named(name).settings for name in film_names())])
 def test_every_key_has_a_description(table):
     assert undescribed(table) == [], "write a docstring under each of these fields"

@@ -49,7 +49,7 @@ class Page:
 
     def text(self) -> str:
         sections, kind = [HEAD.format(name=self._name)], type(self._settings)
-        for key, name in kind.spelled().items():
+        for key, name in kind.field_names().items():
             rows = "\n".join(self._rows(self._settings, name, key))
             is_table = isinstance(getattr(self._settings, name), Table)
             lead = f"{descriptions(kind)[name]}\n\n".lstrip() if is_table else ""
@@ -57,7 +57,7 @@ class Page:
         for linked in self._linked:
             rows = "".join(
                 f"| {self._key(linked, name, key)} | {descriptions(linked)[name]} |\n"
-                for key, name in linked.spelled().items()
+                for key, name in linked.field_names().items()
             )
             sections.append(f"## {linked.__name__} table\n\n{summary(linked)}\n\n| key | meaning |\n|---|---|\n{rows}")
         return "\n".join(sections)
@@ -73,11 +73,11 @@ class Page:
             return
         elif "." in key and words:
             yield f"| `{key}` | | {words} |"
-        for inner_key, inner_name in value.spelled().items():
+        for inner_key, inner_name in value.field_names().items():
             yield from self._rows(value, inner_name, f"{key}.{inner_key}")
 
     def _shared(self, table: Table) -> bool:
-        return self._uses[type(table)] > 1 and len(table.spelled()) <= MOST_KEYS_IN_A_ROW
+        return self._uses[type(table)] > 1 and len(table.field_names()) <= MOST_KEYS_IN_A_ROW
 
     def _key(self, kind: type[Table], name: str, key: str) -> str:
         """Returns a key as Markdown. If it takes a table, it links to that table's section, which it adds."""

@@ -29,7 +29,7 @@ def _mix(path: str, a: Array, b: Array, share: float | Array) -> Array:
 class KeyframeTrack:
     """The channels of one animation that share a property, key times and an interpolation."""
 
-    clip: int
+    animation: int
     """The animation's index in the file."""
     path: str
     interpolation: str
@@ -58,8 +58,8 @@ class KeyframeTrack:
 def read_tracks(gltf: Gltf) -> tuple[list[KeyframeTrack], dict[int, list[KeyframeTrack]]]:
     """Returns the tracks that move nodes, and each node's tracks of morph weights, which write row 0 of a pose."""
     tracks, morphs = [], defaultdict(list)
-    for index, clip in enumerate(gltf.json.get("animations", [])):
-        channels = [(channel["target"], clip["samplers"][channel["sampler"]]) for channel in clip["channels"]]
+    for index, animation in enumerate(gltf.json.get("animations", [])):
+        channels = [(channel["target"], animation["samplers"][channel["sampler"]]) for channel in animation["channels"]]
         key_times = [gltf.floats(sampler["input"]).ravel().tolist() for _, sampler in channels]
         loop = max((times[-1] for times in key_times), default=0.0)
         groups = defaultdict(list)

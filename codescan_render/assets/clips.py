@@ -31,8 +31,8 @@ from codescan_render.assets.pictures import (
     picture_size,
     picture_space,
 )
-from codescan_render.assets.timing import Timing, open_track, read_timing
-from codescan_render.assets.video import Decoder, later_sizes
+from codescan_render.assets.timing import FrameTimes, open_track, read_timing
+from codescan_render.assets.video import VideoDecoder, later_sizes
 from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
@@ -77,7 +77,7 @@ class Clip:
     space: ColourSpace | None = field(default=None, repr=False, compare=False)
     """The colour space of frames that are PNG files, which FFmpeg does not report in full."""
     orientation: Orientation = field(default=Orientation(), repr=False, compare=False)
-    timing: Timing | None = field(default=None, repr=False, compare=False)
+    timing: FrameTimes | None = field(default=None, repr=False, compare=False)
 
     @property
     def still(self) -> bool:
@@ -170,10 +170,10 @@ class ClipReader:
             self._pictures = self._opened.enter_context(closing(PictureFrames(clip.asset)))
 
     @cached_property
-    def _decoder(self) -> Decoder:
+    def _decoder(self) -> VideoDecoder:
         """The file is opened only when a frame is not in the cache."""
         assert self._clip.timing
-        return self._opened.enter_context(closing(Decoder(self._clip.asset, self._clip.timing)))
+        return self._opened.enter_context(closing(VideoDecoder(self._clip.asset, self._clip.timing)))
 
     def frame(self, index: int) -> Pixels:
         """Returns sRGB with alpha, of shape (height, width, 4), top row first, C-contiguous and read-only."""
@@ -229,7 +229,7 @@ class ClipReader:
 
 def _open_video(asset: Asset, kind: Kind) -> Clip:
     timing = read_timing(asset)
-    with closing(Decoder(asset, timing, alpha=False)) as decoder:
+    with closing(VideoDecoder(asset, timing, alpha=False)) as decoder:
         first = decoder.frame(0)
         stream = decoder.track.stream
         if needs_dolby_vision(decoder.track.container, stream):
@@ -266,13 +266,13 @@ def _png_space(asset: Asset) -> ColourSpace | None:
     return space if space.profile else None
 
 
-def _webp_timing(asset: Asset) -> Timing:
+def _webp_timing(asset: Asset) -> FrameTimes:
     """Reads each frame's delay from its header. Pillow reports one only once it has decoded the frame."""
     with asset.open() as file:
         riff = next(chunks(file, RIFF, 0))
         frames = (chunk for chunk in chunks(file, RIFF, 12) if chunk.name == b"ANMF")
         delays = [int.from_bytes(file.read(15)[12:], "little") for chunk in frames if chunk.start < riff.end]
-    return Timing.from_delays(delays, Fraction(1, 1000))
+    return FrameTimes.from_delays(delays, Fraction(1, 1000))
 
 
 @lru_cache(maxsize=32)

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from codescan_render.assets.frame_cache import FrameCache
 
-Shelf = FrameCache
 default_caches: list[FrameCache | None] = [None]
 
 

@@ -19,7 +19,7 @@ class Footage(Table):
     at: str | Amount = 0.0
     """The moment at which the clip is at its `in`: the name of a mark, or seconds of the visit."""
     fit: Literal["cover", "contain"] = "cover"
-    """Whether the picture is cropped to cover the glass, or shown whole over black."""
+    """Whether the picture is cropped to cover the screen, or shown whole over black."""
     centre: tuple[Share, Share] = (0.5, 0.5)
     """The point that the crop keeps nearest the middle, in shares of the picture from its top left."""
     glow: Amount = 1.0

@@ -92,7 +92,7 @@ class Model:
     """The parts come depth first, in file order."""
     rest: Pose
     tracks: list[KeyframeTrack]
-    clips: list[str]
+    animation_names: list[str]
     """The name of each animation. One that has none is numbered, as "animation 1"."""
     ignored: list[str]
     """The extensions that the file uses, and that the model is drawn without."""
@@ -136,11 +136,11 @@ class Model:
 
 def load_model(asset: Asset) -> Model:
     """Reads a pack's model, which holds all its own data, as the page does."""
-    return load_with_sides(asset, None)
+    return load_with_side_files(asset, None)
 
 
 @weak_cache
-def load_with_sides(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
+def load_with_side_files(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
     """Reads a model with what `side_files` found for it, and refuses one that could fail in the middle of a render."""
     try:
         model = _read(Gltf(asset, sides), asset, as_page=sides is None)
@@ -236,9 +236,11 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
         for path, default in AT_REST.items()
     }
     names = [node.get("name", "") for node in nodes]
-    clips = [each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)]
+    animation_names = [
+        each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)
+    ]
     levels = [np.array(generation, np.int64) for generation in generations]
-    return Model(asset, names, parents, levels, parts, rest, tracks, clips, gltf.ignored_extensions())
+    return Model(asset, names, parents, levels, parts, rest, tracks, animation_names, gltf.ignored_extensions())
 
 
 def _local_transform(node: Json) -> Json:

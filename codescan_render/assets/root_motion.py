@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.assets.animation import KeyframeTrack, animate
-from codescan_render.assets.clip_choice import rigs
+from codescan_render.assets.animation_choice import rigs
 from codescan_render.assets.model import Model
 from codescan_render.assets.primitives import Indices, unit
 from codescan_render.geometry.transforms import Array
@@ -32,11 +32,11 @@ SAMPLES = 240
 """A root's motion is sampled in this many even steps, as well as at its keys."""
 
 
-def in_place(model: Model, clips: Collection[int]) -> Model:
+def in_place(model: Model, animations: Collection[int]) -> Model:
     """Returns the model with only these animations, less their root motion. A bob, a sway or an orbit is kept."""
     spans: dict[tuple[float, float], list[KeyframeTrack]] = {}
-    for clip in sorted({track.clip for track in model.tracks if track.clip in clips}):
-        tracks = [track for track in model.tracks if track.clip == clip]
+    for animation in sorted({track.animation for track in model.tracks if track.animation in animations}):
+        tracks = [track for track in model.tracks if track.animation == animation]
         span = min(track.times[0] for track in tracks), max(track.times[-1] for track in tracks)
         spans.setdefault(span, []).extend(tracks)
     if not model.parts:
@@ -121,7 +121,7 @@ def _without_root_motion(model: Model, start: float, end: float) -> list[Keyfram
         kept = ~np.isin(track.nodes, roots if track.path in baked else [])
         tracks += [replace(track, nodes=track.nodes[kept], values=track.values[:, :, kept])] if kept.any() else []
     return tracks + [
-        KeyframeTrack(like.clip, path, "LINEAR", like.loop, roots, times, values[:, None])
+        KeyframeTrack(like.animation, path, "LINEAR", like.loop, roots, times, values[:, None])
         for path, values in baked.items()
     ]
 

@@ -33,7 +33,7 @@ _LONGEST_GAP = 10
 
 
 @dataclass(frozen=True)
-class Timing:
+class FrameTimes:
     """When a video's frames are shown. A stamp is a presentation timestamp, and counts `unit` seconds."""
 
     unit: Fraction
@@ -66,7 +66,7 @@ class Timing:
         return index * self.period if self.period else (self.stamps[index] - self.stamps[0]) * self.unit
 
     @staticmethod
-    def from_delays(delays: Sequence[int], unit: Fraction) -> "Timing":
+    def from_delays(delays: Sequence[int], unit: Fraction) -> "FrameTimes":
         """Returns the timing of an animated picture whose frames have these delays."""
         *stamps, end = accumulate((_as_browsers_wait(delay, unit) for delay in delays), initial=0)
         return _timing(unit, stamps, [0], end, None)
@@ -146,7 +146,7 @@ def open_track(asset: Asset) -> Iterator[VideoTrack]:
             raise damaged(path) from None
 
 
-def read_timing(asset: Asset) -> Timing:
+def read_timing(asset: Asset) -> FrameTimes:
     """Reads every packet without decoding it. Refuses a file that is cut short or whose NAL units are broken."""
     durations: dict[int, int] = {}
     keys: dict[int, bool] = {}  # For each key frame's stamp, whether it is an IDR picture.
@@ -215,7 +215,7 @@ def _as_browsers_wait(delay: int, unit: Fraction) -> int:
     return delay if delay * unit > Fraction(1, 100) else round(Fraction(1, 10) / unit)
 
 
-def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> Timing:
+def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounded_rate: Fraction | None) -> FrameTimes:
     """Finds the period and length of these stamps. `rounded_rate` is the rate of a file that rounds its stamps."""
     first, count = stamps[0], len(stamps)
     if end <= stamps[-1]:
@@ -230,4 +230,4 @@ def _timing(unit: Fraction, stamps: list[int], keys: list[int], end: int, rounde
         if all(abs(stamp - first - i * spacing) < 2 for i, stamp in enumerate([*stamps, end])):
             period = 1 / Fraction(rounded_rate)
             length = count * period
-    return Timing(unit, array("q", stamps), array("q", keys), length, period)
+    return FrameTimes(unit, array("q", stamps), array("q", keys), length, period)

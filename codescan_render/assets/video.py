@@ -12,7 +12,7 @@ from av.video.frame import PictureType
 
 from codescan_render.assets.containers import Packet
 from codescan_render.assets.frame_conversion import deinterlaced, without_profile
-from codescan_render.assets.timing import BROADCAST, Timing, damaged, open_track
+from codescan_render.assets.timing import BROADCAST, FrameTimes, damaged, open_track
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
 
@@ -23,14 +23,14 @@ _SKIPPING = ("h264",)
 higher temporal layer needs."""
 
 
-class Decoder:
+class VideoDecoder:
     """Decodes frames in any order, on one thread. It holds the current frame and its two neighbours at most."""
 
     _previous: av.VideoFrame | None
     _current: av.VideoFrame | None
     _following: av.VideoFrame | None
 
-    def __init__(self, asset: Asset, timing: Timing, alpha: bool = True) -> None:
+    def __init__(self, asset: Asset, timing: FrameTimes, alpha: bool = True) -> None:
         """With `alpha` off, FFmpeg's own decoder is used, which keeps the container's side data but may drop alpha."""
         self._asset, self._timing, self._alpha = asset, timing, alpha
         self._keys, self._needed_from = timing.keys, timing.stamps[0]
@@ -169,7 +169,7 @@ class Decoder:
                         yield without_profile(frame) if self._codec.name in ("png", "apng") else frame
 
 
-def later_sizes(asset: Asset, timing: Timing) -> Iterator[Size]:
+def later_sizes(asset: Asset, timing: FrameTimes) -> Iterator[Size]:
     """Yields the size of a few key frames, from the first quarter of a video to its end."""
     keys = timing.keys
     wanted = {keys[len(keys) * quarter // 4 - 1] for quarter in (1, 2, 3, 4)} - {keys[0]}

@@ -96,7 +96,7 @@ def stock(request: "Request", as_json: Json = False, quiet: Quiet = False) -> No
 
     project = Project(request)
     written = project.direction.own_layers(project.viewport.aspect, request.output)
-    found = still_stock(project.settings, written, project.pack, project.film.pack)
+    found = still_stock(project.film, project.settings, written, project.pack)
     report: dict[str, list[dict[str, str]]] = {"copy": [], "labels": [], "pictures": []}
     for key, kind, shown in found:
         shown = shown.relative_to(project.pack).as_posix() if isinstance(shown, Path) else shown
@@ -110,14 +110,14 @@ def stock(request: "Request", as_json: Json = False, quiet: Quiet = False) -> No
 
 
 def _survey_model(path: Path) -> "PackReport":
-    from codescan_render.assets.model import load_with_sides
+    from codescan_render.assets.model import load_with_side_files
     from codescan_render.assets.model_files import side_files
     from codescan_render.core.inputs import Asset, Inputs
     from codescan_render.protocol.film import PackReport
 
     asset = Asset.at(path)
-    model = load_with_sides(asset, side_files(asset, Inputs()))
-    return PackReport({**model.summary(), "animations": model.clips}, [])
+    model = load_with_side_files(asset, side_files(asset, Inputs()))
+    return PackReport({**model.summary(), "animations": model.animation_names}, [])
 
 
 def _section(title: str, found: Any) -> str:

@@ -37,19 +37,19 @@ def examine() -> dict[str, Any]:
 
 
 def _examine_drawing(report: dict[str, Any]) -> None:
-    """Adds each device and its verdict to the report, and raises whatever would stop a render."""
+    """Adds each device and its result to the report, and raises whatever would stop a render."""
     from codescan_render.api import open_film
     from codescan_render.gl.platform.context import survey
     from codescan_render.render.devices import find_driver, first_sound
-    from codescan_render.render.verdicts import try_out
+    from codescan_render.render.trial_results import try_device
 
     usable, unusable = survey()
-    verdicts = {driver: try_out(driver) for driver in usable}
-    default, _ = first_sound(usable, verdicts.__getitem__)
+    trial_results = {driver: try_device(driver) for driver in usable}
+    default, _ = first_sound(usable, trial_results.__getitem__)
     report["unusable_devices"] = [{"device": error.device, "cause": error.cause} for error in unusable]
     report["devices"] = [
-        {**driver._asdict(), "gpu": not driver.software, "default": driver == default, **verdict._asdict()}
-        for driver, verdict in verdicts.items()
+        {**driver._asdict(), "gpu": not driver.software, "default": driver == default, **result._asdict()}
+        for driver, result in trial_results.items()
     ]
     # With no default, this raises what any other command would.
     driver = default or find_driver()
@@ -64,10 +64,10 @@ def _device_lines(found: dict[str, Any]) -> str:
     facts = ["GPU" if found["gpu"] else "CPU"]
     facts += [f"{in_units(found['video_memory'])} free"] if found["video_memory"] else []
     facts += ["the default"] if found["default"] else []
-    verdict = (
+    result = (
         f"fails: {found['fault']}" if found["fault"] else f"passes, at {found['fps']:.0f} frames of {SIZE} a second"
     )
-    return f"{found['renderer']}, OpenGL {found['version']} ({', '.join(facts)})\n{'':13}{verdict}"
+    return f"{found['renderer']}, OpenGL {found['version']} ({', '.join(facts)})\n{'':13}{result}"
 
 
 def doctor(as_json: Json = False) -> None:

@@ -102,7 +102,7 @@ def _value_at(value: Any, key: Key) -> Any:
         if isinstance(value, tuple):
             value = dict(enumerate(value, 1)).get(int(step))
         else:
-            value = getattr(value, value.spelled()[step]) if isinstance(value, Table) else None
+            value = getattr(value, value.field_names()[step]) if isinstance(value, Table) else None
     return value
 
 

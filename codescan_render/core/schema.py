@@ -38,7 +38,7 @@ class Table(BaseModel):
 
     @classmethod
     @functools.cache
-    def spelled(cls) -> Mapping[str, str]:
+    def field_names(cls) -> Mapping[str, str]:
         """Returns each key that a file may give, with the name of its field."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
 
@@ -47,7 +47,7 @@ class Table(BaseModel):
     def _complete(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return {cls.shorthand: given} if cls.shorthand and not isinstance(given, Table) else given
-        completed, names = dict(given), cls.spelled()
+        completed, names = dict(given), cls.field_names()
         for key, value in given.items():
             if key not in names:
                 raise ValueError(unknown_field(key, names))
@@ -89,8 +89,8 @@ def _merged(base: Any, given: Any, steps: Steps) -> Any:
     if not isinstance(given, dict):
         return given
     if isinstance(base, Table):
-        fields = {key: getattr(base, name) for key, name in base.spelled().items()}
-        kept = {key: fields[key] for key, name in base.spelled().items() if name in base.model_fields_set}
+        fields = {key: getattr(base, name) for key, name in base.field_names().items()}
+        kept = {key: fields[key] for key, name in base.field_names().items() if name in base.model_fields_set}
         return kept | {key: _merged(fields.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, dict):
         return base | {key: _merged(base.get(key), value, (*steps, key)) for key, value in given.items()}

@@ -85,6 +85,3 @@ class Typeface:
         if any(font.asset.path != SYMBOLS for font in self.fonts[1:]):
             return f"{cause}, nor has any fallback. Add a font file that has it to fonts.fallback."
         return f'{cause}. Name a font file that has it: fonts.fallback = ["MyFont.ttf"].'
-
-
-Face = Typeface

@@ -115,8 +115,6 @@ class Painter:
                 assert isinstance(item, Drawing)
                 yield from self._sprites(item, self._to_pixels)
 
-    marks = sprites
-
     def _sprites(self, item: Drawing, to_pixels: PixelTransform) -> list[Sprite]:
         if isinstance(item, Group):
             return self._group(item, to_pixels.within(item.offset, item.zoom))

@@ -13,7 +13,7 @@ from codescan_render.overlay.items import Box, Drawing, GradientBox, PictureBox,
 from codescan_render.overlay.ruby import annotated
 from codescan_render.overlay.shapes import contained
 from codescan_render.overlay.typeset import CENTRE, LEFT, RIGHT, Block, TextBox, TextStyle, fitted, lettered, paragraph
-from codescan_render.protocol.editing import Copy, Graphic, Place
+from codescan_render.protocol.editing import Graphic, Place, TitleContent
 
 # Lengths are in hundredths of the side of a square that is as large as the frame, so they suit any shape of frame.
 MARGIN, GAP, LINE, CAPTION = 5.5, 1.8, 3.7, 3.4
@@ -84,7 +84,7 @@ class Titles:
     def _area(self) -> Rect:
         return self.safe_area.inset(*[MARGIN * self._unit] * 2)
 
-    def title(self, copy: Copy, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
+    def title(self, copy: TitleContent, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
         across, down = ANCHORS[place]
         if place == "lower third" and self.heading_face.shape(" ".join(copy.lines).replace("\n", " ")).right_to_left:
             across = RIGHT
@@ -101,7 +101,7 @@ class Titles:
 
         return items
 
-    def card(self, copy: Copy, background: str | None, length: float) -> Graphic:
+    def card(self, copy: TitleContent, background: str | None, length: float) -> Graphic:
         if background:
             return self._on(background).card(copy, None, length)
         layout, _ = self._lay_out(copy, LARGE_HEADING, CARD_PICTURE, *ANCHORS["centre"], card=True)
@@ -134,7 +134,13 @@ class Titles:
         return replace(self, ground=Rgba.of(background), heading_colour=heading, body_colour=body)
 
     def _lay_out(
-        self, copy: Copy, size: float, picture_box: tuple[float, float], across: float, down: float, card: bool = False
+        self,
+        copy: TitleContent,
+        size: float,
+        picture_box: tuple[float, float],
+        across: float,
+        down: float,
+        card: bool = False,
     ) -> tuple[_TitleLayout, float]:
         """Returns the copy laid out in the safe area, and the place of its top. `size` is the heading's."""
         area = self._area.inset(*[card * GAP * self._unit] * 2)

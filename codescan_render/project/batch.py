@@ -15,8 +15,8 @@ from codescan_render.render.planning import OutputFile
 from codescan_render.render.sources import SourceCache
 from codescan_render.script.csv_rows import Row, read_rows
 from codescan_render.script.overrides import Changes, keys_of, parse_changes
-from codescan_render.script.reach import Misses, require_reached
 from codescan_render.script.reading import Script
+from codescan_render.script.unused_changes import UnusedChanges, require_used
 
 ALL = "all"
 """The `--output` that stands for every output of the script."""
@@ -51,7 +51,7 @@ class Batch:
         self._script, self._sources = Script(script_for(request), inputs=self.inputs), SourceCache()
         self._make_file, self._options = make_file, options
         self._variants = list(_variants(request, self._script, outputs, each, out, self.inputs))
-        self._misses: dict[int, Misses] = {}
+        self._unused: dict[int, UnusedChanges] = {}
         """The changes that have no effect on each film, by the film's index."""
         self._kept: dict[int, OutputFile] = {}
         if each:
@@ -69,12 +69,12 @@ class Batch:
                 if index < MAX_OPEN_FILMS:
                     self._kept[index] = file
             if index + 1 == len(self._variants):
-                require_reached(self._misses.values())
+                require_used(self._unused.values())
             yield file
 
     def _open(self, index: int, request: Request) -> Project:
         project = Project(request, self._sources, script=self._script)
-        self._misses[index] = project.misses(self._options)
+        self._unused[index] = project.unused_changes(self._options)
         return project
 
     def _require_distinct(self) -> None:

@@ -25,13 +25,13 @@ from codescan_render.protocol.registry import film_named
 from codescan_render.render.assembly import Assembly
 from codescan_render.render.composition import Composition
 from codescan_render.render.options import Options, default_ending
-from codescan_render.render.sources import Source, SourceCache
+from codescan_render.render.sources import CutSource, SourceCache
 from codescan_render.script.alignment import Alignment, Timetable
 from codescan_render.script.files import OWN_SCRIPT, find_script
 from codescan_render.script.overrides import Changes, Overrides, locating_errors, parse_changes
-from codescan_render.script.reach import Misses, label, misses, require_reached
 from codescan_render.script.reading import Script
 from codescan_render.script.schedule import Schedule
+from codescan_render.script.unused_changes import UnusedChanges, label, require_used, unused_changes
 from codescan_render.timeline.take import Take, read_take
 
 MAX_STRETCH = 0.02
@@ -99,9 +99,11 @@ class Project(Composition):
             cause = f"this fits a script's beats to {float(duration):g} s, and a --take has none."
             raise BadInput(f"{given.origin('duration')}: {cause} To end it early, give --to.")
         self.pack = Path(request.assets or script.direction.assets or film.pack)
-        opened: list[Source] = []
+        opened: list[CutSource] = []
 
-        def open_with(own: Overrides | None, schedule_for: Callable[[Table], Timetable], take: Take | None) -> Source:
+        def open_with(
+            own: Overrides | None, schedule_for: Callable[[Table], Timetable], take: Take | None
+        ) -> CutSource:
             changed = own.laid_over(settings) if own else settings
             for wanted, changes in (request.grain, film.without_grain), (request.cursor, film.without_cursor):
                 changed = changed if wanted else changed.changed(changes, "the command line")
@@ -118,7 +120,7 @@ class Project(Composition):
             traces = cache(lambda: open_with(None, schedule, None).playback.traces(take))
             alignment = Alignment(schedule(settings), traces, str(request.take), take.exact_duration)
 
-        def open_source(own: Overrides | None) -> Source:
+        def open_source(own: Overrides | None) -> CutSource:
             """Opens the film with a cut's own settings, if it has any."""
             opened.append(open_with(own, lambda changed: alignment or schedule(changed), take))
             return opened[-1]
@@ -141,12 +143,12 @@ class Project(Composition):
             overlay=request.overlay,
         )
         if alone:
-            require_reached([self.misses()])
+            require_used([self.unused_changes()])
 
-    def misses(self, options: Collection[str] = ()) -> Misses:
+    def unused_changes(self, options: Collection[str] = ()) -> UnusedChanges:
         """Says which `--set` changes have no effect on this film. `options` names the command's other options."""
         given = [*options, *(key for key in ("take", "assets") if getattr(self.request, key))]
-        return misses(self.direction, self.viewport.aspect, self.request.output, given)
+        return unused_changes(self.direction, self.viewport.aspect, self.request.output, given)
 
 
 class _OutputKeys:
@@ -197,11 +199,11 @@ def default_file(project: Project, options: Options, folder: Path = Path()) -> s
     return str(own or f"{folder / 'out' / '-'.join(filter(None, parts))}{default_ending(project, options)}")
 
 
-def without_misses(request: Request) -> Request:
+def without_unused_changes(request: Request) -> Request:
     """Returns the request without the `--set` changes that have no effect on its film."""
     project = Project(request, script=Script(script_for(request)))
-    missed, changes = project.misses(), zip(request.set, project.direction.changed, strict=True)
-    return replace(request, set=tuple(word for word, (source, keys, _) in changes if not missed[label(source, keys)]))
+    unused, changes = project.unused_changes(), zip(request.set, project.direction.changed, strict=True)
+    return replace(request, set=tuple(word for word, (source, keys, _) in changes if not unused[label(source, keys)]))
 
 
 def script_for(request: Request) -> Path | None:

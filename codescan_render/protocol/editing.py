@@ -79,7 +79,7 @@ Graphic = Callable[[float], tuple[OverlayItem, ...]]
 """A title or a card, which gives its items at a number of seconds from its start."""
 
 
-class Copy(NamedTuple):
+class TitleContent(NamedTuple):
     """What a title or a card shows."""
 
     lines: Sequence[str]
@@ -94,10 +94,10 @@ class Copy(NamedTuple):
 class Titler(Protocol):
     """Typesets text in a film's fonts and colours. Lengths are seconds."""
 
-    def title(self, copy: Copy, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
+    def title(self, copy: TitleContent, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
         """Returns a title that lies over the picture. If it `leaves`, it fades out at its end."""
 
-    def card(self, copy: Copy, background: str | None, length: float) -> Graphic:
+    def card(self, copy: TitleContent, background: str | None, length: float) -> Graphic:
         """Returns a card. Its first item is the background, which fills the frame. A clean plate keeps only that."""
 
     def caption(self, text: str, where: str, *, at_top: bool = False) -> tuple[OverlayItem, ...]:

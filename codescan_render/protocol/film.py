@@ -1,6 +1,6 @@
 """The interface between the engine and a film."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -10,6 +10,7 @@ from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels, Point, Size
+from codescan_render.protocol.content import ContentItem
 from codescan_render.protocol.editing import Animation, OverlayItem, Subjects, Titler, Viewpoint
 from codescan_render.protocol.events import Event
 
@@ -156,6 +157,8 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     files: Mapping[str, Callable[[Asset], object]]
     """Each file of a pack, with a check that raises BadInput unless the file is what it claims to be."""
     survey: Callable[[Path], PackReport]
+    content: Callable[[SettingsT, Path], Iterable[ContentItem]] = lambda settings, pack: ()
+    """Yields every text that is shown, and every picture of a pack that is shown and that no setting replaces."""
     progress_name: str
     """What `Production.progress` measures, in a word."""
     look: Collection[str]

@@ -13,11 +13,11 @@ from codescan_render.core.notation import parse_seconds
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, TimedGraphic
 from codescan_render.render.cut_placement import PlacedCut, beats_of, marks_of, shots_of
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.render.titling import Retiming, Titling
 from codescan_render.script.animation import LookAnimation
-from codescan_render.script.curves import SLOPES
 from codescan_render.script.cuts import CutTable
+from codescan_render.script.easing import SLOPES
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.reading import Script
 from codescan_render.script.repeating import item_counts, repeated
@@ -50,7 +50,7 @@ class Assembly:
         script: Script,
         output: str | None,
         film: AnyFilm,
-        open_source: Callable[[Overrides | None], Source],
+        open_source: Callable[[Overrides | None], CutSource],
         fps: Fraction,
         inputs: Inputs,
     ) -> None:
@@ -157,7 +157,7 @@ class Assembly:
                 after, total = trim.end, total + 1
                 yield PlacedCut(table, ("cut", index), source, trim)
 
-    def _trim(self, table: CutTable, source: Source, length: Fraction | None, after: Fraction, where: str) -> Trim:
+    def _trim(self, table: CutTable, source: CutSource, length: Fraction | None, after: Fraction, where: str) -> Trim:
         return trimmed(table, length, after, source.schedule, source.playback.duration, self._output, where)
 
     def _transition(self, cut: PlacedCut, key: str, scale: Fraction) -> Fraction:

@@ -15,7 +15,7 @@ from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.assembly import Programme
 from codescan_render.render.exposure import Exposure, Shutter
 from codescan_render.render.sampling import Sampler
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.script.schedule import Shot
 from codescan_render.script.tables import Delivery
 from codescan_render.timeline.take import Take
@@ -31,7 +31,7 @@ class Composition:
 
     name: str
     film: AnyFilm
-    source: Source
+    source: CutSource
     """The film with the script's settings, and without those of any cut."""
     programme: Programme
     inputs: Inputs

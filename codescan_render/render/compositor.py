@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from codescan_render.core.units import AnyPixels
-from codescan_render.overlay.marks import Blur, Canvas
 from codescan_render.overlay.painter import Painter
+from codescan_render.overlay.sprites import BackdropBlur, Canvas
 from codescan_render.protocol.editing import OverlayItem
 
 BAND = 32
@@ -28,10 +28,10 @@ def composite(
     total = np.zeros(pixels.shape, np.uint16)
     for index, overlay in enumerate(overlays):
         canvas = Canvas(np.zeros(pixels.shape, np.uint8))
-        for mark in painter.marks(overlay):
-            canvas.lay(mark)
-            if isinstance(mark, Blur) and index == 0 and not straight:
-                _blur(pixels, mark)
+        for sprite in painter.sprites(overlay):
+            canvas.lay(sprite)
+            if isinstance(sprite, BackdropBlur) and index == 0 and not straight:
+                _blur(pixels, sprite)
         total += canvas.pixels
     for top in range(0, len(pixels), BAND):
         _blend(pixels[top : top + BAND].reshape(-1, 4), total[top : top + BAND].reshape(-1, 4), len(overlays), straight)
@@ -54,7 +54,7 @@ def _blend(pixels: AnyPixels, total: AnyPixels, count: int, straight: bool) -> N
     pixels.view(whole).put(covered, mixed.view(whole))
 
 
-def _blur(pixels: AnyPixels, blur: Blur) -> None:
+def _blur(pixels: AnyPixels, blur: BackdropBlur) -> None:
     """Applies a backdrop blur in place. It is computed in 8 bits, so the pixels that it leaves keep their own 16."""
     left, top, right, bottom = (max(edge, 0) for edge in blur.bounds)
     part, level = pixels[top:bottom, left:right], np.iinfo(pixels.dtype).max // 255

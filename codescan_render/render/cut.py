@@ -9,9 +9,9 @@ from codescan_render.core.maths import clamp, smooth
 from codescan_render.overlay.items import Box, Rect, Rgba
 from codescan_render.protocol.editing import Graphic, OverlayItem
 from codescan_render.protocol.film import AnyFrame, Moment
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.script.animation import LookAnimation
-from codescan_render.script.curves import eased
+from codescan_render.script.easing import eased
 from codescan_render.script.second_camera import SecondCamera
 from codescan_render.script.trimming import Trim
 
@@ -46,7 +46,7 @@ class Fade(NamedTuple):
 
 @dataclass(frozen=True)
 class Cut:
-    source: Source
+    source: CutSource
     trim: Trim
     card: Graphic | None = None
     camera: SecondCamera | None = None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from codescan_render.core.errors import BadInput
 from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Steps
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.script.cuts import CutTable, Named
 from codescan_render.script.repeating import NUMBER
 from codescan_render.script.schedule import PlayedBeat, Shot
@@ -21,7 +21,7 @@ class PlacedCut(NamedTuple):
     table: CutTable
     steps: Steps
     """The keys that lead to the table in the script."""
-    source: Source
+    source: CutSource
     trim: Trim
     start: Fraction = Fraction(0)
     end: Fraction = Fraction(0)

@@ -97,13 +97,13 @@ def render_files(
             from codescan_render.render.workers.cluster import ClusterPool
 
             return ClusterPool(options.scheduler, identity)
-        shelf = store.shelf(identity[CODE])
+        frame_cache = store.frame_cache(identity[CODE])
         if options.jobs:
-            return LocalPool(driver, identity[CODE], options.jobs, shelf=shelf)
+            return LocalPool(driver, identity[CODE], options.jobs, frame_cache=frame_cache)
         largest = max((file.spec.encoding.size for file in files), key=math.prod)
         most = default_jobs(largest, gpu=not driver.software, video_memory=driver.video_memory)
         jobs = min(most, sum(len(file.segments) for file in files))
-        return LocalPool(driver, identity[CODE], jobs, threads=usable_cores() // jobs, shelf=shelf)
+        return LocalPool(driver, identity[CODE], jobs, threads=usable_cores() // jobs, frame_cache=frame_cache)
 
     def report(drawn: int, reused: int) -> None:
         if progress:

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from codescan_render.core.errors import RenderFailed
-from codescan_render.render.verdicts import Verdict, verdict_on
+from codescan_render.render.trial_results import TrialResult, trial_result
 
 if TYPE_CHECKING:
     from codescan_render.gl.platform.context import Driver
 
 
 def find_driver(device: str = "auto") -> "Driver":
-    """Returns the driver that `--device` names. Only "auto" heeds the verdicts, and warns of each device it skips."""
+    """Returns the driver that `--device` names. Only "auto" heeds the trials, and warns of each device it skips."""
     from codescan_render.gl.platform.context import choose, drivers
 
     available = drivers()
     if device != "auto" or not available:
         return choose(available, device)
-    chosen, failures = first_sound(available, verdict_on)
+    chosen, failures = first_sound(available, trial_result)
     if chosen is None:
         raise RenderFailed(f"{' '.join(failures)} Update the driver and run `doctor`, or name a --device all the same.")
     for failure in failures:
@@ -33,7 +33,9 @@ def reference_driver() -> "Driver":
     return next((driver for driver in drivers() if driver.software), None) or find_driver()
 
 
-def first_sound(available: list["Driver"], judge: Callable[["Driver"], Verdict]) -> tuple["Driver | None", list[str]]:
+def first_sound(
+    available: list["Driver"], judge: Callable[["Driver"], TrialResult]
+) -> tuple["Driver | None", list[str]]:
     """Returns the most preferred driver that passes, if any does, and a sentence on each that failed before it."""
     from codescan_render.gl.platform.context import by_preference
 

@@ -12,9 +12,9 @@ from codescan_render.core.notation import QUALITIES, parse_seconds, parse_shutte
 from codescan_render.encode.codecs import CONTAINERS, GIF, H264, UPLOAD_MP4, Codec, Container, Encoding
 from codescan_render.encode.gif import require_gif_rate
 from codescan_render.encode.sound import Soundtrack, open_soundtrack
+from codescan_render.render.bit_rate import WIDEST, capped_h264
 from codescan_render.render.composition import Composition
 from codescan_render.render.exposure import Shutter
-from codescan_render.render.upload import WIDEST, capped_h264
 
 SHUTTER, SAMPLES = 180, 8
 """The shutter's angle, in degrees, and the samples in a frame, when motion blur is on and they are not given."""

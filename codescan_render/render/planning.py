@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from codescan_render.protocol.editing import OverlayItem
 from codescan_render.protocol.film import AnyFrame, Frame
+from codescan_render.render.bit_rate import for_segment
 from codescan_render.render.burn_in import BurnIn
 from codescan_render.render.cache.keys import segment_key, segments_of
 from codescan_render.render.composition import Composition
 from codescan_render.render.exposure import Exposure, mapped
 from codescan_render.render.options import OutputSpec
-from codescan_render.render.upload import for_segment
 from codescan_render.render.workers.dispatch import Segment
 from codescan_render.render.workers.jobs import RenderJob
 

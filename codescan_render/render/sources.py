@@ -80,7 +80,7 @@ class Playback:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class CutSource:
     settings: Table
     schedule: Timetable
     production: AnyProduction
@@ -93,7 +93,7 @@ class SourceCache:
     """Opens each source once, for all the cuts of a film or all the films of a batch, until its files change."""
 
     def __init__(self) -> None:
-        self._sources = OrderedDict[Hashable, Source]()
+        self._sources = OrderedDict[Hashable, CutSource]()
         self._kept: Kept = OrderedDict()
 
     def open(
@@ -105,7 +105,7 @@ class SourceCache:
         viewport: Size,
         schedule: Timetable,
         take: Take | None,
-    ) -> Source:
+    ) -> CutSource:
         visit = pack, viewport, take, repr(schedule.cues)
         if source := self._found(own := ("settings", settings, size, visit)):
             return source
@@ -115,14 +115,14 @@ class SourceCache:
         acted = "visit", visit, tuple(value for name, value in settings if name not in film.cosmetic)
         actor = self._found(acted)
         playback = actor.playback if actor else Playback(production, schedule, take, self._kept)
-        source = Source(settings, schedule, production, playback, inputs)
+        source = CutSource(settings, schedule, production, playback, inputs)
         for key in own, acted:
             self._sources.setdefault(key, source)
         while len(self._sources) > MAX_CACHED_SOURCES:
             self._sources.popitem(last=False)
         return source
 
-    def _found(self, key: Hashable) -> Source | None:
+    def _found(self, key: Hashable) -> CutSource | None:
         if (source := self._sources.pop(key, None)) is None or source.inputs.outdated():
             return None
         self._sources[key] = source

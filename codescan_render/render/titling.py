@@ -8,13 +8,13 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Steps
-from codescan_render.protocol.editing import Copy, Graphic, OverlayItem, Place
+from codescan_render.protocol.editing import Graphic, OverlayItem, Place, TitleContent
 from codescan_render.render.cut import TimedGraphic
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.script.captions import read_captions
-from codescan_render.script.cuts import CardTable, CopyTable, Named, TitleTable
-from codescan_render.script.music import WrittenTime
+from codescan_render.script.cuts import CardTable, Named, TitleContentTable, TitleTable
 from codescan_render.script.tables import Output
+from codescan_render.script.tempo import WrittenTime
 from codescan_render.script.title_content import title_content
 from codescan_render.script.trimming import resolved
 
@@ -33,14 +33,14 @@ class Titling:
         self.texts: dict[str, str] = {}
         """The text of everything typeset so far, by its key in the script."""
 
-    def card(self, table: CardTable, source: Source, steps: Steps, length: Fraction) -> Graphic:
+    def card(self, table: CardTable, source: CutSource, steps: Steps, length: Fraction) -> Graphic:
         card: Graphic = self._titler(source).card(self._copy(table, source, steps), table.background, float(length))
         return card
 
     def title(
         self,
         table: TitleTable,
-        source: Source,
+        source: CutSource,
         steps: Steps,
         names: Mapping[str, Fraction],
         available: Fraction,
@@ -68,7 +68,7 @@ class Titling:
         return TimedGraphic(start, start + length if leaves else FOREVER, graphic)
 
     def captions(
-        self, source: Source, available: Fraction, retime: Retiming | None, titles: Sequence[TitleSpan]
+        self, source: CutSource, available: Fraction, retime: Retiming | None, titles: Sequence[TitleSpan]
     ) -> list[TimedGraphic]:
         """Returns the captions that start within `available` seconds. One that would cover a title goes to the top."""
         if self._output.captions is None:
@@ -87,7 +87,7 @@ class Titling:
             shown.append(TimedGraphic(start, end, _still(titler.caption(text, where, at_top=at_top))))
         return shown
 
-    def _copy(self, table: CopyTable, source: Source, steps: Steps) -> Copy:
+    def _copy(self, table: TitleContentTable, source: CutSource, steps: Steps) -> TitleContent:
         copy = title_content(table, source.settings, self._inputs, self._place(*steps))
         key = ".".join(str(step + 1) if isinstance(step, int) else step for step in (*steps, "text"))
         # The repeats of an `each` share one key.

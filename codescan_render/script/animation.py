@@ -53,7 +53,7 @@ def setting_at(settings: Table, key_path: Sequence[str], where: str) -> Any:
 
 def _parts(value: object) -> dict[str, Any]:
     if isinstance(value, Table):
-        return {key: getattr(value, name) for key, name in value.spelled().items()}
+        return {key: getattr(value, name) for key, name in value.field_names().items()}
     return {str(place): item for place, item in enumerate(value, 1)} if isinstance(value, tuple) else {}
 
 
@@ -75,7 +75,7 @@ def _replaced(old: Any, key_path: Sequence[str], numbers: Any) -> Any:
     parts = _parts(old)
     parts[key_path[0]] = _replaced(parts[key_path[0]], key_path[1:], numbers)
     if isinstance(old, Table):
-        return old.model_copy(update={old.spelled()[key_path[0]]: parts[key_path[0]]})
+        return old.model_copy(update={old.field_names()[key_path[0]]: parts[key_path[0]]})
     return tuple(parts.values())
 
 

@@ -9,8 +9,8 @@ from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Table
 from codescan_render.core.units import RATE, Point
 from codescan_render.protocol.events import Key, Progress, Seconds, Zoom
-from codescan_render.script.music import Time
 from codescan_render.script.repeating import NUMBER
+from codescan_render.script.tempo import Time
 
 Ease = Literal["smooth", "linear", "in", "out", "in-out"]
 Choices = tuple[str | Point, ...]

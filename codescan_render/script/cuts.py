@@ -10,7 +10,7 @@ from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
 from codescan_render.core.schema import Colour, File, Share, Table
 from codescan_render.protocol.editing import Place
 from codescan_render.script.beats import Ease, MarkName
-from codescan_render.script.music import Time, WrittenTime, parse_time
+from codescan_render.script.tempo import Time, WrittenTime, parse_time
 
 MAX_SPEED = 100
 MAX_LINES = 6
@@ -101,7 +101,7 @@ class FromSetting(Table):
     """The setting's dotted key, as `--set` takes it."""
 
 
-class CopyTable(Table):
+class TitleContentTable(Table):
     text: Annotated[
         tuple[Annotated[str | FromSetting, BeforeValidator(_spelled)], ...],
         Field(max_length=MAX_LINES),
@@ -121,12 +121,12 @@ class CopyTable(Table):
         return given | {"text": [given["text"]]} if lone else given
 
 
-class CardTable(CopyTable):
+class CardTable(TitleContentTable):
     background: Colour | None = None
     """The colour that fills the frame behind the card."""
 
 
-class TitleTable(CopyTable):
+class TitleTable(TitleContentTable):
     start: When = Field(WrittenTime(Fraction(0)), alias="from")
     """The time at which the title appears: seconds, bars and beats, or a mark's or a shot's name."""
     length: Length | None = None
@@ -186,7 +186,7 @@ class CutTable(Table):
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        given = {key for key, name in self.spelled().items() if name in self.model_fields_set}
+        given = {key for key, name in self.field_names().items() if name in self.model_fields_set}
         for key, others in (
             ("card", ("shot", "from", "to", "speed", "camera", "animate")),
             ("shot", ("from",)),

@@ -12,7 +12,7 @@ from codescan_render.core.limits import MAX_SCRIPT_BYTES
 from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.overrides import Overrides
-from codescan_render.script.tables import SHAPES, Heading
+from codescan_render.script.tables import SHAPES, ScriptHeader
 
 OWN_SCRIPT = Path("film.toml")
 """The script that `init` writes, and so the default in its folder."""
@@ -64,15 +64,15 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
         data = _read(shipped, inputs)[1]
         framing = {shape: data[shape] for shape in SHAPES if shape in data}
         lineage.append(Overrides(framing if "shot" in files[path][1] else data, shipped.name, home))
-    for file, (heading, data) in reversed(files.items()):
-        if heading.film not in (None, film):
-            cause = f'it extends a script of "{film}", so it cannot direct "{heading.film}".'
+    for file, (header, data) in reversed(files.items()):
+        if header.film not in (None, film):
+            cause = f'it extends a script of "{film}", so it cannot direct "{header.film}".'
             raise BadInput(f"{source_name(file)}, film: {cause}")
         lineage.append(Overrides(data, source_name(file), home if file.parent == SHIPPED_SCRIPTS else file.parent))
     return film, lineage
 
 
-def _read(path: Path, inputs: Inputs) -> tuple[Heading, dict[str, Any]]:
+def _read(path: Path, inputs: Inputs) -> tuple[ScriptHeader, dict[str, Any]]:
     """Returns a script's header, and its other keys unvalidated."""
     text = inputs.text(path, MAX_SCRIPT_BYTES)
     try:
@@ -85,9 +85,9 @@ def _read(path: Path, inputs: Inputs) -> tuple[Heading, dict[str, Any]]:
         raise BadInput(f"{path}: not a script. It nests too deeply or holds an endless number.") from None
     if "version" not in data:
         raise BadInput(f"{path}: a script begins with the line version = 1, above every table.")
-    heading = Heading.read({key: data.pop(key) for key in Heading.spelled() if key in data}, str(path))
+    header = ScriptHeader.read({key: data.pop(key) for key in ScriptHeader.field_names() if key in data}, str(path))
     try:
-        film_named(DEFAULT_FILM if heading.film is None else heading.film)
+        film_named(DEFAULT_FILM if header.film is None else header.film)
     except BadInput as error:
         raise BadInput(f"{path}, film: {error}") from None
-    return heading, data
+    return header, data

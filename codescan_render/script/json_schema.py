@@ -21,8 +21,8 @@ from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
 from codescan_render.protocol.registry import film_named
 from codescan_render.script.cuts import CutTable, Named
-from codescan_render.script.music import WrittenTime
-from codescan_render.script.tables import SHAPES, Direction, Heading, Notation, Output
+from codescan_render.script.tables import SHAPES, Direction, Notation, Output, ScriptHeader
+from codescan_render.script.tempo import WrittenTime
 
 Schema = dict[str, Any]
 
@@ -61,7 +61,7 @@ class _Builder:
 
     def script(self) -> Schema:
         self._define("settings", _object(self._setting_links))
-        keys = self._table(Heading)["properties"] | self._table(Direction)["properties"]
+        keys = self._table(ScriptHeader)["properties"] | self._table(Direction)["properties"]
         keys["film"] |= {"enum": [self._name]}
         for shape in SHAPES:
             keys[shape] = _annotated(_link("settings"), description=f"The settings that hold only in a {shape} frame.")
@@ -81,7 +81,7 @@ class _Builder:
     def _table(self, kind: type[Table], defaults: Table | None = None) -> Schema:
         """Returns a table's schema. No key is required, since the script may inherit any."""
         keys = {}
-        for key, name in kind.spelled().items():
+        for key, name in kind.field_names().items():
             field = kind.model_fields[name]
             default = field.get_default(call_default_factory=True) if defaults is None else getattr(defaults, name)
             schema = self._value(field.annotation, field.metadata, default)

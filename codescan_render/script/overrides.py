@@ -11,8 +11,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_ori
 
 from codescan_render.core.errors import BadInput, BadSetting
 from codescan_render.core.schema import Steps, Table, place_in
-from codescan_render.script.music import WrittenTime
 from codescan_render.script.tables import Notation
+from codescan_render.script.tempo import WrittenTime
 
 T = TypeVar("T", bound=Table)
 _DECIMAL_COMMA = re.compile(r"(?<![0-9,.])(0(?=,)|[0-9]+(?=,(?![0-9]{3}\b))),(?=[0-9]+(?![0-9,.]))")
@@ -156,6 +156,6 @@ def kinds_at(kind: Any, keys: Sequence[str]) -> list[Any]:
         return [kind]
     if origin in (tuple, dict):
         return kinds_at(arguments[origin is dict], keys[1:])
-    if isinstance(kind, type) and issubclass(kind, Table) and keys[0] in kind.spelled():
-        return kinds_at(kind.model_fields[kind.spelled()[keys[0]]].annotation, keys[1:])
+    if isinstance(kind, type) and issubclass(kind, Table) and keys[0] in kind.field_names():
+        return kinds_at(kind.model_fields[kind.field_names()[keys[0]]].annotation, keys[1:])
     return []

@@ -10,7 +10,7 @@ from codescan_render.core.maths import clamp, mix
 from codescan_render.core.units import RATE
 from codescan_render.protocol.events import Event
 from codescan_render.protocol.film import AnyProduction
-from codescan_render.script.curves import SLOPES, STEEPEST, eased, passing_speed
+from codescan_render.script.easing import SLOPES, STEEPEST, eased, passing_speed
 from codescan_render.script.pointer import ScriptedPointer
 from codescan_render.script.schedule import Cue
 from codescan_render.timeline.take import Take

@@ -9,7 +9,7 @@ from codescan_render.core.maths import clamp
 from codescan_render.core.units import RATE, Point
 from codescan_render.protocol.film import Locator, Target
 from codescan_render.script.beats import Choices
-from codescan_render.script.curves import BOW, hand_path
+from codescan_render.script.easing import BOW, hand_path
 from codescan_render.script.schedule import Cue
 
 Fields = dict[str, Any]

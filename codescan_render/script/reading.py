@@ -13,11 +13,11 @@ from codescan_render.core.schema import Steps, Table, place_in, unknown_field
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
-from codescan_render.script.music import WrittenTime
 from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at, parse_changes
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import Schedule
-from codescan_render.script.tables import SHAPES, Delivery, Direction, Heading, Notation, Output
+from codescan_render.script.tables import SHAPES, Delivery, Direction, Notation, Output, ScriptHeader
+from codescan_render.script.tempo import WrittenTime
 
 __all__ = ["Script", "find_script"]
 
@@ -99,7 +99,7 @@ class Script:
 
     def _belongs_to(self, output: str, key: str) -> bool:
         """Whether a top-level key is changed in an output's table. A list that it inherits is changed where it is."""
-        if key not in Output.spelled() or key not in Direction.spelled():
+        if key not in Output.field_names() or key not in Direction.field_names():
             return False
         if "cut" in self.direction.output[output].model_fields_set or key not in LISTS:
             return True
@@ -112,7 +112,7 @@ class Script:
             if not kinds_at(kind, keys[: depth + 1]):
                 parents = kinds_at(kind, keys[:depth])
                 tables = [parent for parent in parents if isinstance(parent, type) and issubclass(parent, Table)]
-                known = [name for table in tables for name in table.spelled()]
+                known = [name for table in tables for name in table.field_names()]
                 return unknown_field(key, known) if known else f'"{dotted}" goes on past a single value.'
             if Any in kinds_at(kind, keys[: depth + 1]):
                 break
@@ -128,7 +128,7 @@ class Script:
         own, keys = (Output, keys[2:]) if keys[0] == "output" and keys[2:] else (Direction, keys)
         if keys[0] == "cut" and keys[3:] and keys[2] == "set":
             return film_named(self.film).settings, keys[3:]
-        if keys[0] in own.spelled():
+        if keys[0] in own.field_names():
             return own, keys
         return film_named(self.film).settings, keys[keys[0] in SHAPES :]
 
@@ -137,16 +137,18 @@ class Script:
 
     def _merge_direction(self, layer: Overrides) -> list[Overrides]:
         """Merges the keys of `layer` that are not settings into `direction`, and returns its tables of settings."""
-        settings = film_named(self.film).settings.spelled()
-        if heading := [key for key in layer.data if key in Heading.spelled()]:
-            raise BadInput(f'{layer.source}: "{heading[0]}" can be given only in a script\'s file.')
-        own, rest = _split(layer.data, [*Direction.spelled(), *SHAPES, *Heading.spelled()], settings, layer.source)
+        settings = film_named(self.film).settings.field_names()
+        if header := [key for key in layer.data if key in ScriptHeader.field_names()]:
+            raise BadInput(f'{layer.source}: "{header[0]}" can be given only in a script\'s file.')
+        own, rest = _split(
+            layer.data, [*Direction.field_names(), *SHAPES, *ScriptHeader.field_names()], settings, layer.source
+        )
         found: dict[Steps, Any] = {(): rest}
         found |= {(shape,): own.pop(shape) for shape in SHAPES if shape in own}
         if isinstance(outputs := own.get("output"), dict):
             for name in [name for name, table in outputs.items() if isinstance(table, dict)]:
                 place = place_in(layer.source, ("output", name))
-                outputs[name], found["output", name] = _split(outputs[name], Output.spelled(), settings, place)
+                outputs[name], found["output", name] = _split(outputs[name], Output.field_names(), settings, place)
         self._directions += (layer._replace(data=own),)
         self.direction = self._directions[-1].laid_over(self.direction)
         for within, data in found.items():
@@ -161,7 +163,7 @@ class Script:
         """
         tables: list[Steps] = [("output", output), ()] if output else [()]
         table = self.direction.output.get(output or "")
-        if table and "cut" in table.model_fields_set and steps[0] in Editing.spelled():
+        if table and "cut" in table.model_fields_set and steps[0] in Editing.field_names():
             del tables[1:]
         for layer in reversed(self._directions):
             for within in tables:
@@ -184,10 +186,10 @@ class Script:
         if name is not None and name not in outputs:
             fix = suggest(name, outputs) if outputs else "Give a --script that has one."
             raise BadInput(f'--output "{name}": there is no [output.{name}] table. {fix}')
-        own = Editing.spelled() if name and "cut" in outputs[name].model_fields_set else {}
+        own = Editing.field_names() if name and "cut" in outputs[name].model_fields_set else {}
         shared = {
             field: getattr(self.direction, field)
-            for key, field in Output.spelled().items()
+            for key, field in Output.field_names().items()
             if field in self.direction.model_fields_set and key not in own and not self.origin((key,), name).within
         }
         if own and self._last_to_give("output", name, "cut") > self._last_to_give("output", name, "duration"):

@@ -13,8 +13,8 @@ from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Steps, place_in
 from codescan_render.core.units import RATE
 from codescan_render.script.beats import Beat, ShotTable
-from codescan_render.script.music import Tempo
 from codescan_render.script.repeating import NUMBER, repeated
+from codescan_render.script.tempo import Tempo
 
 
 class Shot(NamedTuple):

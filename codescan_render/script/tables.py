@@ -9,7 +9,7 @@ from codescan_render.core.schema import File, Table
 from codescan_render.protocol.events import Seconds
 from codescan_render.script.beats import ShotTable, checked_name
 from codescan_render.script.cuts import Editing
-from codescan_render.script.music import Tempo
+from codescan_render.script.tempo import Tempo
 
 SHAPES: Mapping[str, Callable[[float], bool]] = {
     "square": lambda aspect: 1 <= aspect < 1.4,
@@ -24,7 +24,7 @@ Written = Annotated[Notation, BeforeValidator(lambda value: str(value) if type(v
 """A value that is read as the option of the same name is."""
 
 
-class Soundtrack(Table):
+class SoundSettings(Table):
     audio: File | None = None
     """The soundtrack: a sound file, or a video that has sound."""
     audio_in: Seconds | None = None
@@ -33,7 +33,7 @@ class Soundtrack(Table):
     """The seconds over which the soundtrack fades out at the film's end."""
 
 
-class Delivery(Soundtrack):
+class Delivery(SoundSettings):
     """What a script says about the file to write. None leaves the choice to the command."""
 
     file: File | None = None
@@ -63,7 +63,7 @@ class Output(Delivery, Tempo, Editing):
     """The seconds to which the beats are stretched or squeezed, as `--duration` takes them."""
 
 
-class Heading(Table):
+class ScriptHeader(Table):
     """The keys that must be known before the rest of a script can be read."""
 
     version: Literal[1]
@@ -74,7 +74,7 @@ class Heading(Table):
     """The script that this one is laid over: a file, or a shipped script's name."""
 
 
-class Direction(Soundtrack, Tempo, Editing):
+class Direction(SoundSettings, Tempo, Editing):
     """All of a script but its header and the film's settings."""
 
     assets: File | None = None

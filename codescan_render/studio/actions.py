@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
-from codescan_render.project.project import Project, without_misses
+from codescan_render.project.project import Project, without_unused_changes
 from codescan_render.studio import editing, messages
 from codescan_render.studio.camera_edits import CameraEdits
 from codescan_render.studio.project_folder import new_file, scratch_beside
@@ -88,7 +88,7 @@ def render(studio: Studio, asked: messages.RenderMessage) -> None:
     workspace = studio.workspace
     if workspace.problem:
         raise BadInput(workspace.problem)
-    project = Project(without_misses(replace(workspace.current.request, output=asked.output)))
+    project = Project(without_unused_changes(replace(workspace.current.request, output=asked.output)))
     studio.rendering.start(studio.command, project, workspace.current.script, workspace.folder, draft=asked.draft)
 
 

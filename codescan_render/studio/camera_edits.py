@@ -14,7 +14,7 @@ from codescan_render.geometry.camera import Ray
 from codescan_render.protocol.editing import Subject, Viewpoint
 from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.script import cuts
-from codescan_render.script.curves import eased
+from codescan_render.script.easing import eased
 from codescan_render.script.second_camera import SecondCamera
 from codescan_render.studio.version import Version
 

@@ -13,7 +13,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Colour, Table
 from codescan_render.core.units import RATE, Size
 from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
-from codescan_render.render.sources import MOST_KEPT, Playback, Source, SourceCache
+from codescan_render.render.sources import MOST_KEPT, CutSource, Playback, SourceCache
 from codescan_render.script.alignment import Timetable
 from codescan_render.script.performance import Performance
 from codescan_render.timeline.interpolation import between
@@ -99,7 +99,7 @@ class LiveSources(SourceCache):
         viewport: Size,
         schedule: Timetable,
         take: Take | None,
-    ) -> Source:
+    ) -> CutSource:
         visit = pack, viewport, take, repr(schedule.cues)
         if (key := (settings, visit)) not in self._sources:
             inputs = self._new_inputs()
@@ -109,7 +109,7 @@ class LiveSources(SourceCache):
             if (playback := self._shared.get(visit_key)) is None:
                 playback = self._shared[visit_key] = LivePlayback(production, schedule, take)
             self.playbacks[visit_key] = playback
-            self._sources[key] = Source(settings, schedule, production, playback, inputs)
+            self._sources[key] = CutSource(settings, schedule, production, playback, inputs)
         return self._sources[key]
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from codescan_render.assets.fitted_frames import Shelf
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.inputs import FileChanged
 from codescan_render.encode.codecs import PNG, Encoding
@@ -31,14 +31,17 @@ BEHIND = 4
 class PreviewSegments:
     """Schedules and stores the preview segments. Its methods are called from the studio's own thread."""
 
-    def __init__(self, folder: Path, driver: "Driver", jobs: int | None, shelf: Shelf | None) -> None:
+    def __init__(self, folder: Path, driver: "Driver", jobs: int | None, frame_cache: FrameCache | None) -> None:
         self._folder = folder
         self.playhead: int | None = None
         """The frame that a page last showed. Nothing is drawn until there is one."""
         places = jobs or min(
             default_jobs(QUICK, gpu=not driver.software, video_memory=driver.video_memory), MOST_WORKERS
         )
-        self._pool, self._threads = LocalPool(driver, Code().digest, places, shelf=shelf), ThreadPoolExecutor(places)
+        self._pool, self._threads = (
+            LocalPool(driver, Code().digest, places, frame_cache=frame_cache),
+            ThreadPoolExecutor(places),
+        )
         self._stored = OrderedDict[str, None]()
         self._drawing: dict[str, Future[None]] = {}
         self._version: Version | None = None

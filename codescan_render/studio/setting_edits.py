@@ -16,7 +16,7 @@ def script_value(value: Any, folder: Path, *, given_only: bool = False) -> Any:
     """Returns a setting as a script in `folder` would write it. `given_only` leaves out keys that were not set."""
     if isinstance(value, Table):
         names = value.model_fields_set if given_only else type(value).model_fields
-        fields = {key: getattr(value, name) for key, name in value.spelled().items() if name in names}
+        fields = {key: getattr(value, name) for key, name in value.field_names().items() if name in names}
         return script_value(fields, folder, given_only=given_only)
     if isinstance(value, dict):
         return {
@@ -44,7 +44,7 @@ class SettingEdits:
             # A bare file or text stands for a table's first key, and has to be spelled out to take a second.
             written, table = self._document.get([*within, *keys[:depth]]), self._resolved(keys[:depth])
             if isinstance(table, Table) and not isinstance(written, dict | None):
-                self._document.set([*within, *keys[:depth]], {next(iter(table.spelled())): written})
+                self._document.set([*within, *keys[:depth]], {next(iter(table.field_names())): written})
         self._document.set([*within, *keys], value)
 
     def reset(self, keys: Keys) -> None:
@@ -79,7 +79,7 @@ class SettingEdits:
             if isinstance(value, tuple):
                 value = dict(zip(map(str, range(1, len(value) + 1)), value, strict=True)).get(key)
             else:
-                value = getattr(value, value.spelled().get(key, ""), None) if isinstance(value, Table) else None
+                value = getattr(value, value.field_names().get(key, ""), None) if isinstance(value, Table) else None
         return value
 
     def _table_for(self, keys: Keys) -> list[str]:
@@ -88,7 +88,7 @@ class SettingEdits:
             if all(given.strip() == key for given, key in zip(dotted.split("."), keys, strict=False)):
                 raise BadInput(f"{'.'.join(keys)}: --set {dotted} decides this. Start the studio without it.")
         tables, output = tables_in_force(self._version), self._version.request.output
-        if output and (self._this_output or keys[0] in Output.spelled().keys() - Direction.spelled().keys()):
+        if output and (self._this_output or keys[0] in Output.field_names().keys() - Direction.field_names().keys()):
             return tables[-1]
         own = Overrides(self._document.get([]), "", self._folder)
         return next((within for within in reversed(tables) if own.gives((*within, *keys))), [])

@@ -64,11 +64,11 @@ class Studio:
             driver = find_driver(command.options.device)
             scratch = stack.enter_context(scratch_folder())
             store = SegmentCache.of_user()
-            stack.enter_context(keeping_on(shelf := store.shelf(Code().digest)))
+            stack.enter_context(keeping_on(frame_cache := store.frame_cache(Code().digest)))
             stack.callback(_trim, store)
             self.sounds, self.segments = (
                 SoundCache(scratch),
-                PreviewSegments(scratch, driver, command.options.jobs, shelf),
+                PreviewSegments(scratch, driver, command.options.jobs, frame_cache),
             )
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)

@@ -8,13 +8,13 @@ from typing import Any
 
 from codescan_render.core.notation import QUALITIES
 from codescan_render.script.files import OWN_SCRIPT
-from codescan_render.script.music import Tempo
-from codescan_render.script.tables import Soundtrack
+from codescan_render.script.tables import SoundSettings
+from codescan_render.script.tempo import Tempo
 from codescan_render.studio.cut_edits import cuts_for_shots, played_tables, tables_of_cuts
 from codescan_render.studio.setting_edits import script_value, tables_in_force
 from codescan_render.studio.version import Version
 
-MUSIC = (*Soundtrack.model_fields, *Tempo.model_fields)
+MUSIC = (*SoundSettings.model_fields, *Tempo.model_fields)
 
 
 def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:

@@ -54,8 +54,10 @@ def test_every_kind_gives_the_same_frames_in_any_order(tmp_path, name):
 
 
 def test_a_reader_decodes_little_more_than_it_is_asked_for(counting, monkeypatch):
-    decoded, decode = [], video.Decoder._decode
-    monkeypatch.setattr(video.Decoder, "_decode", lambda *given: (decoded.append(f.pts) or f for f in decode(*given)))
+    decoded, decode = [], video.VideoDecoder._decode
+    monkeypatch.setattr(
+        video.VideoDecoder, "_decode", lambda *given: (decoded.append(f.pts) or f for f in decode(*given))
+    )
     clip = open_clip(Asset.at(counting))
     with ClipReader(clip) as reader:
         for index, cost in ((41, 2), (42, 1), (42, 0), (46, 4), (12, 3), (19, 5), (20, 1), (35, 6), (0, 1)):

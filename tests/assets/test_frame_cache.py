@@ -4,14 +4,14 @@ from assets.making import fitted
 
 from codescan_render.assets.clips import ClipReader
 from codescan_render.assets.frame_cache import FrameCache
-from codescan_render.assets.video import Decoder
+from codescan_render.assets.video import VideoDecoder
 from codescan_render.render.cache.store import SegmentCache
 
 
 @pytest.fixture
 def decoded(monkeypatch):
-    indices, frame = [], Decoder.frame
-    monkeypatch.setattr(Decoder, "frame", lambda self, index: indices.append(index) or frame(self, index))
+    indices, frame = [], VideoDecoder.frame
+    monkeypatch.setattr(VideoDecoder, "frame", lambda self, index: indices.append(index) or frame(self, index))
     return indices
 
 
@@ -58,7 +58,7 @@ def test_a_cache_that_cannot_be_written_does_no_harm(counting, tmp_path):
 def test_fitted_frames_count_towards_the_caches_limit(counting):
     store = SegmentCache.of_user()
     for index in range(3):
-        read(fitted(counting, height=16), index, store.shelf("a"))
+        read(fitted(counting, height=16), index, store.frame_cache("a"))
     each = 24 * 16 * 4 + 4
     assert store.usage() == (0, 3 * each) and store.trim(each) == (0, 2 * each) and store.usage() == (0, each)
-    assert SegmentCache(store.folder, 0).shelf("a") is None
+    assert SegmentCache(store.folder, 0).frame_cache("a") is None

@@ -19,7 +19,7 @@ def report(capsys, options=""):
 def test_the_showreel_is_all_stock(capsys):
     found = report(capsys)
     words = {key.split(".")[1] for key in found if key.startswith("words.")}
-    assert words == Words.spelled().keys() - {"tag_brackets", "readout_brackets"}
+    assert words == Words.field_names().keys() - {"tag_brackets", "readout_brackets"}
     assert (found["words.fps"], found["words.closing_line"]) == ("60 fps", "Let's collaborate!")
     assert (found["team.8.portrait"], found["works.2.tags.1"]) == ("team/8.png", "Art direction")
 

@@ -4,13 +4,13 @@ from contextlib import contextmanager
 from types import SimpleNamespace
 
 import numpy as np
+from codescan_render.gl.post.blocks import CHANNELS
 
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.geometry.look import flatten
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.platform.context import Context
-from codescan_render.gl.post.blocks import CHANNELS
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.textures import Texture
 from codescan_render.render.devices import find_driver

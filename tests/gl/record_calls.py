@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 
 import numpy as np
+from codescan_render.gl.light.light import Cast
 from gl.drawing import open_device, sample_of, setup_for
 from gl.films import FILMS, SIZE, drawing, other_exposures, scenes_of, with_look
 from gl.strict import GL, MINIMUMS, install
@@ -16,7 +17,6 @@ from gl.test_cast import CAMERA, QUAD
 from codescan_render.geometry.placement import Ground, Placement, Sky
 from codescan_render.geometry.surfaces import Map, Material, Surface, TextureSource
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.light.light import Cast
 from codescan_render.gl.probes import failed_probe
 
 MAC = {GL.GL_MAX_COLOR_TEXTURE_SAMPLES: 4, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES: 4, GL.GL_POINT_SIZE_RANGE: 64}

@@ -6,6 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from codescan_render.films.codescan.passes.bloom import Bloom
+from codescan_render.films.codescan.passes.defocus import Defocus, focus_of
+from codescan_render.films.codescan.passes.tone_map import ToneMap
+from codescan_render.gl.forward.resolve import Resolve
 from gl.drawing import from_blocks, open_device, sample_of, setup_for
 from gl.films import drawing, scenes_of, with_look
 from gl.test_cast import CAMERA, quad
@@ -13,10 +17,7 @@ from paths import DATA
 
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.look import Look, LookSettings
-from codescan_render.films.codescan.passes.bloom import Bloom
-from codescan_render.films.codescan.passes.defocus import Defocus, focus_of
 from codescan_render.films.codescan.passes.room import DrawRoom
-from codescan_render.films.codescan.passes.tone_map import ToneMap
 from codescan_render.geometry import shading_rate
 from codescan_render.geometry.placement import Sky
 from codescan_render.geometry.surfaces import Material
@@ -24,7 +25,6 @@ from codescan_render.geometry.transforms import euler
 from codescan_render.gl import pipeline
 from codescan_render.gl.forward import focus, layers, renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.forward.resolve import Resolve
 from codescan_render.project.project import Project, Request
 
 

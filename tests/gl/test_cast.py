@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.gl.light.light import SCREEN_GAIN, Cast
+from codescan_render.gl.post.blocks import halved
 from gl.drawing import read, sample_of, setup_for
 
 from codescan_render.core.units import Size
@@ -17,9 +20,6 @@ from codescan_render.geometry.placement import Ground, Placement, Sky
 from codescan_render.geometry.surfaces import LINEAR, Geometry, Map, Material, Surface, TextureSource
 from codescan_render.geometry.transforms import box_around, compose, euler
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.light.light import SCREEN_GAIN, Cast
-from codescan_render.gl.post.blocks import halved
 
 SIZE = Size(480, 360)
 CAMERA = Camera((0, 0, 0), 0, 0, 0, 50, SIZE.aspect, 0.1, 60).moved((0, 1.5, 4), (0, 0, 0), 50, 0)

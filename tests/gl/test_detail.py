@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 import trimesh
+from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.gl.post.blocks import halved
 from gl.drawing import open_device, read, sample_of, setup_for
 from gl.test_surfaces import BLACK_SKY, CAMERA, Look
 
@@ -13,8 +15,6 @@ from codescan_render.geometry.surfaces import Geometry, Material, Surface
 from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.forward import detail
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.pyrender_adapter import VertexArray
 
 SIZE = Size(128, 128)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from assets.glbs import Builder
+from codescan_render.gl.forward.resolve import Resolve
+from codescan_render.gl.post.blocks import halved
 from gl.drawing import read, sample_of, setup_for
 from PIL import ExifTags, Image, ImageCms
 
@@ -18,8 +20,6 @@ from codescan_render.geometry.look import Fog, KeyLight, Lamp, Lights
 from codescan_render.geometry.placement import Placement, Sky
 from codescan_render.geometry.transforms import compose, euler
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.post.blocks import halved
 
 SIZE = Size(64, 64)
 CAMERA = Camera((0, 0, 2), 0, 0, 0, 90, 1, 0.1, 60)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from codescan_render.gl.tiles import TILE, Tiles
 
 from codescan_render.core.units import Size
-from codescan_render.gl.tiles import TILE, Tiles
 
 
 def covered(regions, size):

@@ -13,7 +13,7 @@ from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.titles import SOLID_DISPLAY, titles
 from codescan_render.overlay.fonts import SANS
 from codescan_render.overlay.items import Text
-from codescan_render.protocol.editing import Copy
+from codescan_render.protocol.editing import TitleContent
 
 WIDE, TALL = Size(1920, 1080), Size(1080, 1920)
 
@@ -21,7 +21,7 @@ WIDE, TALL = Size(1920, 1080), Size(1080, 1920)
 def texts(*lines, viewport=WIDE, **settings):
     """Returns the type of a card that has arrived."""
     titler = titles(Settings.read(settings, "test"), viewport, Inputs())
-    return [item for item in titler.card(Copy(lines, None, 1, "test"), None, 3)(3) if isinstance(item, Text)]
+    return [item for item in titler.card(TitleContent(lines, None, 1, "test"), None, 3)(3) if isinstance(item, Text)]
 
 
 def rows(texts):
@@ -67,6 +67,8 @@ def test_a_brands_own_mark_heads_a_card_unless_it_has_a_logo():
 
 @pytest.mark.parametrize("background", ["#ffffff", "#f4ecd8", "#808080", "#000000"])
 def test_a_cards_type_can_be_read_on_its_own_background(background):
-    card = titles(Settings(), WIDE, Inputs()).card(Copy(["Your Studio", "example.com"], None, 1, "test"), background, 3)
+    card = titles(Settings(), WIDE, Inputs()).card(
+        TitleContent(["Your Studio", "example.com"], None, 1, "test"), background, 3
+    )
     colours = {f"#{bytes(item.colour[:3]).hex()}" for item in card(3) if isinstance(item, Text)}
     assert min(contrast(colour, background) for colour in colours) >= 4.5

@@ -24,7 +24,7 @@ from codescan_render.render.cut import Cut
 from codescan_render.render.delivery import OutputFile, render_files
 from codescan_render.render.frame_renderer import FrameRenderer
 from codescan_render.render.options import Options, ending_of, output_spec
-from codescan_render.render.sources import Source
+from codescan_render.render.sources import CutSource
 from codescan_render.script.schedule import Shot
 from codescan_render.script.tables import Delivery
 from codescan_render.script.trimming import Trim
@@ -82,7 +82,7 @@ class CardProject(Composition):
 
     def __init__(self, fps=12, *, cut=None, delivery=None, plate=False, **cards):
         fps, length = parse_fps(fps, "fps"), Fraction(4)
-        source = Source(None, None, Cards(fps, **cards), Jumping(cut), Inputs())
+        source = CutSource(None, None, Cards(fps, **cards), Jumping(cut), Inputs())
         shots = {"one": Shot("one", Fraction(0), Fraction(1)), "twö": Shot("twö", Fraction(1), length)}
         edit, cuts = EditList([Fraction(0), length], [0], Fraction(0)), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(

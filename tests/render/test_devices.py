@@ -12,10 +12,10 @@ from gl.platform.commands import STILL, run
 from codescan_render.core.errors import RenderFailed
 from codescan_render.gl.platform import context
 from codescan_render.gl.platform.context import Driver
-from codescan_render.render import verdicts
+from codescan_render.render import trial_results
 from codescan_render.render.cache import keys
 from codescan_render.render.devices import find_driver, reference_driver
-from codescan_render.render.verdicts import Verdict, try_out
+from codescan_render.render.trial_results import TrialResult, try_device
 
 CPU, GPU = Driver(0, "llvmpipe (LLVM 15.0.6, 128 bits)", "4.5"), Driver(1, "Acme 9000", "4.6 Acme 1.0", 10**9)
 ZINK = {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}
@@ -35,7 +35,9 @@ def machine(monkeypatch, tmp_path):
     machine = SimpleNamespace(drivers=[CPU, GPU], faults={}, trials=[])
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setattr(context, "drivers", lambda: machine.drivers)
-    monkeypatch.setattr(verdicts, "_run_trial", lambda n: machine.trials.append(n) or Verdict(machine.faults.get(n)))
+    monkeypatch.setattr(
+        trial_results, "_run_trial", lambda n: machine.trials.append(n) or TrialResult(machine.faults.get(n))
+    )
     return machine
 
 
@@ -78,7 +80,7 @@ def test_auto_skips_a_gpu_that_fails_and_says_so_until_it_passes(machine, caplog
     warning = f"Device 1, Acme 9000 (GPU), failed its trial: it draws black. Using {CPU}. `doctor` tries it again."
     assert (machine.trials, caplog.messages) == ([1], [warning] * 2)
     machine.faults.clear()
-    try_out(GPU)
+    try_device(GPU)
     assert find_driver() == GPU
 
 
@@ -112,8 +114,8 @@ def test_a_cache_that_cannot_be_written_stops_nothing(machine, tmp_path):
 def test_a_driver_that_crashes_or_hangs_fails(monkeypatch, program, seconds, fault):
     start = subprocess.run
     monkeypatch.setattr(subprocess, "run", lambda _, **options: start([sys.executable, "-c", program], **options))
-    monkeypatch.setattr(verdicts, "TRIAL_SECONDS", seconds)
-    assert verdicts._run_trial(0).fault.startswith(fault)
+    monkeypatch.setattr(trial_results, "TRIAL_SECONDS", seconds)
+    assert trial_results._run_trial(0).fault.startswith(fault)
 
 
 def test_goldens_are_drawn_on_the_cpu_unless_there_is_only_a_gpu(machine):

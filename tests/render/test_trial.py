@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from codescan_render.films.codescan.passes.defocus import Defocus
+from codescan_render.gl.light.sources import Source
 from gl.films import FILMS
 from gl.glsl import preprocessed
 from paths import ROOT
@@ -15,12 +17,10 @@ from paths import ROOT
 from codescan_render.core.notation import QUALITIES
 from codescan_render.core.resources import SHADERS
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
-from codescan_render.films.codescan.passes.defocus import Defocus
 from codescan_render.geometry.lens import Lens
 from codescan_render.gl import pipeline, probes, program, shader
 from codescan_render.gl.forward import painter
 from codescan_render.gl.forward.material_textures import MapTexture
-from codescan_render.gl.light.sources import Source
 from codescan_render.gl.platform.context import Context
 from codescan_render.gl.post import accumulator
 from codescan_render.gl.program import GL, Program
@@ -28,7 +28,7 @@ from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.textures import Framebuffer, Texture
 from codescan_render.project.project import Project, Request
 from codescan_render.protocol.registry import film_named, film_names
-from codescan_render.render import trial, verdicts
+from codescan_render.render import trial, trial_results
 from codescan_render.render.devices import reference_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.render.known_frames import LIMIT, known_frames
@@ -234,14 +234,14 @@ def test_llvmpipe_fails_with_a_part_switched_off(monkeypatch, switch, fault):
     monkeypatch.setenv("LP_PERF", switch)
     # Mesa's cache does not tell these programs from sound ones.
     monkeypatch.setenv("MESA_SHADER_CACHE_DISABLE", "true")
-    assert verdicts._run_trial(device).fault == f"it does not {fault}"
+    assert trial_results._run_trial(device).fault == f"it does not {fault}"
 
 
 @mesa
 def test_llvmpipe_passes_with_the_coarse_filters_of_a_gpu(monkeypatch):
     device = reference_driver().device
     monkeypatch.setenv("GALLIVM_PERF", "brilinear,rho_approx")
-    assert verdicts._run_trial(device).fault is None
+    assert trial_results._run_trial(device).fault is None
 
 
 def test_a_device_passes_with_other_sample_positions_coarser_vertices_and_other_mipmaps(monkeypatch):

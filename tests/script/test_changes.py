@@ -9,7 +9,7 @@ from script.directing import project, script
 
 from codescan_render import BadInput, open_film
 from codescan_render.api import render_batch
-from codescan_render.project.project import Request, without_misses
+from codescan_render.project.project import Request, without_unused_changes
 from codescan_render.render.options import Options
 from codescan_render.script.overrides import Changes, parse_changes
 from codescan_render.script.reading import Script
@@ -168,4 +168,4 @@ def test_sound_for_a_file_that_has_none_is_refused():
 
 def test_a_studio_renders_an_output_without_the_changes_that_are_for_another():
     asked = Request(script("hold = 6", more=FILM), set=["output.own.fps=12", "bpm = 90", "upright.camera.fov=50"])
-    assert without_misses(asked).set == ("bpm = 90",)
+    assert without_unused_changes(asked).set == ("bpm = 90",)

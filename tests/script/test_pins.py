@@ -7,8 +7,8 @@ from script.directing import moments_at, project, script
 from script.test_beats import Table, timed
 
 from codescan_render.core.errors import BadInput
-from codescan_render.script.music import Tempo, parse_time
 from codescan_render.script.performance import Performance
+from codescan_render.script.tempo import Tempo, parse_time
 
 
 @pytest.mark.parametrize(

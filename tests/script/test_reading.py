@@ -193,11 +193,11 @@ def as_toml(value):
 
 
 PLACES = [
-    *Settings.spelled(),
-    *Direction.spelled(),
+    *Settings.field_names(),
+    *Direction.field_names(),
     *SHAPES,
-    *(f"output.a.{key}" for key in Output.spelled()),
-    *(f"shot.only.beats.1.{key}" for key in Beat.spelled()),
+    *(f"output.a.{key}" for key in Output.field_names()),
+    *(f"shot.only.beats.1.{key}" for key in Beat.field_names()),
     *("shot.only.beats", "works.1.clip", "closing.still", "signs.lines", "theme.logo", "words.lead"),
 ]
 
@@ -212,7 +212,7 @@ def test_any_value_anywhere_in_a_script_is_read_or_refused(place, value):
 
 
 @seeded
-@given(st.dictionaries(st.sampled_from(list(Event.spelled())), st.none() | anything(["up", "Escape", "t"])))
+@given(st.dictionaries(st.sampled_from(list(Event.field_names())), st.none() | anything(["up", "Escape", "t"])))
 def test_any_event_is_read_or_refused(event):
     Path("a.json").write_text(json.dumps({"version": 1, "duration": 1, "events": [{"t": 0} | event]}))
     with suppress(BadInput):

@@ -103,6 +103,7 @@ FILM = Film[Settings, Moment, Scene](
     pack=packs.BUILT_IN,
     files=packs.FILES,
     survey=packs.survey,
+    content=packs.content,
     look=tuple(LookSettings.model_fields),
     cosmetic=(*LookSettings.model_fields, "overlay"),
     progress_name="flight",

@@ -10,8 +10,8 @@ from codescan_render.core.errors import BadInput, BadSetting
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes.settings import Settings, built_in_notes
+from codescan_render.protocol.content import ContentItem
 from codescan_render.protocol.film import PackReport
-from codescan_render.protocol.stock import Content
 
 BUILT_IN = Path(__file__).parent / "pack"
 TABLE = "table"
@@ -59,18 +59,18 @@ def pictures(settings: Settings, folder: Path, inputs: Inputs) -> tuple[list[Art
     return notes, picture(settings.wood.picture, TABLE, "wood")
 
 
-def content(settings: Settings, folder: Path) -> Iterator[Content]:
+def content(settings: Settings, folder: Path) -> Iterator[ContentItem]:
     """Yields the film's words, and the pack's pictures that it shows."""
     unnamed: dict[str, str] = {}
     for place, note in enumerate(settings.notes, 1):
         if settings.overlay.headline:
-            yield Content(f"notes.{place}.name", "copy", note.name)
-            yield Content(f"notes.{place}.headline", "copy", note.headline)
+            yield ContentItem(f"notes.{place}.name", "copy", note.name)
+            yield ContentItem(f"notes.{place}.headline", "copy", note.headline)
         unnamed |= {} if note.picture else {f"notes.{place}.picture": f"notes/{place}"}
     unnamed |= {} if settings.wood.picture else {"wood.picture": TABLE}
     for key, stem in unnamed.items():
         if path := _found(folder, stem, Inputs()):
-            yield Content(key, "picture", path)
+            yield ContentItem(key, "picture", path)
 
 
 def survey(folder: Path) -> PackReport:

@@ -100,6 +100,3 @@ def bend(slope: Point, turn: float, half: Point, reach: float) -> Bend:
     tip = abs(x) * half[0] + abs(y) * half[1]
     risen = 2 * tip * reach
     return Bend(x, y, tip - risen, steepness / (2 * risen))
-
-
-Motion = NoteMotion

@@ -8,10 +8,10 @@ from codescan_render.core.maths import clamp, mix, phase, smooth
 from codescan_render.core.units import Point, Size
 from codescan_render.films.banknotes.grid import Cell, Tile
 from codescan_render.films.banknotes.look import Light, Look
-from codescan_render.films.banknotes.paper import Bend, Motion, bend
+from codescan_render.films.banknotes.paper import Bend, NoteMotion, bend
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.films.banknotes.stage import Stage
-from codescan_render.films.banknotes.view import View, base_zoom
+from codescan_render.films.banknotes.view import TableView, base_zoom
 from codescan_render.films.banknotes.visit import Moment
 
 
@@ -51,7 +51,7 @@ class SetDesign(NamedTuple):
 class Scene(NamedTuple):
     design: SetDesign
     look: Look
-    view: View
+    view: TableView
     wood_tone: float
     edge: float
     """Scales the distance from the centre, by which the blur and the vignette grow."""
@@ -60,9 +60,9 @@ class Scene(NamedTuple):
 
 
 def describe_scene(stage: Stage, design: SetDesign, look: Look, moment: Moment) -> Scene:
-    settings, view, stirred = stage.settings, moment.view, moment.stirred
+    settings, view, moving_notes = stage.settings, moment.view, moment.moving_notes
     reach = view.reach(stage.viewport)
-    motions = {tile: stirred.motion(tile.cell) for tile in stage.grid.around(view.centre, reach)}
+    motions = {tile: moving_notes.motion(tile.cell) for tile in stage.grid.around(view.centre, reach)}
     veil = leading_flight(moment)[1]
     hover, focus, pile, lifted = settings.hover, settings.focus, [], []
     for tile in sorted(motions, key=lambda tile: tile.order):
@@ -82,12 +82,14 @@ def describe_scene(stage: Stage, design: SetDesign, look: Look, moment: Moment) 
 
 def leading_flight(moment: Moment) -> tuple[Cell, float]:
     """The cell that the camera is furthest towards, and how far."""
-    stirred = moment.stirred
-    flights = ((cell, clamp(stirred.motion(cell).held)) for cell, motion in stirred.before.items() if motion.held)
+    moving_notes = moment.moving_notes
+    flights = (
+        (cell, clamp(moving_notes.motion(cell).held)) for cell, motion in moving_notes.before.items() if motion.held
+    )
     return max(flights, key=lambda flight: flight[1], default=((0, 0), 0.0))
 
 
-def posed(tile: Tile, motion: Motion, sway: Motion, veil: float, settings: Settings) -> Pose:
+def posed(tile: Tile, motion: NoteMotion, sway: NoteMotion, veil: float, settings: Settings) -> Pose:
     """`veil` is the progress of any flight, which dims and blurs every note but its own."""
     paper, hover, focus = settings.paper, settings.hover, settings.focus
     held = clamp(motion.held)

@@ -4,8 +4,6 @@ Lengths are table units unless they say otherwise, with y down. Angles are degre
 the paper's tip, and the vertex shader keeps the paper's length to within slope⁴/40, which is 2.5% at a slope of 1.
 """
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -15,7 +13,6 @@ from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Sh
 from codescan_render.films.banknotes.look import LookSettings
 from codescan_render.overlay.fonts import SERIF
 from codescan_render.overlay.settings import Branding, CursorSettings, FontFile, Fonts, SafeArea
-from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
 Side = Annotated[float, Field(ge=1, le=10)]
@@ -265,8 +262,3 @@ class Settings(LookSettings, Derived):
             from codescan_render.films.banknotes.palette import derive_from
 
             derive_from(self.palette, default)
-
-    def content(self, pack: Path) -> Iterator[Content]:
-        from codescan_render.films.banknotes.packs import content
-
-        return content(self, pack)

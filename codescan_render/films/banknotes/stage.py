@@ -8,7 +8,7 @@ from codescan_render.core.units import Point, Size
 from codescan_render.films.banknotes import packs
 from codescan_render.films.banknotes.grid import Grid, Tile
 from codescan_render.films.banknotes.settings import Settings
-from codescan_render.films.banknotes.view import View
+from codescan_render.films.banknotes.view import TableView
 from codescan_render.overlay.settings import face_for
 
 
@@ -37,9 +37,9 @@ class Stage:
         zoom = min(fill[0] * self.area.width / half[0], fill[1] * self.area.height / half[1]) / 2
         return zoom * half[0], zoom * half[1]
 
-    def focused_view(self, tile: Tile) -> View:
+    def focused_view(self, tile: Tile) -> TableView:
         settings = self.settings
         lifted_half = tile.half[0] * (1 + settings.paper.swell * settings.hover.height)
         zoom = self.focused_half(tile.design)[0] / lifted_half
         (x, y), (width, height) = self.focus_centre, self.viewport
-        return View.showing(tile.centre, (x - width / 2, y - height / 2), zoom)
+        return TableView.showing(tile.centre, (x - width / 2, y - height / 2), zoom)

@@ -85,6 +85,3 @@ class Pan:
         self._pulled = None
         centre = self.view.centre[0] - x - self._glide[0] / RATE, self.view.centre[1] - y - self._glide[1] / RATE
         self.view = self.view._replace(centre=centre)
-
-
-View = TableView

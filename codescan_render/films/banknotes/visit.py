@@ -42,7 +42,7 @@ class Moment(NamedTuple):
     cuts: int
     """The number of jump cuts so far. Moments are not interpolated across one."""
     view: TableView
-    stirred: MovingNotes
+    moving_notes: MovingNotes
     sway: NoteMotion
     """The flex and lean that a pan adds to every note."""
     cursor: CursorMoment

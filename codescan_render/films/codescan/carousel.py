@@ -7,8 +7,8 @@ import numpy as np
 
 from codescan_render.core.maths import clamp, mix, phase, smooth
 from codescan_render.films.codescan.acts import Acts
-from codescan_render.films.codescan.glass import outward
 from codescan_render.films.codescan.room import Room, Screen
+from codescan_render.films.codescan.screen_geometry import outward
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.geometry.camera import Ray
 from codescan_render.geometry.transforms import Array, Vector, compose, euler, turn

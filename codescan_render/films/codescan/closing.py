@@ -7,8 +7,8 @@ import numpy as np
 from codescan_render.core.maths import clamp
 from codescan_render.films.codescan.carousel import Member
 from codescan_render.films.codescan.figure import HEIGHT
-from codescan_render.films.codescan.glass import MirrorTest
 from codescan_render.films.codescan.room import Piece
+from codescan_render.films.codescan.screen_geometry import MirrorTest
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.geometry.camera import Camera, Ray
 from codescan_render.geometry.transforms import Array, compose, moved_box, turn
@@ -69,7 +69,7 @@ class Closing:
         spin = self._settings.set_turn * reveal + self._settings.hover_turn * hover
         return self.member.place(_along(self._track, reveal), _along(self._aims, reveal), turn(spin))
 
-    def glass_centre(self, pose: Array) -> Array:
+    def screen_centre(self, pose: Array) -> Array:
         return np.asarray(self._glass_box(pose).mean(axis=0))
 
     def mirrored(self, pose: Array, camera: Camera) -> bool:

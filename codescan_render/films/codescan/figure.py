@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from codescan_render.assets.clip_choice import compatible_clips, playing
-from codescan_render.assets.model import Model, load_with_sides
+from codescan_render.assets.animation_choice import compatible_animations, playing
+from codescan_render.assets.model import Model, load_with_side_files
 from codescan_render.assets.model_files import SideFile, side_files
 from codescan_render.assets.root_motion import in_place
 from codescan_render.assets.scene_graph import grafted, with_roots
@@ -46,12 +46,14 @@ class FigureDesign(NamedTuple):
                 raise BadSetting("figure.animation", "this chooses among the animations of figure.model. Set that too.")
             return cls(height=figure.height, turn=figure.turn)
         sides = side_files(inputs.asset(figure.model), inputs)
-        model = inputs.load(lambda asset: load_with_sides(asset, sides), figure.model)
-        names = model.clips
+        model = inputs.load(lambda asset: load_with_side_files(asset, sides), figure.model)
+        names = model.animation_names
         if figure.animation is not None and figure.animation not in names:
             advice = suggest(figure.animation, names) if names else "It has none."
             raise BadSetting("figure.animation", f'{figure.model.name} has no animation "{figure.animation}". {advice}')
-        clips = compatible_clips(model, (clip for clip, name in enumerate(names) if figure.animation in (None, name)))
+        clips = compatible_animations(
+            model, (clip for clip, name in enumerate(names) if figure.animation in (None, name))
+        )
         return cls(True, model.asset, figure.height, figure.turn, clips, sides)
 
 

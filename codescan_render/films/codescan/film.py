@@ -10,7 +10,7 @@ from codescan_render.core.errors import BadSetting
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
-from codescan_render.films.codescan import packs
+from codescan_render.films.codescan import packs, stock
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.look import Look, LookSettings
 from codescan_render.films.codescan.page.compose import compose, hides_scene
@@ -113,6 +113,7 @@ FILM = Film[Settings, Moment, Scene](
     pack=packs.BUILT_IN,
     files=packs.FILES,
     survey=survey,
+    content=stock.content,
     look=tuple(LookSettings.model_fields),
     cosmetic=(*LookSettings.model_fields, "overlay"),
     progress_name="scroll",

@@ -14,7 +14,7 @@ from codescan_render.films.codescan.figure import FigureDesign
 from codescan_render.films.codescan.look import Look
 from codescan_render.films.codescan.screens import Feed
 from codescan_render.films.codescan.settings import Floor
-from codescan_render.films.codescan.signs import Showing, SignDesign, showing
+from codescan_render.films.codescan.signs import SignDesign, VisibleSign, visible_signs
 from codescan_render.films.codescan.stage import FIGURE_DRAWN, Drivers, Stage
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.transforms import Array
@@ -105,7 +105,7 @@ class Scene(NamedTuple):
     members: tuple[Placed, ...]
     figure_clock: float
     figure_opacity: float
-    signs: tuple[Showing, ...]
+    signs: tuple[VisibleSign, ...]
     still: Still | None
     """The closing screen, while that shot is staged."""
     kept: tuple[int, ...] = ()
@@ -146,7 +146,7 @@ def describe_scene(
         members=_placed(members),
         figure_clock=drivers.figure_clock,
         figure_opacity=acts.figure_opacity if acts.figure_opacity > FIGURE_DRAWN else 0.0,
-        signs=showing(stage.settings.signs, camera.position[2]),
+        signs=visible_signs(stage.settings.signs, camera.position[2]),
         still=still,
     )
 

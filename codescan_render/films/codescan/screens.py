@@ -13,9 +13,9 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
-from codescan_render.films.codescan.glass import front_view
 from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.room import Room, Screen
+from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.settings import Settings
 
 CAROUSEL_GLASS = 0.6

@@ -1,7 +1,5 @@
 """Every number of the page's 3D scene. A script or `--set` can change each one; the docs list them."""
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -12,7 +10,6 @@ from codescan_render.core.schema import Amount, Colour, File, Positive, Share, S
 from codescan_render.films.codescan.acts import Scroll
 from codescan_render.films.codescan.look import LookSettings
 from codescan_render.films.codescan.page.settings import PageSettings
-from codescan_render.protocol.stock import Content
 from codescan_render.timeline.springs import Feel
 
 SCREEN_GLOW, CLOSING_GLOW = 1.44, 0.12
@@ -284,8 +281,3 @@ class Settings(LookSettings, PageSettings, Derived):
         elif self.closing.still or any(work.clip for work in self.works):
             # Bloom would spread a picture's light parts over its dark ones.
             default("bloom.threshold", FOOTAGE_WHITE)
-
-    def content(self, pack: Path) -> Iterator[Content]:
-        from codescan_render.films.codescan.stock import content
-
-        return content(self, pack)

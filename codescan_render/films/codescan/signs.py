@@ -35,7 +35,7 @@ OVERSAMPLE = 4
 _WHITE = Rgba(255, 255, 255)
 
 
-class Showing(NamedTuple):
+class VisibleSign(NamedTuple):
     """A sign that can be seen."""
 
     line: int
@@ -44,7 +44,7 @@ class Showing(NamedTuple):
     """The step of its reveal, from 0 to `REVEAL_STEPS`."""
 
 
-def showing(signs: Signs, camera_z: float) -> tuple[Showing, ...]:
+def visible_signs(signs: Signs, camera_z: float) -> tuple[VisibleSign, ...]:
     """Returns the signs that can be seen. That depends on the camera's z, in world units, and not on the scroll."""
     shown = []
     for index, line in enumerate(signs.lines):
@@ -52,7 +52,7 @@ def showing(signs: Signs, camera_z: float) -> tuple[Showing, ...]:
         arriving = smooth(phase(ahead, *line.fade_in))
         opacity = signs.opacity * smooth(phase(camera_z, *signs.clear_of)) * smooth(1 - phase(ahead, *signs.fade_out))
         if opacity > 0.002 and arriving > 0.001:
-            shown.append(Showing(index, opacity, half_up(REVEAL_STEPS * arriving)))
+            shown.append(VisibleSign(index, opacity, half_up(REVEAL_STEPS * arriving)))
     return tuple(shown)
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from codescan_render.assets.model import Part
 from codescan_render.core.caching import weak_cache
-from codescan_render.films.codescan.glass import front_view
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.scene import SetDesign
+from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.screens import Feed
 from codescan_render.films.codescan.settings import CLOSING_GLOW, SCREEN_GLOW
 from codescan_render.films.codescan.signs import Sign, SignDesign

@@ -164,7 +164,7 @@ class Visit:
     def _focus_goal(self, camera: Camera) -> float:
         stage, hovered = self.stage, self.hovered_set
         if self.acts.reveal > 0:
-            screen = stage.closing.glass_centre(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
+            screen = stage.closing.screen_centre(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
             return math.dist(screen, camera.position)
         if hovered is None:
             return stage.settings.camera.focus

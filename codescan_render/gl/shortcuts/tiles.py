@@ -34,8 +34,13 @@ class Tiles:
         for axis, side in enumerate(size[::-1]):
             # A texel is blended with the next, which may lie in another tile.
             count, edges = marked.shape[axis], np.arange(0, side + TILE, TILE) * marked.shape[axis] / side
-            first, last = (np.floor(edges[:-1] - 0.5).clip(0).astype(int), np.ceil(edges[1:] + 0.5).clip(0, count).astype(int))
-            marked = np.stack([marked.take(range(*span), axis).any(axis) for span in zip(first, last, strict=True)], axis)
+            first, last = (
+                np.floor(edges[:-1] - 0.5).clip(0).astype(int),
+                np.ceil(edges[1:] + 0.5).clip(0, count).astype(int),
+            )
+            marked = np.stack(
+                [marked.take(range(*span), axis).any(axis) for span in zip(first, last, strict=True)], axis
+            )
         return cls(size, marked)
 
     def grown(self, pixels: float) -> "Tiles":

@@ -1,7 +1,7 @@
 """The store of finished segments, which any number of renders may use at once.
 
     segments/KEY.CHECKSUM   a segment, renamed into place when whole
-    footage/KEY             a frame of large footage, fitted to a screen: see assets/fitted_frames.py
+    footage/KEY             a frame of large footage, fitted to a screen: see assets/frame_cache.py
     runs/NAME/lock          locked for as long as that render lives
     runs/NAME/KEY.held      a segment which that render needs
     runs/NAME/KEY.part      one that it is drawing
@@ -25,7 +25,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from codescan_render.assets.fitted_frames import Shelf
+    from codescan_render.assets.frame_cache import FrameCache
 
 LIMIT_VARIABLE = "CODESCAN_CACHE_GB"
 DEFAULT_LIMIT_GB = 10
@@ -58,11 +58,11 @@ class SegmentCache:
                 return cls(user_caches() / "codescan-render", round(min(float(given), LARGEST_LIMIT_GB) * 1e9))
         raise BadInput(f'{LIMIT_VARIABLE}="{given}": give the cache\'s size in gigabytes, such as 50.')
 
-    def shelf(self, code_digest: str) -> "Shelf | None":
+    def frame_cache(self, code_digest: str) -> "FrameCache | None":
         """Returns the place for fitted frames, if the store keeps anything."""
-        from codescan_render.assets.fitted_frames import Shelf
+        from codescan_render.assets.frame_cache import FrameCache
 
-        return Shelf(self.footage, code_digest) if self.limit else None
+        return FrameCache(self.footage, code_digest) if self.limit else None
 
     def usage(self) -> Usage:
         if not self.folder.is_dir():

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from codescan_render.assets.fitted_frames import Shelf
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.errors import RenderFailed
 from codescan_render.render.cache.store import user_caches
 from codescan_render.render.workers.child import start_child
@@ -98,11 +98,11 @@ class LocalPool:
     """A pool of up to `places` processes. Each is started only when a segment finds no other free."""
 
     def __init__(
-        self, driver: "Driver", code_digest: str, places: int, threads: int = 1, shelf: Shelf | None = None
+        self, driver: "Driver", code_digest: str, places: int, threads: int = 1, frame_cache: FrameCache | None = None
     ) -> None:
         """Each worker checks that its code has the digest `code_digest`, and lets llvmpipe use `threads` threads."""
         self.places, self._threads = places, threads
-        self._setup = driver, code_digest, shelf, threads > 1 or not driver.software
+        self._setup = driver, code_digest, frame_cache, threads > 1 or not driver.software
         self._all: list[_WorkerProcess] = []
         self._free: list[_WorkerProcess] = []
         self._lock, self._closed = threading.Lock(), False

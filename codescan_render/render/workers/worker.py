@@ -1,6 +1,6 @@
 """A worker process. It has its own GL context, and draws and encodes one segment at a time.
 
-On its standard input it is sent the driver to use, the digest of the code that it must be running, the shelf for fitted
+On its standard input it is sent the driver to use, the digest of the code that it must be running, the frame_cache for fitted
 frames, and whether to encode on a second thread. Then for each segment it is sent a file's name and a packed job. On
 its standard output it answers `DREW` after each frame, and then `DONE` or the error. At any time it may be sent `HOLD`,
 and then stands still until it is sent `GO`.
@@ -48,7 +48,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
 
-        driver, code_digest, shelf, overlap = pickle.loads(inbox.get())
+        driver, code_digest, frame_cache, overlap = pickle.loads(inbox.get())
         code = Code()
         if code.digest != code_digest:
             raise RenderFailed("The renderer's own code or shaders changed during the render. Run the command again.")
@@ -58,7 +58,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
             job = packed.unpacked()
             try:
                 renderer = renderer_for(job.make_scene_renderer)
-                with keeping_on(shelf):
+                with keeping_on(frame_cache):
                     job.run(renderer, path, lambda: send(answers, DREW), overlap=overlap)
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.

@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 
 from codescan_render.assets.clips import Clip, open_clip
-from codescan_render.assets.timing import Timing
+from codescan_render.assets.timing import FrameTimes
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.review.compare.media import (
@@ -187,7 +187,7 @@ def _in_order(side: Folder | Clip) -> AbstractContextManager[list[LazyFrame]]:
     return nullcontext([side.stills[name] for name in sorted(side.stills, key=_natural)])
 
 
-def _by_time(first: Timing, second: Timing) -> list[tuple[int | None, int | None]]:
+def _by_time(first: FrameTimes, second: FrameTimes) -> list[tuple[int | None, int | None]]:
     times = map(first.time_of, range(len(first)))
     shared = [(i, second.index_at(time) if time < second.length else None) for i, time in enumerate(times)]
     return [*shared, *((None, j) for j in range(len(second)) if second.time_of(j) >= first.length)]
@@ -209,5 +209,5 @@ def _unequal(kind: Literal["count", "rate"], before: object, after: object, labe
     return Difference(kind, f"The frame {kind} differs: {before} in {labels[0]}, {after} in {labels[1]}.")
 
 
-def _rate(timing: Timing) -> str:
+def _rate(timing: FrameTimes) -> str:
     return f"{float(1 / timing.period):g} fps" if timing.period else "variable"

@@ -20,7 +20,7 @@ from codescan_render.assets.clips import Clip, ClipReader, open_clip
 from codescan_render.assets.colour import over_black
 from codescan_render.assets.picture_decoders import read_with_ffmpeg
 from codescan_render.assets.pictures import load_picture, open_picture
-from codescan_render.assets.video import Decoder
+from codescan_render.assets.video import VideoDecoder
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.units import Pixels
@@ -101,7 +101,9 @@ def video_frames(clip: Clip, prefix: str = "") -> Iterator[list[LazyFrame]]:
     with ExitStack() as opened:
         reader = opened.enter_context(ClipReader(clip, alpha=True))
         # The reader gives 8 bits, so any further bits come from a second decoder.
-        decoder = None if clip.kind == "pictures" else opened.enter_context(closing(Decoder(clip.asset, clip.timing)))
+        decoder = (
+            None if clip.kind == "pictures" else opened.enter_context(closing(VideoDecoder(clip.asset, clip.timing)))
+        )
         deep = decoder if decoder and any(part.bits > 8 for part in decoder.frame(0).format.components) else None
 
         def read(index: int) -> DecodedFrame:
@@ -164,7 +166,7 @@ def _widened(values: NDArray[np.uint8]) -> Rgba16:
     return values * np.uint16(257)
 
 
-def _deep_frame(decoder: Decoder, index: int) -> Rgba16:
+def _deep_frame(decoder: VideoDecoder, index: int) -> Rgba16:
     return np.asarray(decoder.frame(index).to_ndarray(format="rgba64le"), np.uint16)
 
 

@@ -12,14 +12,14 @@ from codescan_render.assets.pictures import open_picture
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Size
-from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, Face
+from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, Typeface
 from codescan_render.overlay.items import Rgba, Text
 from codescan_render.overlay.painter import Painter
 from codescan_render.overlay.settings import label_face
 from codescan_render.overlay.shaping import font_for
 from codescan_render.review.compare.summary import printable
 from codescan_render.review.reports.overwriting import SIGNATURE
-from codescan_render.review.reports.shot_list import ShotList, Thumbnail
+from codescan_render.review.reports.shot_list import ShotList, FrameThumbnail
 
 MINT, DIM, HAIRLINE = "#dbfffe", "#8b9b9b", "#333b3b"
 MARGIN, GAP, HEAD, CAPTION = 72, 20, 196, 44
@@ -28,7 +28,7 @@ _LEAST_WIDTH = 960
 _TITLE_SIZE, _LABEL_SIZE = 96, 17
 
 
-def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[Thumbnail], settings: Table) -> None:
+def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[FrameThumbnail], settings: Table) -> None:
     """Writes the `thumbnails`, which are of one size, with their times, their frames and the names of their shots.
 
     The fonts of the film's `settings` supply the characters that the built-in ones lack.
@@ -93,7 +93,7 @@ def _draw_border(draw: ImageDraw.ImageDraw, size: tuple[int, int]) -> None:
         draw.line((x, top + _BRACKET, x, bottom - _BRACKET), HAIRLINE)
 
 
-def _fitted(text: str, face: Face, size: float, room: float) -> str:
+def _fitted(text: str, face: Typeface, size: float, room: float) -> str:
     """Returns `text`, cut short with three dots if it is wider than `room`. What no font has is given as an escape."""
     text = "".join(ascii(each)[1:-1] if font_for(each, face.fonts) is None else each for each in printable(text)[:200])
     choices = [text, *(f"{text[:length]}..." for length in range(len(text) - 1, 0, -1))]

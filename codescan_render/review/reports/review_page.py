@@ -12,7 +12,7 @@ from codescan_render.assets.clips import open_clip
 from codescan_render.core.inputs import Asset
 from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, tag
 from codescan_render.review.reports.overwriting import SIGNATURE
-from codescan_render.review.reports.shot_list import Marker, ShotList, Thumbnail
+from codescan_render.review.reports.shot_list import Marker, ShotList, FrameThumbnail
 
 _KEYS = {
     "Space": "play",
@@ -41,7 +41,7 @@ def is_video_of(page_file: Path, video: Path) -> bool:
     return clip.timing is not None and (clip.size, clip.timing.period, len(clip.timing)) == expected
 
 
-def review_page(video: str, digest: str, shot_list: ShotList, thumbnails: Sequence[Thumbnail]) -> bytes:
+def review_page(video: str, digest: str, shot_list: ShotList, thumbnails: Sequence[FrameThumbnail]) -> bytes:
     """Returns the page. It names the `video` beside it and records its `digest`, and holds everything else itself."""
     count = len(shot_list.frames)
     beats = sorted((beat for beat in shot_list.markers if beat.frame in shot_list.frames), key=lambda beat: beat.frame)
@@ -83,7 +83,7 @@ def _progress(shot_list: ShotList) -> Html:
     return tag("div.plot", *rules, curve(points), id="track", aria_label=shot_list.progress_name.capitalize())
 
 
-def _thumbnail(shot_list: ShotList, thumbnail: Thumbnail) -> Html:
+def _thumbnail(shot_list: ShotList, thumbnail: FrameThumbnail) -> Html:
     image = picture(thumbnail.picture, f"Frame {thumbnail.frame}", lossy=True)
     return tag(
         "button", image, tag("span", shot_list.seconds(thumbnail.frame)), data_index=shot_list.index_of(thumbnail.frame)

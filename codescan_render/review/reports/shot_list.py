@@ -36,7 +36,7 @@ class Marker(NamedTuple):
     """Whether this is a moment that the script names, and not the start of a beat."""
 
 
-class Thumbnail(NamedTuple):
+class FrameThumbnail(NamedTuple):
     frame: int
     picture: Image.Image
 
@@ -77,7 +77,7 @@ class ShotList:
         return f"{self.size.width}×{self.size.height}, {float(self.fps):.5g} fps"
 
 
-def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[Thumbnail]:
+def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[FrameThumbnail]:
     """Returns about `count` frames of the video, spread evenly within each shot, and at least one from each."""
     places: list[int] = []
     for _, start, end in shot_list.spans():
@@ -91,5 +91,5 @@ def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[T
     )
     with ClipReader(clip) as reader:
         return [
-            Thumbnail(shot_list.frames[i], Image.fromarray(reader.frame(i)).convert("RGB")) for i in sorted(set(places))
+            FrameThumbnail(shot_list.frames[i], Image.fromarray(reader.frame(i)).convert("RGB")) for i in sorted(set(places))
         ]

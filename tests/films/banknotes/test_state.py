@@ -111,9 +111,9 @@ def test_hover_and_focus_push_alike(pack):
     repel = {"repel": {"radius": 2.5, "strength": 0.4}}
     visitor = Visitor(pack, hover=repel, focus=repel)
     visitor.do(pointer=visitor.on((0, 0)))
-    hovered = visitor.wait(180)[-1].stirred.after
+    hovered = visitor.wait(180)[-1].moving_notes.after
     visitor.click(visitor.on((0, 0)))
-    focused = visitor.wait(180)[-1].stirred.after
+    focused = visitor.wait(180)[-1].moving_notes.after
     assert hovered[0, 0].lift == 1
     assert hovered[0, 1].push[1] > 0.2
     for cell, motion in hovered.items():
@@ -129,7 +129,7 @@ def test_motion_goes_on_out_of_view(pack):
         visitor.wait(30)
         visitor.do(button="down")
         visitor.do(pointer=away)
-        tracks.append([moment.stirred.after[0, 1] for moment in visitor.wait(20)])
+        tracks.append([moment.moving_notes.after[0, 1] for moment in visitor.wait(20)])
     assert tracks[0] == tracks[1]
     assert tracks[0][0] != tracks[0][-1] != NoteMotion()
 
@@ -137,11 +137,11 @@ def test_motion_goes_on_out_of_view(pack):
 def test_paper_moves_evenly_between_ticks_as_notes_come_and_go(pack):
     visitor = Visitor(pack)
     moments = [visitor.do(pointer=(0.1 + tick / 50, 0.5)) for tick in range(40)]
-    assert len({frozenset(moment.stirred.after) for moment in moments}) > 3
+    assert len({frozenset(moment.moving_notes.after) for moment in moments}) > 3
     for before, after in pairwise(moments):
-        for cell in before.stirred.after:
-            ends = before.stirred.motion(cell).push, after.stirred.motion(cell).push
-            assert between(before, after, 0.25).stirred.motion(cell).push == pytest.approx(between(*ends, 0.25))
+        for cell in before.moving_notes.after:
+            ends = before.moving_notes.motion(cell).push, after.moving_notes.motion(cell).push
+            assert between(before, after, 0.25).moving_notes.motion(cell).push == pytest.approx(between(*ends, 0.25))
 
 
 def test_a_lifted_note_dissolves_to_the_top(pack):

@@ -51,7 +51,7 @@ def test_a_rig_plays_one_of_its_animations_even_if_they_move_other_bones(tmp_pat
     for node in 2, 1, prop, prop:
         glb.animate("translation", [0, 1, 2], there_and_back, node=node)
     room, _ = opened(model=glb.save(tmp_path / "m.glb"))
-    assert {track.clip for track in room.model.tracks if track.nodes[0] >= room.figure.root} == {0, 2}
+    assert {track.animation for track in room.model.tracks if track.nodes[0] >= room.figure.root} == {0, 2}
 
 
 def test_a_sequence_stays_in_step_while_a_cycle_loops_on_its_own(tmp_path):

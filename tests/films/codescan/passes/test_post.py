@@ -5,20 +5,20 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from codescan_render.films.codescan.passes.bloom import Bloom
+from codescan_render.films.codescan.passes.defocus import Defocus
+from codescan_render.films.codescan.passes.tone_map import ToneMap
+from codescan_render.gl.post.blocks import halved
+from codescan_render.gl.tiles import Tiles
 from gl.drawing import from_blocks, open_device, read, sample_of, setup_for, to_blocks, unblock
 from scipy import ndimage
 
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.look import Look, LookSettings
-from codescan_render.films.codescan.passes.bloom import Bloom
 from codescan_render.films.codescan.passes.crt import Crt
-from codescan_render.films.codescan.passes.defocus import Defocus
 from codescan_render.films.codescan.passes.dust import Dust, seeds
-from codescan_render.films.codescan.passes.tone_map import ToneMap
 from codescan_render.geometry.camera import Camera
-from codescan_render.gl.post.blocks import halved
 from codescan_render.gl.textures import Texture
-from codescan_render.gl.tiles import Tiles
 
 
 def look_with(**changes):

@@ -29,30 +29,44 @@ def rigs(model: Model) -> NDArray[np.int64]:
     return labels
 
 
-def compatible_clips(model: Model, candidates: Iterable[int]) -> tuple[int, ...]:
+def compatible_animations(model: Model, candidates: Iterable[int]) -> tuple[int, ...]:
     """Returns the indices in `candidates`, less any that animates the same object, rig or morph as an earlier one."""
     labels, taken, chosen = rigs(model), set[tuple[str, int]](), []
-    for clip in candidates:
-        moved = {("node", int(labels[node])) for track in model.tracks if track.clip == clip for node in track.nodes}
-        morphing = (part for part in model.parts if part.morph and clip in {track.clip for track in part.morph.tracks})
+    for animation in candidates:
+        moved = {
+            ("node", int(labels[node]))
+            for track in model.tracks
+            if track.animation == animation
+            for node in track.nodes
+        }
+        morphing = (
+            part for part in model.parts if part.morph and animation in {track.animation for track in part.morph.tracks}
+        )
         moved |= {("weights", part.node) for part in morphing}
         if moved.isdisjoint(taken):
             taken |= moved
-            chosen.append(clip)
+            chosen.append(animation)
     return tuple(chosen)
 
 
-def playing(model: Model, clips: tuple[int, ...]) -> Model:
+def playing(model: Model, animations: tuple[int, ...]) -> Model:
     """Returns the model with only these animations.
 
     A cycle that starts with the first animation loops on its own length. Any other is a step in a sequence, so it
     holds its last pose until the longest has ended.
     """
-    model = with_tracks(model, lambda track: track if track.clip in clips else None)
+    model = with_tracks(model, lambda track: track if track.animation in animations else None)
     tracks, longest = model.all_tracks, model.loop
-    starts = {clip: min((track.times[0] for track in tracks if track.clip == clip), default=longest) for clip in clips}
-    steps = {track.clip for track in tracks if starts[track.clip] > min(starts.values()) + 0.05 or not _is_cycle(track)}
-    return with_tracks(model, lambda track: replace(track, loop=longest) if track.clip in steps else track)
+    starts = {
+        animation: min((track.times[0] for track in tracks if track.animation == animation), default=longest)
+        for animation in animations
+    }
+    steps = {
+        track.animation
+        for track in tracks
+        if starts[track.animation] > min(starts.values()) + 0.05 or not _is_cycle(track)
+    }
+    return with_tracks(model, lambda track: replace(track, loop=longest) if track.animation in steps else track)
 
 
 def _is_cycle(track: KeyframeTrack) -> bool:

@@ -7,11 +7,11 @@ from codescan_render.script.overrides import gives_whole
 from codescan_render.script.reading import LISTS, Script
 from codescan_render.script.tables import SHAPES
 
-Misses = Mapping[str, str | None]
+UnusedChanges = Mapping[str, str | None]
 """Each changed key, with a message that says why it has no effect on a film, or with None if it has one."""
 
 
-def misses(script: Script, aspect: float, output: str | None, options: Collection[str]) -> Misses:
+def unused_changes(script: Script, aspect: float, output: str | None, options: Collection[str]) -> UnusedChanges:
     """Checks each of a script's changes against one film. `options` names the command's options, such as "audio"."""
     cuts = script.output(output).cut
 
@@ -49,10 +49,10 @@ def label(source: str, keys: Sequence[str]) -> str:
     return ".".join([source, *keys] if keys[0] in LISTS else keys)
 
 
-def require_reached(films: Iterable[Misses]) -> None:
+def require_used(films: Iterable[UnusedChanges]) -> None:
     """Raises BadInput for a key that has no effect on any film for which it is given."""
-    missed: dict[str, str | None] = {}
+    unused: dict[str, str | None] = {}
     for film in films:
-        missed |= {key: why and missed.get(key, why) for key, why in film.items()}
-    if refusal := next(filter(None, missed.values()), None):
+        unused |= {key: why and unused.get(key, why) for key, why in film.items()}
+    if refusal := next(filter(None, unused.values()), None):
         raise BadInput(refusal)

@@ -23,32 +23,32 @@ TRIAL_SECONDS = 180
 """How long a trial may last before its driver is taken to have hung."""
 
 
-class Verdict(NamedTuple):
+class TrialResult(NamedTuple):
     fault: str | None
     """A clause that says how the device failed, or None if it passed."""
     fps: float | None = None
     """The speed of a device that passed, in frames a second, over the known frames that have no motion blur."""
 
 
-def verdict_on(driver: "Driver") -> Verdict:
+def trial_result(driver: "Driver") -> TrialResult:
     """Returns the cached result for a driver if it is still valid, and otherwise runs a trial."""
-    verdict, conditions = _cached(driver)
+    result, conditions = _cached(driver)
     # llvmpipe drew the known frames, so it is trusted until it has failed. A machine with no GPU thus starts no trial.
-    if driver.renderer.startswith("llvmpipe") and not verdict.fault:
-        return verdict
-    return verdict if conditions == _conditions(driver) else try_out(driver)
+    if driver.renderer.startswith("llvmpipe") and not result.fault:
+        return result
+    return result if conditions == _conditions(driver) else try_device(driver)
 
 
-def try_out(driver: "Driver") -> Verdict:
+def try_device(driver: "Driver") -> TrialResult:
     """Runs a trial, and caches its result."""
-    conditions, verdict = _conditions(driver), _run_trial(driver.device)
+    conditions, result = _conditions(driver), _run_trial(driver.device)
     # With a cache that is full or read-only, the next command runs the trial again.
     with suppress(BadInput, OSError), written_whole(_record_of(driver), Inputs()) as draft:
-        draft.write_text(json.dumps({"conditions": conditions, **verdict._asdict()}), encoding="utf-8")
-    return verdict
+        draft.write_text(json.dumps({"conditions": conditions, **result._asdict()}), encoding="utf-8")
+    return result
 
 
-def _run_trial(device: int) -> Verdict:
+def _run_trial(device: int) -> TrialResult:
     try:
         done = subprocess.run(
             [sys.executable, "-P", "-m", "codescan_render.render.trial", str(device)],
@@ -60,22 +60,22 @@ def _run_trial(device: int) -> Verdict:
             timeout=TRIAL_SECONDS,
         )
     except subprocess.TimeoutExpired:
-        return Verdict(f"it had not drawn the known frames after {TRIAL_SECONDS} s")
+        return TrialResult(f"it had not drawn the known frames after {TRIAL_SECONDS} s")
     if done.returncode < 0:
-        return Verdict(f"it crashed ({str(signal.strsignal(-done.returncode)).lower()})")
+        return TrialResult(f"it crashed ({str(signal.strsignal(-done.returncode)).lower()})")
     if done.returncode:
         last_line = done.stderr.strip().rpartition("\n")[2] or f"exit {done.returncode:#x}"
-        return Verdict(f"it crashed ({last_line:.200})")
-    return Verdict(*json.loads(done.stdout.splitlines()[-1]))
+        return TrialResult(f"it crashed ({last_line:.200})")
+    return TrialResult(*json.loads(done.stdout.splitlines()[-1]))
 
 
-def _cached(driver: "Driver") -> tuple[Verdict, str | None]:
+def _cached(driver: "Driver") -> tuple[TrialResult, str | None]:
     """Returns a driver's cached result and the `_conditions` of its trial, or a pass and None if it has had none."""
     try:
         record = json.loads(_record_of(driver).read_bytes())
-        return Verdict(record["fault"], record["fps"]), record["conditions"]
+        return TrialResult(record["fault"], record["fps"]), record["conditions"]
     except (OSError, ValueError, LookupError, TypeError):
-        return Verdict(None), None
+        return TrialResult(None), None
 
 
 def _conditions(driver: "Driver") -> str:
