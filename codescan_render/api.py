@@ -67,11 +67,12 @@ class Reel:
         shutter: str | float | None = None,
         samples: int | None = None,
         device: str = "auto",
+        shortcuts: bool = True,
     ) -> Iterator[Image.Image]:
         """Yields one RGB image at a time, which is far quicker than calling `frame` for each."""
         project = self.project
         blur = shutter_for(project, Options(shutter=shutter, samples=samples))
-        return stills(project, [project.time_of(at) for at in times], find_driver(device), blur)
+        return stills(project, [project.time_of(at) for at in times], find_driver(device, shortcuts=shortcuts), blur)
 
     def render(
         self,

@@ -71,7 +71,10 @@ class StudioClient:
 
     def __exit__(self, *_: object) -> None:
         with self.process:
-            self.stop()
+            try:
+                self.stop()
+            finally:
+                self.process.kill()
 
     def _listen(self) -> None:
         events = self.http.request("GET", f"{self.address}events", preload_content=False, timeout=None)

@@ -18,7 +18,6 @@ from PIL import Image
 from codescan_render.assets.chunks import RIFF, chunks
 from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
 from codescan_render.assets.containers import needs_dolby_vision, stated_margins
-from codescan_render.assets.fitted_frames import default_caches
 from codescan_render.assets.fitting import Box, Orientation, contain, cover, letterboxed, size_of
 from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.assets.frame_conversion import FrameConverter, orientation_of
@@ -159,7 +158,6 @@ class ClipReader:
 
     def __init__(self, clip: Clip, *, alpha: bool = False, cache: FrameCache | None = None) -> None:
         self._clip, self._opened = clip, ExitStack()
-        cache = cache or default_caches[-1]
         self._cache = cache if math.prod(clip.stored) >= _WORTH_CACHING * math.prod(clip.size) else None
         self._alpha = alpha or (clip.still and clip.crop is None)
         self._converter = lru_cache(maxsize=1)(partial(FrameConverter, alpha=alpha, space=clip.space))

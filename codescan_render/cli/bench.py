@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from codescan_render.cli.options import Device, Json, Quiet, takes_request
+from codescan_render.cli.options import Device, Json, NoShortcuts, Quiet, takes_request
 from codescan_render.cli.progress import say
 
 if TYPE_CHECKING:
@@ -36,6 +36,7 @@ def bench(
     frames: Annotated[int, typer.Option(min=1, metavar="N", help="How many frames of each shot to time.")] = 40,
     master: Annotated[bool, typer.Option(help="Time the film as a master too, in ProRes, with fewer frames.")] = True,
     device: Device = "auto",
+    no_shortcuts: NoShortcuts = False,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:
@@ -46,7 +47,7 @@ def bench(
     from codescan_render.render.workers.machine import usable_cores
     from codescan_render.review.bench import processor, time_shots
 
-    project, driver = Project(request), find_driver(device)
+    project, driver = Project(request), find_driver(device, shortcuts=not no_shortcuts)
 
     def report(film: Project, ending: str, most: int) -> _Report:
         spec, timings = output_spec(film, ending, Options()), []

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from codescan_render.cli.diff import REPORT, Report, ToleranceName, print_verdict
-from codescan_render.cli.options import Json, Quiet, takes_request, text
+from codescan_render.cli.options import Json, NoShortcuts, Quiet, takes_request, text
 from codescan_render.cli.progress import say
 from codescan_render.core.errors import BadInput
 
@@ -36,6 +36,7 @@ def check(
     out: Report = REPORT,
     tolerance: ToleranceName = "default",
     device: Annotated[str | None, text("--device", "auto|gpu|cpu|N", "By default the CPU, if it can draw.")] = None,
+    no_shortcuts: NoShortcuts = False,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:
@@ -59,6 +60,7 @@ def check(
     if against and not (against / RECORD).is_file():
         raise BadInput(f"--against {against}: there is no {RECORD} in it. Name the other branch's goldens/{own.name}.")
     folder, driver = against or goldens or own, find_driver(device) if device else reference_driver()
+    driver = driver._replace(plain=no_shortcuts)
     if not request.size:
         project = Project(replace(request, size=golden_size(project.size, folder), viewport=project.viewport))
     checking = Check(project, project.pack, folder, tolerance_named(tolerance), driver)

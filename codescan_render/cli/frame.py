@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from codescan_render.cli.options import Device, Json, Quiet, Samples, Shutter, takes_request, text
+from codescan_render.cli.options import Device, Json, NoShortcuts, Quiet, Samples, Shutter, takes_request, text
 from codescan_render.cli.progress import say
 from codescan_render.core.errors import BadInput
 
@@ -37,6 +37,7 @@ def frame(
     shutter: Shutter = None,
     samples: Samples = None,
     device: Device = "auto",
+    no_shortcuts: NoShortcuts = False,
     as_json: Json = False,
     quiet: Quiet = False,
 ) -> None:
@@ -55,7 +56,7 @@ def frame(
     single = _single_file(out, len(times))
     files = {time: single or Path(out, f"{float(time):.3f}.png") for time in sorted(times)}
     driver = find_driver(device)
-    images = reel.frames(files, shutter=shutter, samples=samples, device=str(driver.device))
+    images = reel.frames(files, shutter=shutter, samples=samples, device=str(driver.device), shortcuts=not no_shortcuts)
     for file in files.values():
         require_writable(file, project.inputs)
     say(f"{len(times)} of {project.size}, on {driver}", quiet)

@@ -14,6 +14,7 @@ def text(name: str, metavar: str, help: str) -> Any:
 
 
 Device = Annotated[str, text("--device", "auto|gpu|cpu|N", "What draws. By default a GPU, if there is one.")]
+NoShortcuts = Annotated[bool, typer.Option("--no-shortcuts", help="On a CPU, draw the plain way, as a GPU does.")]
 Shutter = Annotated[str | None, text("--shutter", "DEGREES", "Motion blur: 180 in a master, and otherwise none.")]
 Samples = Annotated[int | None, text("--samples", "N", "Instants in each frame's motion blur. By default 8.")]
 Start = Annotated[str, text("--from", "S", "Start here, in seconds.")]
@@ -55,11 +56,12 @@ def _rendering(
     burn_in: Annotated[bool, typer.Option("--burn-in", help="Stamp the shot, time code and frame number.")] = False,
     jobs: Annotated[int | None, text("--jobs", "N", "Workers. By default one to a core, memory allowing.")] = None,
     device: Device = "auto",
+    no_shortcuts: NoShortcuts = False,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Reuse no segment, and keep none.")] = False,
     scheduler: Annotated[str | None, text("--scheduler", "ADDRESS", "Draw on this Dask cluster.")] = None,
 ) -> dict[str, Any]:
     given = dict(locals())
-    return {"cache": not given.pop("no_cache"), **given}
+    return {"cache": not given.pop("no_cache"), "shortcuts": not given.pop("no_shortcuts"), **given}
 
 
 def gathering(gather: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:

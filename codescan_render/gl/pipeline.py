@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from codescan_render.core.units import Point
 from codescan_render.geometry.look import LookValues
-from codescan_render.gl.post.image import Output
+from codescan_render.gl.post.image import FinalImage
 
 SceneT_co = TypeVar("SceneT_co", covariant=True)
 SceneT_contra = TypeVar("SceneT_contra", contravariant=True)
@@ -35,5 +35,5 @@ class Sample(NamedTuple, Generic[SceneT_co]):
 class Pipeline(Protocol[SceneT_contra]):
     """A film's passes, built for one design, size and look."""
 
-    def draw(self, samples: Sequence[Sample[SceneT_contra]], output: Output) -> None:
+    def draw(self, samples: Sequence[Sample[SceneT_contra]], output: FinalImage) -> None:
         """Draws each sample of an exposure, averages them, and leaves the finished display values in `output`."""

@@ -18,12 +18,12 @@ from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import SAMPLES, Device
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Blend, ScreenShader, Shader, paint_in_order
+from codescan_render.gl.shader import ADD, MAXIMUM, REPLACE, Blend, ScreenShader, Shader, draw_in_order
 from codescan_render.gl.textures import DEPTH, R32F, RGBA8, RGBA32F, SRGB8, Format, Texture
 
 SIDE = 16
 """The side of the target, in pixels."""
-WHOLE = (0, 0, 1), (2, 0, 1), (0, 2, 1)
+WHOLE = (0, 0, 0), (2, 0, 0), (0, 2, 0)
 """The corners of a triangle that covers the target, as shaders/common/probe.vert takes them."""
 FILTER_ERROR = 0.04
 """The error that is allowed in a value from 0 to 1. A filter whose weights have only four bits keeps within it."""
@@ -38,11 +38,8 @@ class _Probes:
         self._device = device
         self._target = setup.framebuffer(setup.texture("probe", size), depth=setup.texture("probe", size, DEPTH))
         self._samples = setup.framebuffer(setup.texture("probe", size, samples=SAMPLES))
-        self._depth_only = setup.framebuffer(depth=self._target.depth)
-        self._shader, self._unshaded = (
-            Shader(setup, "common/probe.vert", f"common/{name}.frag") for name in ("probe", "depth")
-        )
-        self._screen, self._average = (ScreenShader(setup, f"common/{name}.frag") for name in ("probe", "average"))
+        self._shader = Shader(setup, "common/probe.vert", "common/probe.frag")
+        self._average = ScreenShader(setup, "common/average.frag", {"SAMPLES": self._samples.texture.samples})
 
     def filters(self) -> Iterator[tuple[str, bool]]:
         ramp = np.clip((np.arange(SIDE) + 0.5) * 2 / SIDE - 0.5, 0, 1)
@@ -65,13 +62,9 @@ class _Probes:
 
     def edges(self) -> Iterator[tuple[str, bool]]:
         white = self._texture(np.ones((1, 1)))
-        GL.glEnable(GL.GL_CLIP_DISTANCE0)
-        clipped = self._drawn(white, ((0, 0, 1), (2, 0, -3), (0, 2, 1)))
-        GL.glDisable(GL.GL_CLIP_DISTANCE0)
-        yield "clip to a plane", _near(clipped, np.arange(SIDE) < SIDE / 2)
         # This edge rises by one pixel from side to side, so it passes each sample of the top row, wherever they lie.
         self._samples.clear()
-        self._draw(white, ((0, 0, 1), (1, 0, 1), (1, 1 / SIDE, 1)))
+        self._draw(white, ((0, 0, 0), (1, 0, 0), (1, 1 / SIDE, 0)))
         self._samples.resolve()
         self._average.run(self._target, {}, {"uSamples": self._samples.texture})
         covered = self._read()[0]
@@ -80,30 +73,26 @@ class _Probes:
     def blends(self) -> Iterator[tuple[str, bool]]:
         bright, brighter = (self._texture(np.full((1, 1), light)) for light in (2.0, 3.0))
         self._drawn(brighter)
-        self._draw(bright, blend=Blend.ADD)
+        self._draw(bright, blend=ADD)
         yield "add light beyond white", _near(self._read(), 5)
-        GL.glBlendEquation(GL.GL_MAX)
-        self._draw(bright, blend=Blend.ADD)
-        GL.glBlendEquation(GL.GL_FUNC_ADD)
+        self._draw(bright, blend=MAXIMUM)
         yield "blend by the maximum", _near(self._read(), 5)
 
     def depths(self) -> Iterator[tuple[str, bool]]:
-        self._target.clear()
-        self._depth_only.clear_depth()
+        self._target.clear_depth()
+        draw_in_order(REPLACE)
         GL.glEnable(GL.GL_DEPTH_TEST)
-        self._unshaded.use({}, {})
-        self._triangle(WHOLE)
-        # That triangle lies at a depth of a half.
-        for depth in 0.25, 0.75:
-            self._screen.run(self._target, {}, {"uSource": self._texture(np.full((1, 1), depth))}, depth=depth)
+        for depth in 0.5, 0.25, 0.75:
+            self._shader.use({}, {"uSource": self._texture(np.full((1, 1), depth))})
+            self._triangle(np.add(WHOLE, (0, 0, depth)))
         yield "hide what is further away", _near(self._read(), 0.25)
 
     def _texture(self, values: Array, format: Format = RGBA32F, **sampling: int) -> Texture:
         texels = values if format.type == GL.GL_FLOAT else 255 * values
         return Texture.of(self._device, np.dstack([texels] * (1 if format == R32F else 4)), format, **sampling)
 
-    def _draw(self, source: Texture, corners: Any = WHOLE, blend: Blend = Blend.REPLACE) -> None:
-        paint_in_order(blend)
+    def _draw(self, source: Texture, corners: Any = WHOLE, blend: Blend = REPLACE) -> None:
+        draw_in_order(blend)
         self._shader.use({}, {"uSource": source})
         self._triangle(corners)
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, Protocol, TypeVar
 
-from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import AnyPixels, Size
 from codescan_render.geometry.look import Look, flatten
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Pipeline, Sample
-from codescan_render.gl.post.image import Output
+from codescan_render.gl.post.image import FinalImage
 from codescan_render.gl.setup import Setup
+from codescan_render.protocol.film import RendererOptions
 
 KEPT_PIPELINES = 3
 """This many of the latest combinations of design, look and size stay ready to draw."""
@@ -43,14 +43,14 @@ class PipelineRenderer(Generic[SceneT]):
     has in common with those that are kept, and what only a dropped one used is freed.
     """
 
-    def __init__(self, build: Callable[[Setup, Any], Pipeline[SceneT]], stopwatch: Stopwatch, shortcuts: bool) -> None:
+    def __init__(self, build: Callable[[Setup, Any], Pipeline[SceneT]], options: RendererOptions) -> None:
         """`build` makes the film's pipeline for a design."""
-        self._build, self._stopwatch, self._device, self._frames = build, stopwatch, Device(), 0
-        if shortcuts:
+        self._build, self._options, self._device, self._frames = build, options, Device(), 0
+        if options.shortcuts:
             from codescan_render.gl.shortcuts import take_shortcuts
 
             take_shortcuts(self._device)
-        self._pipelines: dict[object, tuple[Pipeline[SceneT], Output, int]] = {}
+        self._pipelines: dict[object, tuple[Pipeline[SceneT], FinalImage, int]] = {}
         """Each pipeline with its output, and the count of frames at its last use. The longest unused comes first."""
 
     def draw(self, samples: Sequence[SceneT], into: AnyPixels) -> None:
@@ -59,17 +59,18 @@ class PipelineRenderer(Generic[SceneT]):
         pipeline.draw([Sample(scene, flatten(scene.look)[0], n, total) for n, scene in enumerate(samples)], output)
         output.read(into)
         self._device.collect()
-        self._stopwatch.lap("read back")
+        self._options.stopwatch.lap("read back")
 
     def close(self) -> None:
         self._pipelines.clear()
         self._device.close()
 
-    def _pipeline(self, scene: SceneT, size: Size, jittered: bool, deep: bool) -> tuple[Pipeline[SceneT], Output]:
+    def _pipeline(self, scene: SceneT, size: Size, jittered: bool, deep: bool) -> tuple[Pipeline[SceneT], FinalImage]:
         design, constants = scene.design, flatten(scene.look)[1]
         kept = self._pipelines.pop(key := (design, constants, size, jittered, deep), None)
-        setup = Setup(self._device, size, design.viewport, dict(constants), self._stopwatch, jittered)
-        pipeline, output = kept[:2] if kept else (self._build(setup, design), setup.choose(Output)(setup, deep))
+        stopwatch, _, frame_cache = self._options
+        setup = Setup(self._device, size, design.viewport, dict(constants), stopwatch, jittered, frame_cache)
+        pipeline, output = kept[:2] if kept else (self._build(setup, design), setup.choose(FinalImage)(setup, deep))
         self._frames += 1
         self._pipelines[key] = pipeline, output, self._frames
         oldest, (*_, last_used) = next(iter(self._pipelines.items()))

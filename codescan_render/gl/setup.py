@@ -2,6 +2,7 @@
 
 from typing import NamedTuple, TypeVar, cast
 
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.geometry.look import LookValues
@@ -23,6 +24,7 @@ class Setup(NamedTuple):
     stopwatch: Stopwatch
     jittered: bool = False
     """Whether an exposure has so many samples that their jitter covers a pixel evenly."""
+    frame_cache: FrameCache | None = None
 
     def choose(self, plain: type[T]) -> type[T]:
         """Returns a class of the plain renderer, or the shortcut that stands in for it."""

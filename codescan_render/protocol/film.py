@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
@@ -83,6 +83,16 @@ class Locator(Protocol):
         """Why "drag", "zoom" or the key of this name would do nothing now, if that is a mistake."""
 
 
+class RendererOptions(NamedTuple):
+    """What a process gives a film's renderer."""
+
+    stopwatch: Stopwatch
+    shortcuts: bool = False
+    """Whether it takes the shortcuts for a CPU."""
+    frame_cache: Any = None
+    """The `FrameCache` for large footage, if there is one."""
+
+
 class SceneRenderer(Protocol[SceneT_contra]):
     """Draws any of a film's scenes, at any size. It belongs to the GL context that was current when it was made."""
 
@@ -150,8 +160,7 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     settings: type[SettingsT]
     open: Callable[[SettingsT, Path, Size, Size, Inputs, Mapping[str, Fraction]], Production[MomentT, SceneT]]
     """Takes the settings, a pack's folder, the size, the viewport, the record of inputs, and the script's marks."""
-    renderer: Callable[[Stopwatch, bool], SceneRenderer[SceneT]]
-    """Makes a renderer in the current GL context. The flag says whether it takes the shortcuts for a CPU."""
+    renderer: Callable[[RendererOptions], SceneRenderer[SceneT]]
     pack: Path
     """The folder of the built-in assets."""
     files: Mapping[str, Callable[[Asset], object]]

@@ -86,7 +86,7 @@ def render_files(
     options = files[0].spec.options
     require_distinct(file.path for file in files)
     folders = [_require_writable(file, inputs) for file in files]
-    driver = find_driver(options.device)
+    driver = find_driver(options.device, shortcuts=options.shortcuts)
     identity, total = renderer_identity(driver), sum(len(file.numbers) for file in files)
 
     def segments() -> Iterator[Segment]:

@@ -11,19 +11,19 @@ if TYPE_CHECKING:
     from codescan_render.gl.platform.context import Driver
 
 
-def find_driver(device: str = "auto") -> "Driver":
+def find_driver(device: str = "auto", *, shortcuts: bool = True) -> "Driver":
     """Returns the driver that `--device` names. Only "auto" heeds the trials, and warns of each device it skips."""
     from codescan_render.gl.platform.context import choose, drivers
 
     available = drivers()
     if device != "auto" or not available:
-        return choose(available, device)
+        return choose(available, device)._replace(plain=not shortcuts)
     chosen, failures = first_sound(available, trial_result)
     if chosen is None:
         raise RenderFailed(f"{' '.join(failures)} Update the driver and run `doctor`, or name a --device all the same.")
     for failure in failures:
         logging.getLogger("codescan_render").warning("%s Using %s. `doctor` tries it again.", failure, chosen)
-    return chosen
+    return chosen._replace(plain=not shortcuts)
 
 
 def reference_driver() -> "Driver":

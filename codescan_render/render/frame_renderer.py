@@ -8,17 +8,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.stopwatch import RunningStopwatch, Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.overlay.painter import Painter
-from codescan_render.protocol.film import AnyFrame, Scene, SceneRenderer
+from codescan_render.protocol.film import AnyFrame, RendererOptions, Scene, SceneRenderer
 from codescan_render.render.compositor import composite, dissolve
 from codescan_render.render.exposure import Dissolve, Exposure
 
 if TYPE_CHECKING:
     from codescan_render.gl.platform.context import Driver
 
-MakeSceneRenderer = Callable[[Stopwatch, bool], SceneRenderer[Scene]]
+MakeSceneRenderer = Callable[[RendererOptions], SceneRenderer[Scene]]
 """A film's `renderer`."""
 
 
@@ -42,12 +43,19 @@ class _Buffers:
 class FrameRenderer:
     """Owns one GL context, and draws any frames of one film in it. A frame is the same whatever was drawn before."""
 
-    def __init__(self, make_scene_renderer: MakeSceneRenderer, driver: "Driver", *, timed: bool = False) -> None:
+    def __init__(
+        self,
+        make_scene_renderer: MakeSceneRenderer,
+        driver: "Driver",
+        frame_cache: FrameCache | None = None,
+        *,
+        timed: bool = False,
+    ) -> None:
         from codescan_render.gl.platform.context import Context
 
         self._context = Context(driver.device)
         self.stopwatch = RunningStopwatch(self._context.finish) if timed else Stopwatch()
-        self._scenes = make_scene_renderer(self.stopwatch, driver.takes_shortcuts)
+        self._scenes = make_scene_renderer(RendererOptions(self.stopwatch, driver.takes_shortcuts, frame_cache))
         self._buffers = lru_cache(maxsize=1)(_Buffers)
 
     def draw(self, exposure: Exposure, raster: Raster) -> NDArray[Any]:

@@ -39,6 +39,7 @@ class Options:
     burn_in: bool = False
     jobs: int | None = None
     device: str = "auto"
+    shortcuts: bool = True
     cache: bool = True
     scheduler: str | None = None
 

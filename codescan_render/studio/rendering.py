@@ -24,7 +24,7 @@ from codescan_render.studio.project_folder import numbered, require_inside
 
 IN_NAME = {"script", "output", "overlay_only", "take", "quality"}
 """The options that a render's name shows in words."""
-NOT_IN_PICTURE = {"jobs", "device", "cache", "scheduler"}
+NOT_IN_PICTURE = {"jobs", "device", "shortcuts", "cache", "scheduler"}
 """The options that say only how the work is done."""
 
 

@@ -13,7 +13,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, Self, TypeVar
 
-from codescan_render.assets.fitted_frames import keeping_on
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.inputs import FileChanged
 from codescan_render.core.scratch import scratch_folder
@@ -61,10 +60,10 @@ class Studio:
         self._shown: Version | None = None
         self._busy_until, self._has_garbage = 0.0, False
         with ExitStack() as stack:
-            driver = find_driver(command.options.device)
+            driver = find_driver(command.options.device, shortcuts=command.options.shortcuts)
             scratch = stack.enter_context(scratch_folder())
             store = SegmentCache.of_user()
-            stack.enter_context(keeping_on(frame_cache := store.frame_cache(Code().digest)))
+            frame_cache = store.frame_cache(Code().digest)
             stack.callback(_trim, store)
             self.sounds, self.segments = (
                 SoundCache(scratch),
@@ -72,7 +71,7 @@ class Studio:
             )
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)
-            self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver)))
+            self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver, frame_cache)))
             self.workspace.reload()
             # A mistake in the user's script can be fixed while the studio runs, but one on the command line cannot.
             file, problem = self.workspace.file, self.workspace.problem

@@ -12,7 +12,7 @@ from codescan_render.core.units import Size
 from codescan_render.project.project import Project, Request
 from codescan_render.render.burn_in import BurnIn
 from codescan_render.review.reports.contact_sheet import write_contact_sheet
-from codescan_render.review.reports.shot_list import ShotList, FrameThumbnail
+from codescan_render.review.reports.shot_list import FrameThumbnail, ShotList
 
 
 def project(folder, *settings):
@@ -33,6 +33,8 @@ def test_the_contact_sheet_tells_such_names_apart_with_the_films_fonts_or_withou
     for settings in project(tmp_path, f"fonts.fallback=['{HEBREW}']").settings, None:
         for title in "של", "לש":
             shot_list = ShotList(title, Size(96, 64), Fraction(30), [0], [0.0])
-            write_contact_sheet(tmp_path / "s.png", shot_list, [FrameThumbnail(0, Image.new("RGB", (96, 64)))], settings)
+            write_contact_sheet(
+                tmp_path / "s.png", shot_list, [FrameThumbnail(0, Image.new("RGB", (96, 64)))], settings
+            )
             sheets.add(np.asarray(Image.open(tmp_path / "s.png")).tobytes())
     assert len(sheets) == 4

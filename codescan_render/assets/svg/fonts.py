@@ -25,7 +25,7 @@ _STYLE_SUFFIX = "(?:ps)?(?:mt)?(?:regular|roman)?(?P<bold>bold)?(?P<italic>itali
 _WEIGHTS = {**NUMBER, "=normal": 400, "=bold": 700}
 
 
-class FontFile:
+class InstalledFont:
     """One font file, decompressed."""
 
     def __init__(self, data: bytes, name: str) -> None:
@@ -47,7 +47,7 @@ class FontFile:
 class FontMatch(NamedTuple):
     """The font that matches some text, and whether its bold or italic must be synthesised."""
 
-    face: FontFile
+    face: InstalledFont
     weight: float
     """The weight to set on a variable font."""
     embolden: bool
@@ -76,13 +76,13 @@ class FontFaceRule:
         return self.italic != italic, wrong_side, abs(nearest - weight)
 
     @cached_property
-    def face(self) -> FontFile | None:
+    def face(self) -> InstalledFont | None:
         """The first source that can be read. It is None if all are `local()` fonts that are not built in."""
         refusals = []
         for source, *_ in self._sources:
             try:
                 if function(source) != "local":
-                    return FontFile(data_uri_bytes(url(source) or "", "font"), self.family)
+                    return InstalledFont(data_uri_bytes(url(source) or "", "font"), self.family)
                 if face := _built_in(_name(split(source.arguments)[0]), 400, False):
                     return face
             except SvgError as refusal:
@@ -115,7 +115,7 @@ def _candidates(
 ) -> Iterator[FontMatch]:
     """Yields each font of those families in order, unless its `unicode-range` leaves out the character."""
 
-    def matched(face: FontFile, weights: tuple[float, float] | None = None, is_italic: bool = False) -> FontMatch:
+    def matched(face: InstalledFont, weights: tuple[float, float] | None = None, is_italic: bool = False) -> FontMatch:
         low, high = weights or (1, 1000)
         is_bold = face.is_bold or (high >= 600 if weights else "wght" in face.axes)
         slant = italic and not is_italic and not face.is_italic
@@ -131,7 +131,7 @@ def _candidates(
             yield matched(face)
 
 
-def _built_in(name: str, weight: float, italic: bool) -> FontFile | None:
+def _built_in(name: str, weight: float, italic: bool) -> InstalledFont | None:
     key = re.sub("[^a-z0-9]", "", name.lower())
     for family, names in _STAND_INS.items():
         if found := re.fullmatch(f"(?:{names}){_STYLE_SUFFIX}", key):
@@ -143,8 +143,8 @@ def _built_in(name: str, weight: float, italic: bool) -> FontFile | None:
 
 
 @cache
-def _file(name: str) -> FontFile:
-    return FontFile((_FONTS / f"{name}.ttf").read_bytes(), name)
+def _file(name: str) -> InstalledFont:
+    return InstalledFont((_FONTS / f"{name}.ttf").read_bytes(), name)
 
 
 def _name(tokens: Tokens) -> str:

@@ -7,7 +7,6 @@ from typing import cast
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import smooth
-from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes import packs
 from codescan_render.films.banknotes.headline import Headlines
@@ -20,7 +19,7 @@ from codescan_render.films.banknotes.visit import Moment, Visit
 from codescan_render.overlay.items import Drawing, Rgba, Text, grouped
 from codescan_render.overlay.titles import Titles
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
-from codescan_render.protocol.film import Film, Frame, SceneRenderer
+from codescan_render.protocol.film import Film, Frame, RendererOptions, SceneRenderer
 
 
 class Banknotes:
@@ -88,12 +87,12 @@ class Banknotes:
         )
 
 
-def _renderer(stopwatch: Stopwatch, shortcuts: bool) -> SceneRenderer[Scene]:
+def _renderer(options: RendererOptions) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
     from codescan_render.films.banknotes.renderer import BanknotesPipeline
     from codescan_render.gl.renderer import PipelineRenderer
 
-    return PipelineRenderer(BanknotesPipeline, stopwatch, shortcuts)
+    return PipelineRenderer(BanknotesPipeline, options)
 
 
 FILM = Film[Settings, Moment, Scene](

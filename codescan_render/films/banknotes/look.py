@@ -30,7 +30,7 @@ class Light(Table):
     """The gap under a flat note, in table units, which gives it a shadow too."""
 
 
-class Ring(Table):
+class Falloff(Table):
     """An effect that grows towards the frame's edge."""
 
     strength: Share
@@ -47,7 +47,7 @@ class Ring(Table):
         return self
 
 
-class Blur(Ring):
+class BlurSettings(Falloff):
     strength: Annotated[float, Field(ge=0, le=12)]
     """The radius of the blur, in thousandths of the side of a square as large as the frame."""
     stretch: Annotated[float, Field(ge=1, le=10)] = 1.6
@@ -55,9 +55,9 @@ class Blur(Ring):
 
 
 class Post(Table):
-    blur: Blur = table(Blur, strength=6.5, start=0.78, end=1.45)
-    vignette: Ring = table(Ring, strength=0.42, start=0.45, end=1.4)
-    corner: Ring = table(Ring, strength=0.5, start=0.95, end=1.5)
+    blur: BlurSettings = table(BlurSettings, strength=6.5, start=0.78, end=1.45)
+    vignette: Falloff = table(Falloff, strength=0.42, start=0.45, end=1.4)
+    corner: Falloff = table(Falloff, strength=0.5, start=0.95, end=1.5)
     """The falloff to navy in the corners."""
     navy: Colour = "#070d22"
     """The colour of the grade and of the corners."""

@@ -8,9 +8,9 @@ import numpy as np
 from codescan_render.core.maths import clamp, mix, phase, smooth
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.room import Room, Screen
-from codescan_render.films.codescan.screen_geometry import outward
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.geometry.camera import Ray
+from codescan_render.geometry.screens import outward
 from codescan_render.geometry.transforms import Array, Vector, compose, euler, turn
 
 OVERSHOOT = 0.12
@@ -27,7 +27,7 @@ class Member:
         self._base = self.piece.rotation * self.piece.scale * scale
 
     def place(self, position: Vector, aim_at: Vector, tilt: Array) -> Array:
-        """Returns the root matrix at `position`, with the glass turned towards `aim_at` and then rotated by `tilt`."""
+        """Returns the root matrix at `position`, with the screen turned towards `aim_at` and then rotated by `tilt`."""
         aim = math.atan2(aim_at[0] - position[0], aim_at[2] - position[2]) - self._facing
         return compose(position, tilt @ turn(aim) @ self._base)
 

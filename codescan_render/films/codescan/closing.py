@@ -8,13 +8,13 @@ from codescan_render.core.maths import clamp
 from codescan_render.films.codescan.carousel import Member
 from codescan_render.films.codescan.figure import HEIGHT
 from codescan_render.films.codescan.room import Piece
-from codescan_render.films.codescan.screen_geometry import MirrorTest
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.geometry.screens import MirrorTest
 from codescan_render.geometry.transforms import Array, compose, moved_box, turn
 
 AIMING_ROUNDS = 8
-"""The set is aimed at a camera that is placed by the set's glass, so each is found from the other in turn."""
+"""The set is aimed at a camera that is placed by the set's screen, so each is found from the other in turn."""
 OWN_FIGURE_DISTANCE = 3.0
 """The least distance from the camera to a user's figure, in world units."""
 OWN_FIGURE_LEFT, OWN_FIGURE_EDGE = 0.24, 0.85
@@ -29,7 +29,7 @@ class Closing:
     def __init__(self, member: Member, figure: Piece, settings: Settings, aspect: float) -> None:
         self.member, self._settings = member, settings.closing
         closing, part = settings.closing, member.screen.part
-        self._glass_within = member.piece.within[member.piece.parts.index(part)]
+        self._screen_within = member.piece.within[member.piece.parts.index(part)]
         self._mirror = MirrorTest(part.surface.geometry)
         self._track = np.array([closing.set_from, closing.set_to])
 
@@ -38,11 +38,11 @@ class Closing:
         for end, place in enumerate(self._track):
             aim = place + np.array([0, 0, 1])
             for _ in range(AIMING_ROUNDS):
-                glass = self._glass_box(member.place(place, aim, turn(closing.set_turn * end)))
-                x, height, z = glass[1] - glass[0]
-                # The nearer of the two fits, so that no room shows round the glass.
+                screen = self._screen_box(member.place(place, aim, turn(closing.set_turn * end)))
+                x, height, z = screen[1] - screen[0]
+                # The nearer of the two fits, so that no room shows round the screen.
                 distance = min(height, max(x, z) / aspect) / (2 * tangent * closing.fill)
-                anchor = glass.mean(axis=0) - place + self._track[0]
+                anchor = screen.mean(axis=0) - place + self._track[0]
                 aim = anchor + np.array([0, 0, distance])
             aims.append(aim)
         self._aims = np.array(aims)
@@ -58,8 +58,8 @@ class Closing:
         self.figure = compose(feet, turn(closing.figure_turn) @ figure.matrix[:3, :3])
         """The figure's root matrix while the shot is staged."""
 
-    def _glass_box(self, matrix: Array) -> Array:
-        return moved_box(matrix @ self._glass_within, self.member.screen.part.surface.geometry.box)
+    def _screen_box(self, matrix: Array) -> Array:
+        return moved_box(matrix @ self._screen_within, self.member.screen.part.surface.geometry.box)
 
     def camera_position(self, reveal: float) -> Array:
         return _along(self._path, reveal)
@@ -70,10 +70,10 @@ class Closing:
         return self.member.place(_along(self._track, reveal), _along(self._aims, reveal), turn(spin))
 
     def screen_centre(self, pose: Array) -> Array:
-        return np.asarray(self._glass_box(pose).mean(axis=0))
+        return np.asarray(self._screen_box(pose).mean(axis=0))
 
     def mirrored(self, pose: Array, camera: Camera) -> bool:
-        return self._mirror.mirrored(pose @ self._glass_within, camera)
+        return self._mirror.mirrored(pose @ self._screen_within, camera)
 
     def left_edge(self, pose: Array, camera: Camera, y: float) -> float:
         """Returns where the set begins at the height `y`, both as shares of the frame, or 1 if it is not there.

@@ -8,7 +8,6 @@ from typing import cast
 from codescan_render.assets.pictures import check_picture
 from codescan_render.core.errors import BadSetting
 from codescan_render.core.inputs import Asset, Inputs
-from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.films.codescan import packs, stock
 from codescan_render.films.codescan.acts import acts_at
@@ -25,7 +24,7 @@ from codescan_render.films.codescan.targets import Locator, situation
 from codescan_render.films.codescan.titles import titles
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
-from codescan_render.protocol.film import Film, Frame, SceneRenderer
+from codescan_render.protocol.film import Film, Frame, RendererOptions, SceneRenderer
 
 
 class Codescan:
@@ -88,12 +87,12 @@ class Codescan:
         return titles(self.stage.settings, self.viewport, self._inputs)
 
 
-def _renderer(stopwatch: Stopwatch, shortcuts: bool) -> SceneRenderer[Scene]:
+def _renderer(options: RendererOptions) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
     from codescan_render.films.codescan.renderer import CodescanPipeline
     from codescan_render.gl.renderer import PipelineRenderer
 
-    return PipelineRenderer(CodescanPipeline, stopwatch, shortcuts)
+    return PipelineRenderer(CodescanPipeline, options)
 
 
 def _portraits(settings: Settings, pack: Path, inputs: Inputs) -> list[Asset]:

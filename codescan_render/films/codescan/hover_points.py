@@ -9,9 +9,9 @@ import numpy as np
 from codescan_render.core.units import Point
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.room import Room, Screen
-from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.visit import Visit, parallax_goal
 from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.screens import front_view
 from codescan_render.geometry.transforms import Array, box_around, transform
 from codescan_render.overlay.items import Drawing, Text
 

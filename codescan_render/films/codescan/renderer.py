@@ -14,7 +14,7 @@ from codescan_render.gl.post.bloom import Bloom
 from codescan_render.gl.post.bokeh import Bokeh
 from codescan_render.gl.post.defocus import Defocus
 from codescan_render.gl.post.focus import Focus, page_focus, thin_lens
-from codescan_render.gl.post.image import Output
+from codescan_render.gl.post.image import FinalImage
 from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.setup import Setup
 
@@ -27,7 +27,7 @@ class CodescanPipeline:
         self._tone_map = setup.choose(ToneMap)(setup, from_look("grain.intensity", "crt.scanline", derive=mean_gain))
         self._dust, self._crt = Dust(setup), Crt(setup)
 
-    def draw(self, samples: Sequence[Sample[Scene]], output: Output) -> None:
+    def draw(self, samples: Sequence[Sample[Scene]], output: FinalImage) -> None:
         for sample in samples:
             light = self._room.draw(sample, self._lens(sample)[0])
         scene, look, *_ = samples[0]

@@ -15,11 +15,11 @@ from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.room import Room, Screen
-from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.geometry.screens import front_view
 
-CAROUSEL_GLASS = 0.6
-"""The most of the picture's height that a work's glass takes up, which is how large its footage is decoded."""
+CAROUSEL_SCREEN = 0.6
+"""The most of the picture's height that a work's screen takes up, which is how large its footage is decoded."""
 
 
 class TrueColour(NamedTuple):
@@ -65,14 +65,14 @@ class Playlist:
                 fix = suggest(footage.at, marks) if marks else "Give a time in seconds."
                 raise BadSetting(f"{key}.at", f'there is no mark "{footage.at}". {fix}')
             start = marks[footage.at] if isinstance(footage.at, str) else Fraction(str(footage.at))
-            glass = front_view(screen.part.surface.geometry, room.rest[screen.part.node])
-            return feed(open_footage(footage, glass.aspect, height, inputs), footage.glow, start, True)
+            front = front_view(screen.part.surface.geometry, room.rest[screen.part.node])
+            return feed(open_footage(footage, front.aspect, height, inputs), footage.glow, start, True)
 
         named = [work.clip.file for work in settings.works if work.clip]
         self._opened = open_together([*named, *(pack / file for file in packs.CLIPS.values())])
         stock = {name: feed(inputs.load(open_clip, pack / file)) for name, file in packs.CLIPS.items()}
         own = [
-            fitted(work.clip, source, round(CAROUSEL_GLASS * size.height), f"works.{index + 1}.clip")
+            fitted(work.clip, source, round(CAROUSEL_SCREEN * size.height), f"works.{index + 1}.clip")
             if work.clip
             else stock[WORK_CLIPS[index]]
             for index, (work, source) in enumerate(zip(settings.works, self.sources, strict=True))

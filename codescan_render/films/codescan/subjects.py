@@ -18,9 +18,9 @@ from codescan_render.films.codescan.carousel import signed_slot
 from codescan_render.films.codescan.figure import FEET, HEIGHT
 from codescan_render.films.codescan.room import Piece, Screen
 from codescan_render.films.codescan.scene import Scene, describe_scene
-from codescan_render.films.codescan.screen_geometry import front_view, outward
 from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.visit import Moment
+from codescan_render.geometry.screens import front_view, outward
 from codescan_render.geometry.transforms import Array, box_around, transform
 from codescan_render.protocol.editing import Subject
 

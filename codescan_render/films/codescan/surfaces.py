@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.assets.model import Part
 from codescan_render.core.caching import weak_cache
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.scene import SetDesign
-from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.screens import Feed
 from codescan_render.films.codescan.settings import CLOSING_GLOW, SCREEN_GLOW
 from codescan_render.films.codescan.signs import Sign, SignDesign
 from codescan_render.geometry.look import linear
+from codescan_render.geometry.screens import covered, glowing, self_lit
 from codescan_render.geometry.surfaces import LINEAR, TRILINEAR, Geometry, Map, Material, Surface, TextureSource
 from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.device import Device
@@ -32,12 +33,7 @@ def _quad() -> Geometry:
 
 @weak_cache
 def _covered(room: Room, screen: Screen, aspect: float) -> Geometry:
-    """Returns the screen's geometry with one more set of UVs, by which a picture of `aspect` covers it upright."""
-    geometry = screen.part.surface.geometry
-    glass = front_view(geometry, room.rest[screen.part.node])
-    wider = aspect / glass.aspect
-    uvs = 0.5 + (glass.uvs - 0.5) * (min(1 / wider, 1), min(wider, 1))
-    return replace(geometry, uvs=(*geometry.uvs, uvs))
+    return covered(screen.part.surface.geometry, room.rest[screen.part.node], aspect)
 
 
 class _Lettering:
@@ -56,12 +52,12 @@ class SignSurface(NamedTuple):
 
 
 class RoomSurfaces:
-    def __init__(self, device: Device, room: Room, design: SetDesign) -> None:
+    def __init__(self, device: Device, room: Room, design: SetDesign, cache: FrameCache | None) -> None:
         self._room, self._design = room, design
         # The page gives its clips no mipmaps. A user's footage needs them, since it is decoded for the carousel and
         # also plays on the wall, at a quarter of the size.
         self.clips = [
-            device.shared(clip_source, clip, TRILINEAR if clip.crop or index == design.still.clip else LINEAR)
+            device.shared(clip_source, clip, TRILINEAR if clip.crop or index == design.still.clip else LINEAR, cache)
             for index, clip in enumerate(design.clips)
         ]
         """The source of each of the design's clips."""
@@ -73,7 +69,7 @@ class RoomSurfaces:
         for screen, feed in zip(room.screens, design.feeds, strict=True):
             surface = screen.part.surface
             self.parts[screen.part] = (
-                self._playing(screen, feed) if feed else self._glowing(surface, surface.material.colour_map)
+                self._playing(screen, feed) if feed else glowing(surface, surface.material.colour_map, design.glow)
             )
 
         closing, texture = room.screens[design.members[design.closing]], self.clips[design.still.clip]
@@ -81,7 +77,7 @@ class RoomSurfaces:
         true = self._playing(closing, still, CLOSING_GLOW)
         mirrored = self._showing(closing.part.surface, Map(texture, transform=MIRROR), still, CLOSING_GLOW)
         self.stills = true, true if design.clips[still.clip].crop else mirrored
-        """The closing screen, for glass that reads true and for glass that reads mirrored."""
+        """The closing screen, for UVs that read true and for UVs that read mirrored."""
 
         floor = design.floor
         for part in room.floor.parts:
@@ -98,7 +94,7 @@ class RoomSurfaces:
             self.parts[part] = replace(surface, material=material)
 
     def _playing(self, screen: Screen, feed: Feed, usual_glow: float = 1.0) -> Surface:
-        """A pack's clip follows the model's UVs. A user's footage gets new ones, which cover the glass upright."""
+        """A pack's clip follows the model's UVs. A user's footage gets new ones, which cover the screen upright."""
         surface, clip, texture = screen.part.surface, self._design.clips[feed.clip], self.clips[feed.clip]
         if not clip.crop:
             return self._showing(surface, Map(texture), feed, usual_glow)
@@ -108,32 +104,5 @@ class RoomSurfaces:
     def _showing(self, surface: Surface, picture: Map, feed: Feed, usual_glow: float) -> Surface:
         """A screen in true colour takes no light, and is as bright as its picture at a placement's `usual_glow`."""
         if not feed.true:
-            return self._glowing(surface, picture, feed.glow)
-        glow = feed.glow * self._design.glow / SCREEN_GLOW
-        steady = glow * (1 - usual_glow)
-        material = Material(
-            colour=(steady, steady, steady),
-            colour_map=picture,
-            emissive=(glow, glow, glow),
-            emissive_map=picture,
-            metalness=0.0,
-            double_sided=surface.material.double_sided,
-            unlit=True,
-            **feed.true._asdict(),
-        )
-        return Surface(replace(surface.geometry, colours=None), material)
-
-    def _glowing(self, surface: Surface, picture: Map | None, gain: float = 1.0) -> Surface:
-        """The screen is made matte, so that the lamps leave no hot spot on the picture, and lit from inside."""
-        glow = self._design.glow * gain
-        r, g, b = (channel * min(gain, 1) for channel in surface.material.colour)
-        material = replace(
-            surface.material,
-            colour=(r, g, b),
-            colour_map=picture,
-            emissive=(glow, glow, glow),
-            emissive_map=picture,
-            roughness=1.0,
-            metalness=0.0,
-        )
-        return replace(surface, material=material)
+            return glowing(surface, picture, self._design.glow, feed.glow)
+        return self_lit(surface, picture, feed.glow * self._design.glow / SCREEN_GLOW, usual_glow, *feed.true)

@@ -10,8 +10,8 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.room import Room, Screen
-from codescan_render.films.codescan.screen_geometry import front_view
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.geometry.screens import front_view
 from codescan_render.protocol.film import PackReport
 
 NOTICEABLE_STRETCH = 0.08

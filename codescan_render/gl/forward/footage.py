@@ -4,6 +4,7 @@ import os
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 
 from codescan_render.assets.clips import Clip, ClipReader
+from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.units import Pixels
 from codescan_render.geometry.surfaces import TextureSource
 from codescan_render.gl.device import Device
@@ -18,8 +19,8 @@ class Playheads:
     """Reads a clip's frames. Going back costs a seek, so a clip played at two places, as in a dissolve, gets two
     readers."""
 
-    def __init__(self, clip: Clip) -> None:
-        self._clip, self._since_rewind = clip, REWINDS_APART
+    def __init__(self, clip: Clip, cache: FrameCache | None = None) -> None:
+        self._clip, self._cache, self._since_rewind = clip, cache, REWINDS_APART
         self._positions: dict[ClipReader, int] = {}
         """The last frame that each reader gave, from the reader that has waited longest."""
         self._ahead: dict[int, Future[Pixels]] = {}
@@ -45,7 +46,7 @@ class Playheads:
             self._since_rewind += 1
         else:
             another = len(positions) < (2 if self._since_rewind < REWINDS_APART else 1)
-            reader = ClipReader(self._clip) if another else next(iter(positions))
+            reader = ClipReader(self._clip, cache=self._cache) if another else next(iter(positions))
             self._since_rewind = 0 if positions else REWINDS_APART
         positions.pop(reader, None)
         positions[reader] = index
@@ -57,9 +58,9 @@ class Playheads:
             self._positions.popitem()[0].close()
 
 
-def clip_source(device: Device, clip: Clip, minify: int) -> TextureSource:
+def clip_source(device: Device, clip: Clip, minify: int, cache: FrameCache | None) -> TextureSource:
     """Returns a source whose file is opened when it is first shown, and closed once nothing uses it."""
-    playheads = Playheads(clip)
+    playheads = Playheads(clip, cache)
     source = TextureSource(repr(clip), minify=minify, frames=playheads.frame, ahead=playheads.ahead)
     device.release_after(source, playheads.close)
     return source

@@ -92,7 +92,7 @@ class MeshRenderer:
         GL.glDepthMask(True)
 
     def draw_depth(self, calls: Sequence[DrawCall], *, alpha: bool) -> None:
-        """Draws the placements' depth alone, as if they were solid. With `alpha`, it goes into the target's alpha too."""
+        """Draws only depth, as if all were solid. With `alpha`, it goes into the target's alpha too."""
         _hide_what_is_behind()
         GL.glColorMask(False, False, False, alpha)
         for call in calls:

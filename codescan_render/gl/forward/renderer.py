@@ -78,7 +78,7 @@ class ForwardRenderer:
         self._image = setup.choose(Image)(setup, "scene")
 
     def draw(self, sample: Sample[object], world: World) -> Image:
-        """Draws one sample, and returns the exposure so far: the mean of the samples' light, and their nearest depth."""
+        """Draws one sample, and returns the exposure so far: its samples' mean light, and their nearest depth."""
         camera, sky, look = world.camera, world.sky, sample.look
         view = View.of(camera, self._setup.size, sample.jitter, world.lens)
         seen = cull(world.placements, view.matrix)

@@ -41,7 +41,7 @@ class _Proxy(NamedTuple):
         """Returns the placement with this proxy as its surface, or nothing if the proxy has no faces."""
         if not len(self.surface.geometry.faces):
             return []
-        # With an opacity, even glass leaves its depth, by which the reflection is blurred.
+        # With an opacity, even a transparent material leaves its depth, by which the reflection is blurred.
         opacity = placement.casts * (1.0 if placement.opacity is None else placement.opacity)
         morphed = placement.morphed and self.coarse.following(placement.morphed)
         return [placement._replace(surface=self.surface, opacity=opacity, morphed=morphed)]
@@ -52,7 +52,7 @@ def _simplified(_: Device, geometry: Geometry, scale: float) -> Simplified:
 
 
 class Caster:
-    """A surface as an area light, and its proxies for the reflection and the shadows. Each part is made when it is first needed."""
+    """A surface as an area light, and its proxies for the reflection and the shadows. Each is made when needed."""
 
     def __init__(self, device: Device, surface: Surface, scale: float, emits: bool) -> None:
         self._device, self._surface, self._scale = device, surface, scale

@@ -29,11 +29,11 @@ as many a side."""
 MOST_EMITTERS = 32
 """The most emitters that light one frame, which are the nearest. Their numbers fit in OpenGL 4.1's 1,024."""
 SCREEN_GAIN = 5.0
-"""An artistic gain: a screen throws this many times the light that it shows, since its picture is exposed to be read."""
+"""An artistic gain: a screen throws this many times the light it shows, since its picture is exposed to be read."""
 MIRRORED_GAIN = 2.8
 """The artistic gain on a screen's own light in the floor's reflection, for the same reason."""
 LIGHT_GAINS, SUBJECT_LIGHT_GAINS = (1.0, 7.0), (2.8, 55.0)
-"""The artistic gains on the screens' diffuse light and on their rim light: for most things, and for a shot's subject."""
+"""The artistic gains on the screens' diffuse light and on their rim light: for most things, and for the subject."""
 SUBJECT_DETAIL = 2.5
 """The subject's proxy is this many times finer than others, so that it keeps its feet."""
 LOWEST_MIRRORED = 0.15

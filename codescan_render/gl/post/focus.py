@@ -57,7 +57,7 @@ class DefocusPass:
 
 
 def page_focus(setup: Setup, look: LookValues, depth: float, share: float) -> Focus:
-    """Returns the page's blur, which grows in proportion to the distance from `depth`, up to a `share` of the widest."""
+    """Returns the page's blur, which grows with the distance from `depth`, up to a `share` of the widest."""
     radius = DISC_RADIUS * setup.size.width
     widest = radius * share * look["defocus.max_blur"] / setup.viewport.width
     return Focus(depth, radius * look["defocus.aperture"], 0.0, widest)

@@ -1,6 +1,7 @@
 """Full-size pictures, which post passes hand to each other. Their shaders build on shaders/post/each_pixel.glsl."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from codescan_render.core.units import AnyPixels
 from codescan_render.geometry.look import LookValues
@@ -29,13 +30,13 @@ class Image:
         *,
         within: Sequence[Region] | None = None,
         blend: Blend = REPLACE,
-        **variant: object,
+        **variant: Any,
     ) -> None:
         """Draws each pixel, or those `within` some regions, with the shader's `shade()`."""
         shader.run(self.target, look, uniforms, within=within, blend=blend, **variant)
 
 
-class Output:
+class FinalImage:
     """The finished picture, as RGBA with 8 bits a channel, or 16 if it is `deep`."""
 
     def __init__(self, setup: Setup, deep: bool) -> None:

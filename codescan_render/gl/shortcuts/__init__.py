@@ -14,10 +14,10 @@ from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.post.bokeh import Bokeh
 from codescan_render.gl.post.defocus import Defocus
-from codescan_render.gl.post.image import Image, Output
+from codescan_render.gl.post.image import FinalImage, Image
 from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
-from codescan_render.gl.shortcuts.blocks import BlockImage, BlockOutput
+from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
 from codescan_render.gl.shortcuts.hidden_pixels import HiddenPixelRenderer
 from codescan_render.gl.shortcuts.jitter import JitterRenderer
@@ -27,7 +27,8 @@ from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
 BLOCK_SHADERS = "common/version.glsl", "common/samples.glsl", "post/image.glsl", "post/each_pixel.glsl"
 
 SHORTCUTS: dict[str, dict[Any, Any]] = {
-    "blocks": {Image: BlockImage, Output: BlockOutput} | {f: f"shortcuts/{f.split('/')[1]}" for f in BLOCK_SHADERS},
+    "blocks": {Image: BlockImage, FinalImage: BlockFinalImage}
+    | {f: f"shortcuts/{f.split('/')[1]}" for f in BLOCK_SHADERS},
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
     "smooth tiles": {ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},

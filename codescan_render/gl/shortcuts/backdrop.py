@@ -16,7 +16,7 @@ from OpenGL import GL
 
 from codescan_render.core.units import Size
 from codescan_render.geometry.placement import Placement
-from codescan_render.geometry.transforms import box_around
+from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
@@ -96,11 +96,7 @@ class BackdropRenderer(ForwardRenderer):
         self._backdrop.texture.read(self._texels)
         size, small = self._setup.size, self._backdrop.size
         levels = np.sqrt(self._texels.transpose(2, 0, 1)[:3] * listed.look.get("tone.exposure", 1.0), order="C")
-        slopes, bends = np.zeros((2, small.height, small.width), np.float32)
-        for turn in (lambda values: values), (lambda values: values.swapaxes(-1, -2)):
-            steps = np.diff(turn(levels))
-            np.maximum(turn(slopes)[:, 1:], np.abs(steps).max(axis=0), out=turn(slopes)[:, 1:])
-            np.maximum(turn(bends)[:, 1:-1], np.abs(np.diff(steps)).max(axis=0), out=turn(bends)[:, 1:-1])
+        slopes, bends = (_steepest(levels, order) for order in (1, 2))
         texel, radius = size.height / small.height, largest_radius(self._setup) if listed.defocused else 0.0
         changes = np.maximum(slopes * (0.5 / texel), bends * (0.2 * (radius / texel) ** 2))
         return Tiles.holding(size, bends > EDGE_BEND), Tiles.holding(size, changes > UNSEEN)
@@ -112,6 +108,13 @@ class BackdropRenderer(ForwardRenderer):
             GL.glClearTexSubImage(
                 self._target.texture.name, 0, x, y, 0, width, height, 1, GL.GL_RGBA, GL.GL_FLOAT, None
             )
+
+
+def _steepest(levels: Array, order: int) -> Array:
+    """Returns the largest difference of this order at each texel of (3, height, width) levels, in either direction."""
+    down, across = (np.abs(np.diff(levels, order, axis)).max(axis=0) for axis in (1, 2))
+    ends = 1, order - 1
+    return np.maximum(np.pad(down, (ends, (0, 0))), np.pad(across, ((0, 0), ends)))
 
 
 def _smooth_ground(placement: Placement) -> bool:

@@ -5,6 +5,7 @@ A CPU rasteriser pays for each fragment and each lookup, whatever they carry. A 
 
 from collections.abc import Sequence
 from dataclasses import astuple
+from typing import Any
 
 from OpenGL import GL
 from OpenGL.raw.GL.VERSION import GL_1_1
@@ -12,7 +13,7 @@ from OpenGL.raw.GL.VERSION import GL_1_1
 from codescan_render.core.units import AnyPixels, Size
 from codescan_render.geometry.look import LookValues
 from codescan_render.gl.device import Device
-from codescan_render.gl.post.image import Image, Output
+from codescan_render.gl.post.image import FinalImage, Image
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import REPLACE, Blend, ScreenShader
@@ -64,14 +65,14 @@ class BlockImage(Image):
         *,
         within: Sequence[Region] | None = None,
         blend: Blend = REPLACE,
-        **variant: object,
+        **variant: Any,
     ) -> None:
         blocks = within and [region.divided(2) for region in within]
         blend = blend if blend is REPLACE else _PlaneBlend(*astuple(blend))
         super().shade(shader, look, uniforms, within=blocks, blend=blend, **variant)
 
 
-class BlockOutput(Output):
+class BlockFinalImage(FinalImage):
     """The pixels are packed by hand, into one texture of the even rows and one of the odd."""
 
     def __init__(self, setup: Setup, deep: bool) -> None:

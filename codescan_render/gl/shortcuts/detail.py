@@ -37,7 +37,7 @@ class LevelOfDetailRenderer(MeshRenderer):
         super()._draw_faces(call, shader)
 
     def _level(self, surface: Surface, pixel: float) -> tuple[Surface, Simplified] | None:
-        """Returns the surface with no more detail than shows where a pixel is so wide. Levels are half an octave apart."""
+        """Returns the surface with no more detail than shows where a pixel is so wide."""
         side = 2.0 ** (math.floor(2 * math.log2(MERGED_PIXELS * pixel)) / 2)
         if (surface, side) not in self._levels:
             coarse = self._setup.device.shared(_merged, surface.geometry, side)

@@ -9,7 +9,7 @@ def nearest_depth(call: DrawCall) -> float:
     """Returns the depth of the placement's nearest corner, in its mesh's own units."""
     placement = call.placement
     matrices = placement.matrix if placement.joints is None else placement.joints
-    return max(call.depths[0], 1e-9) / (float(np.square(matrices[..., :3, :3]).sum(axis=-2).max()) ** 0.5 + 1e-9)
+    return max(call.depths[0], 1e-9) / (float(np.linalg.norm(matrices[..., :3, :3], axis=-2).max()) + 1e-9)
 
 
 def pixel_width(call: DrawCall, height: int) -> float:

@@ -37,7 +37,7 @@ def _least_depth(surface: Surface) -> Array:
 
 
 def _needs_every_pixel(call: DrawCall) -> bool:
-    """Whether the light may vary within any face, from a map or a screen nearby. What blends must keep its order too."""
+    """Whether the light may vary within any face, from a map or a screen. What blends must keep its order too."""
     placement, material = call.placement, call.placement.surface.material
     # A screen's colour map is its emissive map as well.
     mapped = {*material.maps.values()} - {material.colour_map} or (material.colour_map and material.metalness > 0)

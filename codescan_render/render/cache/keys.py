@@ -22,6 +22,8 @@ SEGMENT_SECONDS = Fraction(1, 2)
 FEWEST_FRAMES = 6
 CODE = "codescan-render"
 """The key of the code's digest in a renderer's identity."""
+SHORTCUTS = "shortcuts"
+"""The key that says whether a renderer takes them."""
 SHADER_KINDS = (".glsl", ".vert", ".frag")
 DRIVER_VARIABLES = ("GALLIVM_PERF", "LP_PERF")
 """The environment variables with which llvmpipe draws other pixels."""
@@ -81,6 +83,7 @@ def renderer_identity(driver: "Driver") -> dict[str, str]:
         "Python": f"{'.'.join(platform.python_version_tuple()[:2])} on {platform.machine()}",
         **{library: importlib.metadata.version(library) for library in LIBRARIES},
         "driver": f"{driver.renderer}, OpenGL {driver.version}",
+        SHORTCUTS: "on" if driver.takes_shortcuts else "off",
         **{variable: os.environ.get(variable, "") for variable in DRIVER_VARIABLES},
     }
 

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.inputs import Asset
-from codescan_render.render.cache.keys import CODE, renderer_identity
+from codescan_render.render.cache.keys import CODE, SHORTCUTS, renderer_identity
 from codescan_render.render.workers.cluster_key import NO_DASK, key_file, load_key
 from codescan_render.render.workers.jobs import PackedJob
 from codescan_render.render.workers.pool import LocalPool, WorkerDied
@@ -142,7 +142,7 @@ def _matching_driver(wanted: Mapping[str, str]) -> "Driver":
     """Returns the device whose `renderer_identity` is the client's, or raises RenderFailed with the difference."""
     from codescan_render.gl.platform.context import choose
 
-    found = local_drivers()
+    found = [driver._replace(plain=wanted[SHORTCUTS] == "off") for driver in local_drivers()]
     if driver := next((one for one in found if renderer_identity(one) == wanted), None):
         return driver
     own = renderer_identity(choose(found, "auto"))

@@ -1,8 +1,6 @@
 """How much of this machine a render may use: its cores, its memory and its disks."""
 
-import ctypes
 import math
-import platform
 import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -50,12 +48,6 @@ def usable_memory() -> int:
     available: int = psutil.virtual_memory().available
     limits = *_limits("memory", "memory.max"), *_limits("memory", "memory.limit_in_bytes")
     return min([available, *(limit for (limit,) in limits)])
-
-
-def return_free_memory() -> None:
-    """Gives the system the freed blocks within the heap, which glibc would keep. It shrinks a heap only at its end."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def _limits(controller: str, *files: str) -> Iterator[list[int]]:

@@ -1,9 +1,9 @@
 """A worker process. It has its own GL context, and draws and encodes one segment at a time.
 
-On its standard input it is sent the driver to use, the digest of the code that it must be running, the frame_cache for fitted
-frames, and whether to encode on a second thread. Then for each segment it is sent a file's name and a packed job. On
-its standard output it answers `DREW` after each frame, and then `DONE` or the error. At any time it may be sent `HOLD`,
-and then stands still until it is sent `GO`.
+On its standard input it is sent the driver to use, the digest of the code that it must be running, the frame cache,
+and whether to encode on a second thread. Then for each segment it is sent a file's name and a packed job. On its
+standard output it answers `DREW` after each frame, and then `DONE` or the error. At any time it may be sent `HOLD`, and
+then stands still until it is sent `GO`.
 """
 
 import _thread
@@ -44,7 +44,6 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     signal.signal(signal.SIGINT, stand_still)
     threading.Thread(target=_listen, args=(requests, inbox, held), daemon=True).start()
     try:
-        from codescan_render.assets.fitted_frames import keeping_on
         from codescan_render.render.cache.keys import Code
         from codescan_render.render.frame_renderer import FrameRenderer
 
@@ -52,14 +51,14 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         code = Code()
         if code.digest != code_digest:
             raise RenderFailed("The renderer's own code or shaders changed during the render. Run the command again.")
-        renderer_for = functools.cache(lambda make_scene_renderer: FrameRenderer(make_scene_renderer, driver))
+        renderer_for = functools.cache(
+            lambda make_scene_renderer: FrameRenderer(make_scene_renderer, driver, frame_cache)
+        )
         while True:
             path, packed = pickle.loads(inbox.get())
             job = packed.unpacked()
             try:
-                renderer = renderer_for(job.make_scene_renderer)
-                with keeping_on(frame_cache):
-                    job.run(renderer, path, lambda: send(answers, DREW), overlap=overlap)
+                job.run(renderer_for(job.make_scene_renderer), path, lambda: send(answers, DREW), overlap=overlap)
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
                 for asset in (*packed.assets, *code.files):

@@ -19,7 +19,7 @@ from codescan_render.overlay.settings import label_face
 from codescan_render.overlay.shaping import font_for
 from codescan_render.review.compare.summary import printable
 from codescan_render.review.reports.overwriting import SIGNATURE
-from codescan_render.review.reports.shot_list import ShotList, FrameThumbnail
+from codescan_render.review.reports.shot_list import FrameThumbnail, ShotList
 
 MINT, DIM, HAIRLINE = "#dbfffe", "#8b9b9b", "#333b3b"
 MARGIN, GAP, HEAD, CAPTION = 72, 20, 196, 44
@@ -28,7 +28,9 @@ _LEAST_WIDTH = 960
 _TITLE_SIZE, _LABEL_SIZE = 96, 17
 
 
-def write_contact_sheet(target: Path, shot_list: ShotList, thumbnails: Sequence[FrameThumbnail], settings: Table) -> None:
+def write_contact_sheet(
+    target: Path, shot_list: ShotList, thumbnails: Sequence[FrameThumbnail], settings: Table
+) -> None:
     """Writes the `thumbnails`, which are of one size, with their times, their frames and the names of their shots.
 
     The fonts of the film's `settings` supply the characters that the built-in ones lack.

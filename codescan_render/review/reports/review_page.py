@@ -12,7 +12,7 @@ from codescan_render.assets.clips import open_clip
 from codescan_render.core.inputs import Asset
 from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, tag
 from codescan_render.review.reports.overwriting import SIGNATURE
-from codescan_render.review.reports.shot_list import Marker, ShotList, FrameThumbnail
+from codescan_render.review.reports.shot_list import FrameThumbnail, Marker, ShotList
 
 _KEYS = {
     "Space": "play",

@@ -91,5 +91,6 @@ def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[F
     )
     with ClipReader(clip) as reader:
         return [
-            FrameThumbnail(shot_list.frames[i], Image.fromarray(reader.frame(i)).convert("RGB")) for i in sorted(set(places))
+            FrameThumbnail(shot_list.frames[i], Image.fromarray(reader.frame(i)).convert("RGB"))
+            for i in sorted(set(places))
         ]

@@ -12,7 +12,7 @@ from codescan_render.geometry.look import FromLook, edges, from_look, rgb
 from codescan_render.geometry.surfaces import REPEAT, TRILINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.image import Image, Output
+from codescan_render.gl.post.image import FinalImage, Image
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader, running_mean
@@ -72,7 +72,7 @@ class Grade:
     def _exposure(self) -> Image:
         return self._setup.choose(Image)(self._setup, "exposure", channels=3)
 
-    def run(self, sample: Sample[Scene], notes: Texture, blurred: Texture, output: Output) -> None:
+    def run(self, sample: Sample[Scene], notes: Texture, blurred: Texture, output: FinalImage) -> None:
         """Adds one sample to the exposure. After the last, `output` holds the finished picture."""
         uniforms = {"uNotes": notes, "uBlurred": blurred, "uEdge": sample.scene.edge, **self._table(sample.scene)}
         if sample.total == 1:
@@ -85,7 +85,7 @@ class Grade:
         self._setup.stopwatch.lap("grade")
 
     def _table(self, scene: Scene) -> Uniforms:
-        """Returns the wood's texture and where it lies. It is filtered to two pixels, so it is softer than the notes."""
+        """Returns the wood's texture and where it lies. It is filtered to two pixels, to be softer than the notes."""
         (width, height), (x, y) = self._setup.size, scene.view.centre
         zoom = scene.view.zoom * height / self._setup.viewport.height
         across, down = self._wood_width, self._wood_width / self._wood.size.aspect

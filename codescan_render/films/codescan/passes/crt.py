@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from codescan_render.core.maths import phase
 from codescan_render.geometry.look import LookValues, from_look, linear, rgb
-from codescan_render.gl.post.image import Image, Output
+from codescan_render.gl.post.image import FinalImage, Image
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 
@@ -34,7 +34,7 @@ class Crt:
         }
         self._stopwatch, self._shader = setup.stopwatch, ScreenShader(setup, "codescan/crt.frag", defines)
 
-    def run(self, look: LookValues, shown: Image, dust: Image, time: Fraction, output: Output) -> None:
+    def run(self, look: LookValues, shown: Image, dust: Image, time: Fraction, output: FinalImage) -> None:
         """Draws the display values in `shown` as the tube shows them, with each pixel's share of `dust` on top."""
         rolled = float(time) * look["crt.roll_speed"] % 1
         output.shade(self._shader, look, {"uImage": shown.texture, "uDust": dust.texture, "uRolled": rolled})

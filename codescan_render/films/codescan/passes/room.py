@@ -34,7 +34,7 @@ LEAVING = 0.7, 0.98
 class RoomPass:
     def __init__(self, setup: Setup, design: SetDesign) -> None:
         self._room = room = open_room(design.model, design.noise, design.figure)
-        self._surfaces = surfaces = setup.device.shared(RoomSurfaces, room, design)
+        self._surfaces = surfaces = setup.device.shared(RoomSurfaces, room, design, setup.frame_cache)
         self._floor = room.floor.matrix * (design.floor.scale, 1, design.floor.scale, 1)
         self._members = [room.screens[index].part for index in design.members]
 
@@ -62,7 +62,7 @@ class RoomPass:
     @property
     def emitters(self) -> Emitters | None:
         """The area lights of the latest sample, if the screens cast light."""
-        return self._light and self._light.emitters
+        return self._light.emitters if self._light else None
 
     def draw(self, sample: Sample[Scene], lens: Lens | None) -> Image:
         """Draws one sample, and returns the exposure so far, in linear light."""

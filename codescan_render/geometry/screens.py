@@ -1,12 +1,13 @@
-"""Measuring a screen: which way it faces, its shape, and how a picture lies on it."""
+"""Footage on a screen: which way the screen faces, how a picture covers it, and the materials that show one."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from codescan_render.geometry.camera import Camera
-from codescan_render.geometry.surfaces import Geometry
+from codescan_render.geometry.surfaces import Geometry, Map, Material, Surface
 from codescan_render.geometry.transforms import Array, transform
 
 NORMAL_SAMPLES = 24
@@ -43,6 +44,41 @@ def front_view(geometry: Geometry, matrix: Array) -> Front:
     flat = points @ np.array([right, np.cross(right, normal)]).T
     extent = np.maximum(np.ptp(flat, axis=0), 1e-9)
     return Front((flat - flat.min(axis=0)) / extent, float(extent[0] / extent[1]))
+
+
+def covered(geometry: Geometry, matrix: Array, aspect: float) -> Geometry:
+    """Returns a screen's geometry with one more set of UVs, by which a picture of `aspect` covers it upright."""
+    front = front_view(geometry, matrix)
+    wider = aspect / front.aspect
+    uvs = 0.5 + (front.uvs - 0.5) * (min(1 / wider, 1), min(wider, 1))
+    return replace(geometry, uvs=(*geometry.uvs, uvs))
+
+
+def glowing(surface: Surface, picture: Map | None, glow: float, gain: float = 1.0) -> Surface:
+    """Returns the screen lit from inside, and matte, so that the lamps leave no hot spot on the picture."""
+    r, g, b = (channel * min(gain, 1) for channel in surface.material.colour)
+    emissive = glow * gain, glow * gain, glow * gain
+    lit = replace(surface.material, colour=(r, g, b), colour_map=picture, emissive=emissive, emissive_map=picture)
+    return replace(surface, material=replace(lit, roughness=1.0, metalness=0.0))
+
+
+def self_lit(
+    surface: Surface, picture: Map, glow: float, usual_glow: float, clear_depth: float, tone_gain: float | None
+) -> Surface:
+    """Returns a screen that takes no light, and shows `glow` times its picture at a placement's `usual_glow`."""
+    steady = glow * (1 - usual_glow)
+    material = Material(
+        colour=(steady, steady, steady),
+        colour_map=picture,
+        emissive=(glow, glow, glow),
+        emissive_map=picture,
+        metalness=0.0,
+        double_sided=surface.material.double_sided,
+        unlit=True,
+        clear_depth=clear_depth,
+        tone_gain=tone_gain,
+    )
+    return Surface(replace(surface.geometry, colours=None), material)
 
 
 class MirrorTest:
