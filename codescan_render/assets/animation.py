@@ -70,9 +70,8 @@ def read_tracks(gltf: Gltf) -> tuple[list[KeyframeTrack], dict[int, list[Keyfram
                 node, path = int(pointed[1]), pointed[2]
             if node is None or path not in (*AT_REST, "weights"):
                 continue
-            values = gltf.floats(sampler["output"]).reshape(
-                len(times), 3 if interpolation == "CUBICSPLINE" else 1, 1, -1
-            )
+            per_key = 3 if interpolation == "CUBICSPLINE" else 1
+            values = gltf.floats(sampler["output"]).reshape(len(times), per_key, 1, -1)
             if path == "weights":
                 morphs[node].append(KeyframeTrack(index, path, interpolation, loop, np.array([0]), times, values))
             else:

@@ -33,16 +33,11 @@ def compatible_animations(model: Model, candidates: Iterable[int]) -> tuple[int,
     """Returns the indices in `candidates`, less any that animates the same object, rig or morph as an earlier one."""
     labels, taken, chosen = rigs(model), set[tuple[str, int]](), []
     for animation in candidates:
-        moved = {
-            ("node", int(labels[node]))
-            for track in model.tracks
-            if track.animation == animation
-            for node in track.nodes
-        }
-        morphing = (
-            part for part in model.parts if part.morph and animation in {track.animation for track in part.morph.tracks}
-        )
-        moved |= {("weights", part.node) for part in morphing}
+        tracks = (track for track in model.tracks if track.animation == animation)
+        moved = {("node", int(labels[node])) for track in tracks for node in track.nodes}
+        for part in model.parts:
+            if part.morph and any(track.animation == animation for track in part.morph.tracks):
+                moved.add(("weights", part.node))
         if moved.isdisjoint(taken):
             taken |= moved
             chosen.append(animation)
@@ -61,11 +56,8 @@ def playing(model: Model, animations: tuple[int, ...]) -> Model:
         animation: min((track.times[0] for track in tracks if track.animation == animation), default=longest)
         for animation in animations
     }
-    steps = {
-        track.animation
-        for track in tracks
-        if starts[track.animation] > min(starts.values()) + 0.05 or not _is_cycle(track)
-    }
+    late = min(starts.values(), default=0) + 0.05
+    steps = {track.animation for track in tracks if starts[track.animation] > late or not _is_cycle(track)}
     return with_tracks(model, lambda track: replace(track, loop=longest) if track.animation in steps else track)
 
 

@@ -2,14 +2,15 @@
 
 import math
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal
 
 import av
 import numpy as np
@@ -17,16 +18,17 @@ from PIL import Image
 
 from codescan_render.assets.chunks import RIFF, chunks
 from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
-from codescan_render.assets.containers import needs_dolby_vision, stated_margins
+from codescan_render.assets.containers import description
 from codescan_render.assets.fitting import Box, Orientation, contain, cover, letterboxed, size_of
+from codescan_render.assets.footage import Footage
 from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.assets.frame_conversion import FrameConverter, orientation_of
 from codescan_render.assets.pictures import (
     NotAPicture,
-    PictureFrames,
     check_picture,
     load_picture,
     open_picture,
+    picture_frames,
     picture_size,
     picture_space,
 )
@@ -37,11 +39,6 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.units import Pixels, Point, Size
 
-if TYPE_CHECKING:
-    from codescan_render.assets.footage import Footage
-
-Kind = Literal["video", "apng", "pictures", "still", "vector"]
-"""How a file is read. FFmpeg decodes the first two. "pictures" is an animated WebP or AVIF, which Pillow decodes."""
 _FULL_HD = 1080
 """A clip that starts with this many pixels on its shorter side is not searched for larger frames."""
 _WORTH_CACHING = 16
@@ -64,7 +61,8 @@ class Clip:
     loop: tuple[Fraction, Fraction] = field(default=(Fraction(0), Fraction(1)), repr=False, hash=False)
     """The in and out points, in seconds from the file's first frame."""
     # The file's contents decide the rest.
-    kind: Kind = field(default="still", repr=False, compare=False)
+    kind: Literal["video", "pictures", "still", "vector"] = field(default="still", repr=False, compare=False)
+    """How the file is read. FFmpeg decodes "video". "pictures" is an animated WebP or AVIF, which Pillow decodes."""
     stored: Size = field(default=Size(0, 0), repr=False, compare=False)
     """The size of the first frame. A recording may change size as it goes."""
     aperture: Box = field(default=(0, 0, 0, 0), repr=False, compare=False)
@@ -106,9 +104,9 @@ def open_clip(asset: Asset) -> Clip:
                 image.seek(count - 1)
                 image.load()
     except NotAPicture:
-        return _open_video(asset, "video")
+        return _open_video(asset)
     if count > 1 and format in ("GIF", "PNG"):
-        return _open_video(asset, "apng" if format == "PNG" else "video")
+        return _open_video(asset)
     size = picture_size(check_picture(asset))
     clip = Clip(asset, size, kind="vector" if format == "SVG" else "still", stored=size, aperture=(0, 0, *size))
     if count == 1:
@@ -132,7 +130,7 @@ def open_together(paths: Iterable[Path]) -> list[Clip | None]:
         return list(threads.map(attempt, dict.fromkeys(paths)))
 
 
-def open_footage(footage: "Footage", aspect: float, height: int, inputs: Inputs) -> Clip:
+def open_footage(footage: Footage, aspect: float, height: int, inputs: Inputs) -> Clip:
     """Opens a user's clip or still, fitted to a screen of that aspect ratio, and at most `height` px tall."""
     clip = inputs.load(open_clip, footage.file)
     growth = _growth(clip)
@@ -149,7 +147,7 @@ def open_footage(footage: "Footage", aspect: float, height: int, inputs: Inputs)
     return replace(clip, size=Size(max(1, min(kept.width, round(height * aspect))), height))
 
 
-class ClipReader:
+class ClipReader(ExitStack):
     """Decodes a clip's frames in any order, and fastest in sequence.
 
     What is transparent is laid over black, unless `alpha` is set. A still that is opened whole always keeps its alpha.
@@ -157,21 +155,21 @@ class ClipReader:
     """
 
     def __init__(self, clip: Clip, *, alpha: bool = False, cache: FrameCache | None = None) -> None:
-        self._clip, self._opened = clip, ExitStack()
+        super().__init__()
+        self._clip, self._converter = clip, FrameConverter()
         self._cache = cache if math.prod(clip.stored) >= _WORTH_CACHING * math.prod(clip.size) else None
         self._alpha = alpha or (clip.still and clip.crop is None)
-        self._converter = lru_cache(maxsize=1)(partial(FrameConverter, alpha=alpha, space=clip.space))
         self._last: tuple[int, Pixels] | None = None
         self._box, self._size = clip.crop or clip.aperture, clip.orientation.size(clip.inset or clip.size)
         self._outer = clip.orientation.size(clip.size)
         if clip.kind == "pictures":
-            self._pictures = self._opened.enter_context(closing(PictureFrames(clip.asset)))
+            self._pictures = picture_frames(clip.asset)
 
     @cached_property
     def _decoder(self) -> VideoDecoder:
         """The file is opened only when a frame is not in the cache."""
         assert self._clip.timing
-        return self._opened.enter_context(closing(VideoDecoder(self._clip.asset, self._clip.timing)))
+        return self.enter_context(VideoDecoder(self._clip.asset, self._clip.timing))
 
     def frame(self, index: int) -> Pixels:
         """Returns sRGB with alpha, of shape (height, width, 4), top row first, C-contiguous and read-only."""
@@ -184,11 +182,11 @@ class ClipReader:
     def _stored(self, index: int) -> Pixels:
         """Returns a frame cropped, scaled and letterboxed, but not yet rotated or flipped upright."""
         clip = self._clip
-        if clip.kind in ("video", "apng"):
+        if clip.kind == "video":
             decode = partial(self._decoded, index)
             return self._cache.frame(repr((clip, self._alpha, index)), self._outer, decode) if self._cache else decode()
         if clip.kind == "pictures":
-            picture = self._pictures.frame(index)
+            picture = self._pictures(index)
         else:
             kept = size_of(self._box)
             scale = max(self._size.width / kept.width, self._size.height / kept.height)
@@ -213,40 +211,37 @@ class ClipReader:
                 box = cover(box, size.aspect / widening, clip.centre)
             else:
                 size = contain(frame.width / frame.height * widening, size)
-        return letterboxed(_converted(frame, self._converter(box, size), clip.asset), self._outer)
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+        with _refusing_colours(clip.asset):
+            return letterboxed(self._converter.srgb(frame, box, size, clip.space, self._alpha), self._outer)
 
 
-def _open_video(asset: Asset, kind: Kind) -> Clip:
-    timing = read_timing(asset)
-    with closing(VideoDecoder(asset, timing, alpha=False)) as decoder:
-        first = decoder.frame(0)
-        stream = decoder.track.stream
-        if needs_dolby_vision(decoder.track.container, stream):
-            raise BadInput(f"{asset.path}: its colours need a Dolby Vision player. Export it as HDR10, HLG or BT.709.")
-        left, right, top, bottom = stated_margins(decoder.track.container, stream)
+def _open_video(asset: Asset) -> Clip:
+    timing, space = read_timing(asset), None
+    with VideoDecoder(asset, timing, alpha=False) as decoder:
+        first, stream = decoder.frame(0), decoder.track.stream
+        side_data = description(decoder.track.container, stream)
         pixel_aspect, coded_aspect = Fraction(stream.sample_aspect_ratio or 1), decoder.pixel_aspect
-        is_png = stream.codec_context.name == "png"
-    space = picture_space(asset) if kind == "apng" else _png_space(asset) if is_png else None
-    stored = Size(first.width, first.height)
-    _converted(first, FrameConverter((0, 0, 1, 1), Size(1, 1)), asset)  # One pixel shows that the rest will convert.
+        if decoder.track.format == "apng":
+            space = picture_space(asset)
+        elif stream.codec_context.name == "png":
+            space = _png_space(asset)
+    # With no HDR10, HLG or SDR base layer, it would show false colours.
+    if re.search(r"DOVI configuration record:.*compatibility id: 0\b", side_data):
+        raise BadInput(f"{asset.path}: its colours need a Dolby Vision player. Export it as HDR10, HLG or BT.709.")
+    with _refusing_colours(asset):  # One pixel shows that the rest will convert.
+        FrameConverter().srgb(first, (0, 0, 1, 1), Size(1, 1), None, alpha=False)
+    # A clean aperture or a Matroska crop hides these margins.
+    margins = re.search(r"^ +Frame [Cc]ropping: (\d+)/(\d+)/(\d+)/(\d+)", side_data, re.MULTILINE)
+    left, right, top, bottom = map(int, margins.groups()) if margins else (0, 0, 0, 0)
+    stored, orientation = Size(first.width, first.height), orientation_of(first)
     aperture = left, top, stored.width - right, stored.height - bottom
     if min(size_of(aperture)) < 1:
         aperture = 0, 0, *stored
-    orientation = orientation_of(first)
     return Clip(
         asset,
         orientation.size(size_of(aperture)),
         loop=(Fraction(0), timing.summed or timing.length),
-        kind=kind,
+        kind="video",
         stored=stored,
         aperture=aperture,
         pixel_aspect=pixel_aspect,
@@ -293,16 +288,17 @@ def _contained(clip: Clip, aspect: float, height: int, growth: float) -> Clip:
     return replace(clip, size=size, crop=clip.aperture, inset=inset)
 
 
-def _converted(frame: av.VideoFrame, convert: FrameConverter, asset: Asset) -> Pixels:
+@contextmanager
+def _refusing_colours(asset: Asset) -> Iterator[None]:
     try:
-        return convert(frame)
+        yield
     except UnreadableProfile as error:
         raise BadInput(f"{asset.path}: {error}") from None
     except av.FFmpegError:
         raise BadInput(f"{asset.path}: its colour encoding cannot be converted. Export it as BT.709.") from None
 
 
-def _loop(footage: "Footage", length: Fraction) -> tuple[Fraction, Fraction]:
+def _loop(footage: Footage, length: Fraction) -> tuple[Fraction, Fraction]:
     """Returns the in and out points, in seconds, of footage whose file is `length` seconds long."""
     # The time is taken as written, not as the nearest float: 0.12 s is a frame's start at 25 fps.
     start = Fraction(str(footage.start))

@@ -1,7 +1,7 @@
 """Brings the colours of a clip or a picture into 8-bit sRGB, however the file declares them."""
 
 import io
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +40,7 @@ _KNEE = 0.5
 """The tone map leaves light up to this fraction of diffuse white unchanged, and compresses all that is brighter."""
 _STEPS = 4095
 """The last index of the table from linear light to sRGB."""
+_SRGB_LEVELS = np.rint(255 * srgb.encode(np.linspace(0, 1, _STEPS + 1))).astype(np.uint8)
 
 
 class UnreadableProfile(Exception):
@@ -85,9 +86,7 @@ SRGB = ColourSpace()
 def to_srgb(signal: AnyPixels, space: ColourSpace) -> Pixels:
     """Converts RGBA of shape (h, w, 4), at 8 or 16 bits, to 8-bit sRGB. Alpha stays straight."""
     if not space.needs_linear_light:
-        pixels = (signal if signal.dtype == np.uint8 else np.rint(signal / np.float32(257))).astype(
-            np.uint8, copy=False
-        )
+        pixels = np.asarray(signal if signal.dtype == np.uint8 else np.rint(signal / np.float32(257)), np.uint8)
         return np.asarray(apply_profile(Image.fromarray(pixels), space.profile)) if space.profile else pixels
     wide = signal if signal.dtype == np.uint16 else signal * np.uint16(257)
     light = _light_table(space.transfer).take(wide.transpose(2, 0, 1)[:3])
@@ -101,7 +100,7 @@ def to_srgb(signal: AnyPixels, space: ColourSpace) -> Pixels:
         peak = np.maximum(light.max(axis=0), _KNEE)
         light *= (1 - (1 - _KNEE) ** 2 / (peak + 1 - 2 * _KNEE)) / peak
     steps = (light.clip(0, 1) * _STEPS + 0.5).astype(np.uint16)
-    return np.stack([*_srgb_table().take(steps), (wide[..., 3] >> 8).astype(np.uint8)], axis=-1)
+    return np.stack([*_SRGB_LEVELS.take(steps), (wide[..., 3] >> 8).astype(np.uint8)], axis=-1)
 
 
 def apply_profile(image: Image.Image, profile: bytes) -> Image.Image:
@@ -127,12 +126,8 @@ def over_black(pixels: Pixels) -> Pixels:
 
 def ictcp_to_rgb(ictcp: NDArray[np.float32], transfer: str | float) -> NDArray[np.float32]:
     """Converts BT.2100's ICtCp, of shape (h, w, 3), to an RGB signal from 0 to 1 in the same transfer."""
-    chroma = (
-        ((3625, -7465, 3840), (9500, -9212, -288))
-        if transfer == "hlg"
-        else ((6610, -13613, 7003), (17933, -17390, -543))
-    )
-    from_cones = np.array(((2048, 2048, 0), *chroma)) / 4096
+    hlg, pq = ((3625, -7465, 3840), (9500, -9212, -288)), ((6610, -13613, 7003), (17933, -17390, -543))
+    from_cones = np.array(((2048, 2048, 0), *(hlg if transfer == "hlg" else pq))) / 4096
     to_cones = np.array(((1688, 2146, 262), (683, 2951, 462), (99, 309, 3688))) / 4096
     signals, lights = np.linspace(0, 1, 1 << 16), _light_table(transfer)
     cones = np.interp(ictcp @ np.linalg.inv(from_cones).T, signals, lights)
@@ -181,8 +176,3 @@ def _light_table(transfer: str | float) -> NDArray[np.float32]:
         case _:
             light = signal ** float(transfer)
     return np.asarray(light, np.float32)
-
-
-@cache
-def _srgb_table() -> Pixels:
-    return np.asarray(np.rint(255 * srgb.encode(np.linspace(0, 1, _STEPS + 1))), np.uint8)

@@ -1,7 +1,6 @@
 """Opens a user's video or sound file with FFmpeg, and reads its packets and its streams' properties."""
 
 import os
-import re
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -65,18 +64,7 @@ def default_stream(streams: Iterable[S]) -> S | None:
     return min(streams, key=lambda s: (not s.codec_context, not s.disposition & Disposition.default), default=None)
 
 
-def stated_margins(container: InputContainer, stream: Stream) -> tuple[int, ...]:
-    """Returns the pixels that a clean aperture or a Matroska crop hides at the left, right, top and bottom."""
-    found = re.search(r"^ +Frame [Cc]ropping: (\d+)/(\d+)/(\d+)/(\d+)", _description(container, stream), re.MULTILINE)
-    return tuple(map(int, found.groups())) if found else (0, 0, 0, 0)
-
-
-def needs_dolby_vision(container: InputContainer, stream: Stream) -> bool:
-    """Whether the track is Dolby Vision with no HDR10, HLG or SDR base layer, and so would show false colours."""
-    return bool(re.search(r"DOVI configuration record:.*compatibility id: 0\b", _description(container, stream)))
-
-
-def _description(container: InputContainer, stream: Stream) -> str:
+def description(container: InputContainer, stream: Stream) -> str:
     """Returns what FFmpeg logs about a stream, which is the only place where PyAV shows its side data."""
     with _LOGGING:
         level = av.logging.get_level()

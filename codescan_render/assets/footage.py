@@ -1,6 +1,6 @@
 """A user's own clip or still, as a script names it."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -9,6 +9,8 @@ from codescan_render.core.schema import Amount, File, Positive, Share, Table
 
 class Footage(Table):
     """A clip or a still, shown upright and unmirrored on a screen. A bare path stands for `{ file = … }`."""
+
+    shorthand = "file"
 
     file: File
     """The clip or still, relative to the script."""
@@ -24,11 +26,6 @@ class Footage(Table):
     """The point that the crop keeps nearest the middle, in shares of the picture from its top left."""
     glow: Amount = 1.0
     """The factor on the screen's brightness."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _bare_path(cls, given: Any) -> Any:
-        return {"file": given} if isinstance(given, str) else given
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:

@@ -16,8 +16,6 @@ import numpy as np
 
 from codescan_render.core.units import Pixels, Size
 
-_CHECKSUM_BYTES = 4
-
 
 class FrameCache(NamedTuple):
     folder: Path
@@ -29,16 +27,12 @@ class FrameCache(NamedTuple):
         file = self.folder / hashlib.sha256(repr((key, self.code_digest, av.__version__)).encode()).hexdigest()[:32]
         with suppress(OSError, ValueError):
             data = file.read_bytes()
-            pixels = np.frombuffer(data, np.uint8, offset=_CHECKSUM_BYTES).reshape(size.height, size.width, 4)
-            if data.startswith(_checksum(pixels)):
+            pixels = np.frombuffer(data, np.uint8, offset=4).reshape(size.height, size.width, 4)
+            if zlib.crc32(pixels.data) == int.from_bytes(data[:4]):
                 os.utime(file)  # The files that were used least recently are evicted first.
                 return pixels
         pixels = np.ascontiguousarray(decode())
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(_checksum(pixels) + pixels.tobytes())
+            file.write_bytes(zlib.crc32(pixels.data).to_bytes(4) + pixels.tobytes())
         return pixels
-
-
-def _checksum(pixels: Pixels) -> bytes:
-    return zlib.crc32(pixels.data).to_bytes(_CHECKSUM_BYTES)

@@ -1,5 +1,7 @@
 """Converts FFmpeg's decoded frames to RGBA: deinterlacing, cropping, scaling, and the YUV matrix and range."""
 
+from typing import cast
+
 import av
 import numpy as np
 from av.sidedata.sidedata import Type
@@ -8,7 +10,7 @@ from numpy.typing import NDArray
 
 from codescan_render.assets.colour import SRGB, ColourSpace, ictcp_to_rgb, over_black, to_srgb
 from codescan_render.assets.filter_graph import FilterChain, buffer_options
-from codescan_render.assets.fitting import Box, Orientation
+from codescan_render.assets.fitting import Box, Orientation, size_of
 from codescan_render.core.units import AnyPixels, Pixels, Size
 
 _MATRICES = {1: "bt709", 4: "fcc", 5: "bt601", 6: "bt601", 7: "smpte240m", 9: "bt2020"}
@@ -20,45 +22,40 @@ _CONSTANT_LUMINANCE = 10
 
 
 class FrameConverter:
-    """Cuts `box` from each frame, scales it to `size`, and gives it in sRGB.
+    """Cuts a box from each frame and scales it. Its filters are built again only when they have to change."""
 
-    Transparent frames are laid over black, unless `alpha` is set. `space` overrides the frames' colour tags.
-    """
+    _built: tuple[str, list[str]] | None = None
 
-    def __init__(self, box: Box, size: Size, *, alpha: bool = False, space: ColourSpace | None = None) -> None:
-        self._box, self._size, self._alpha, self._space = box, size, alpha, space
-        self._kind: tuple[object, ...] = ()
-
-    def __call__(self, frame: av.VideoFrame) -> Pixels:
-        """Returns an array of shape (height, width, 4), whose rows may be padded."""
-        space = self._space or space_of(frame)
-        pixels = to_srgb(self.signal(frame, deep=space.needs_linear_light), space)
-        return over_black(pixels) if _has_alpha(frame) and not self._alpha else pixels
-
-    def signal(self, frame: av.VideoFrame, deep: bool) -> AnyPixels:
-        """Returns RGBA in the frame's own primaries and transfer, at 16 bits if `deep` is set."""
+    def signal(self, frame: av.VideoFrame, box: Box, size: Size, deep: bool) -> AnyPixels:
+        """Returns (h, w, 4) RGBA in the frame's own primaries and transfer, at 16 bits if `deep` is set."""
         unknown_to_scaler = frame.colorspace in (_YCGCO, _ICTCP) and not frame.format.is_rgb
-        target = "yuva444p16le" if unknown_to_scaler else "gbrap16le" if deep else "rgba"
-        kind = buffer_options(frame), _matrix(frame), target
-        if kind != self._kind:
-            self._kind, self._filters = kind, FilterChain(frame, self._steps(frame, target))
+        steps = _steps(frame, box, size, "yuva444p16le" if unknown_to_scaler else "gbrap16le" if deep else "rgba")
+        if self._built != (buffer_options(frame), steps):
+            self._built, self._filters = (buffer_options(frame), steps), FilterChain(frame, steps)
         pixels = next(self._filters(frame)).to_ndarray()
-        if unknown_to_scaler:
-            return _matrixed_to_rgb(pixels, frame)
-        return pixels.astype(np.uint16, copy=False) if deep else pixels.astype(np.uint8, copy=False)
+        return _matrixed_to_rgb(pixels, frame) if unknown_to_scaler else cast(AnyPixels, pixels)
 
-    def _steps(self, frame: av.VideoFrame, target: str) -> list[str]:
-        """Returns the filters that crop and scale such a frame, and convert it to the pixel format `target`."""
-        # The scaler refuses tags that it does not know, even those that it has no use for.
-        matrix = "" if frame.colorspace in _MATRICES or frame.format.is_rgb else ":colorspace=unknown"
-        steps = [f"setparams=color_primaries=unknown:color_trc=unknown{matrix}"]
-        left, top, right, bottom = self._box
-        steps.append(f"crop={right - left}:{bottom - top}:{left}:{top}:exact=1")
-        # Unscaled, this is Chromium's chroma filtering to within a level.
-        kernel = "bilinear" if (right - left, bottom - top) == self._size else "bicubic"
-        flags = f"{kernel}+full_chroma_int+accurate_rnd+bitexact"
-        colour = "out_range=full" if target.startswith("yuv") else f"in_color_matrix={_matrix(frame)}"
-        return [*steps, f"scale=s={self._size}:flags={flags}:{colour}", f"format={target}"]
+    def srgb(self, frame: av.VideoFrame, box: Box, size: Size, space: ColourSpace | None, alpha: bool) -> Pixels:
+        """Returns RGBA in sRGB, laid over black unless `alpha` is set. `space` overrides the frame's colour tags."""
+        space = space or space_of(frame)
+        pixels = to_srgb(self.signal(frame, box, size, space.needs_linear_light), space)
+        has_alpha = frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
+        return over_black(pixels) if has_alpha and not alpha else pixels
+
+
+def _steps(frame: av.VideoFrame, box: Box, size: Size, target: str) -> list[str]:
+    """Returns the filters that crop and scale such a frame, and convert it to the pixel format `target`."""
+    # The scaler refuses tags that it does not know, even those that it has no use for.
+    matrix = "" if frame.colorspace in _MATRICES or frame.format.is_rgb else ":colorspace=unknown"
+    # Unscaled, this is Chromium's chroma filtering to within a level.
+    kernel = "bilinear" if size_of(box) == size else "bicubic"
+    colour = "out_range=full" if target.startswith("yuv") else f"in_color_matrix={_matrix(frame)}"
+    return [
+        f"setparams=color_primaries=unknown:color_trc=unknown{matrix}",
+        "crop={}:{}:{}:{}:exact=1".format(*size_of(box), *box[:2]),
+        f"scale=s={size}:flags={kernel}+full_chroma_int+accurate_rnd+bitexact:{colour}",
+        f"format={target}",
+    ]
 
 
 def space_of(frame: av.VideoFrame) -> ColourSpace:
@@ -112,7 +109,3 @@ def _matrixed_to_rgb(mixed: NDArray[np.generic], frame: av.VideoFrame) -> NDArra
     else:
         signal[..., :3] = ictcp_to_rgb(signal[..., :3], space_of(frame).transfer)
     return np.asarray(np.rint(65535 * signal.clip(0, 1)), np.uint16)
-
-
-def _has_alpha(frame: av.VideoFrame) -> bool:
-    return frame.format.has_palette or any(component.is_alpha for component in frame.format.components)

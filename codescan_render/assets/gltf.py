@@ -4,14 +4,16 @@ trimesh's loader reads no skins, animations, morph targets or samplers, so the t
 compressed meshes, and trimesh turns triangle strips and fans into lists.
 """
 
+import base64
 import shlex
 from typing import Any
+from urllib.parse import unquote, unquote_to_bytes
 
 import numpy as np
 from numpy.typing import NDArray
 
+from codescan_render.assets.model_files import REMOTE, SideFile, read_document
 from codescan_render.assets.model_files import Json as Json
-from codescan_render.assets.model_files import SideFile, read_document, resolve
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TRIANGLES
@@ -45,7 +47,7 @@ class Gltf:
     """A .glb or a .gltf in memory. A malformed one raises a built-in exception, which `load_model` reports."""
 
     def __init__(self, asset: Asset, sides: tuple[SideFile, ...] | None) -> None:
-        self.path, self._asset, self._sides = asset.path, asset, sides
+        self.path, self._sides = asset.path, sides
         self.json, binary = read_document(asset)
         self._refuse_required_extensions()
 
@@ -78,8 +80,20 @@ class Gltf:
         return sorted(used - _SUPPORTED)
 
     def resolve(self, uri: str) -> bytes:
-        """Returns the bytes of a data URI or of a side file."""
-        return resolve(uri, self._asset, self._sides)
+        """Returns the bytes of a data URI or of a side file. With None for `sides`, there may be no side file."""
+        if uri.startswith("data:"):
+            kind, _, payload = uri.partition(",")
+            data = unquote_to_bytes(payload)
+            return base64.b64decode(data) if kind.endswith(";base64") else data
+        if REMOTE.match(uri):
+            raise BadInput(f'{self.path}: refers to the address "{uri:.200}". Export it with its files beside it.')
+        if self._sides is None:
+            raise BadInput(
+                f'{self.path}: refers to the separate file "{uri:.200}". Export it with everything embedded.'
+            )
+        if asset := dict(self._sides).get(uri):
+            return asset.read()
+        raise BadInput(f'{self.path}: its file "{unquote(uri):.200}" is missing. Copy that along with the model.')
 
     @staticmethod
     def is_side_file(entry: Json) -> bool:
@@ -99,10 +113,9 @@ class Gltf:
         kind, count, width = accessor["componentType"], accessor["count"], _WIDTHS[accessor["type"]]
         if count > 3 * MAX_TRIANGLES:
             raise BadInput(f"{self.path}: more than the limit of {MAX_TRIANGLES:,} triangles.")
-        stored = "bufferView" in accessor
-        values = (
-            self._strided(accessor, kind, count, width).copy() if stored else np.zeros((count, width), _TYPES[kind])
-        )
+        values = np.zeros((count, width), _TYPES[kind])
+        if "bufferView" in accessor:
+            values[:] = self._strided(accessor, kind, count, width)
         if sparse := accessor.get("sparse"):
             rows = self._strided(sparse["indices"], sparse["indices"]["componentType"], sparse["count"], 1)
             values[rows.ravel()] = self._strided(sparse["values"], kind, sparse["count"], width)

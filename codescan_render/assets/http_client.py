@@ -38,8 +38,7 @@ class DownloadFailed(Exception):
 class Downloader:
     """Downloads a run of files. Once the server cannot be reached, there are no retries until it answers again."""
 
-    def __init__(self) -> None:
-        self._reachable = True
+    _reachable = True
 
     def save(self, url: str, path: Path, report: Report) -> None:
         retries, redirects = RETRY if self._reachable else RETRY.new(total=0), 0

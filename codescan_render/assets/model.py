@@ -15,8 +15,8 @@ from codescan_render.assets.pictures import check_encoded
 from codescan_render.assets.primitives import (
     AT_REST,
     Indices,
-    Instances,
     MorphTargets,
+    instanced,
     read_geometry,
     read_morph_targets,
 )
@@ -45,10 +45,6 @@ class Morph:
     """The (targets,) weights at rest, which the part's own geometry already includes."""
     tracks: list[KeyframeTrack]
 
-    def weights(self, clock: float) -> Array:
-        """Returns how far each weight is from its rest, `clock` seconds into the animations."""
-        return np.asarray(animate({"weights": self.rest[None]}, self.tracks, clock)["weights"][0] - self.rest)
-
 
 @dataclass(frozen=True, eq=False)
 class Part:
@@ -69,7 +65,8 @@ class Part:
         """Returns the geometry `clock` seconds in, before skinning. With nothing to morph, it is `surface.geometry`."""
         if self.morph is None or clock is None:
             return self.surface.geometry
-        return self.morph.targets.applied(self.surface.geometry, self.morph.weights(clock))
+        weights = animate({"weights": self.morph.rest[None]}, self.morph.tracks, clock)["weights"][0]
+        return self.morph.targets.applied(self.surface.geometry, weights - self.morph.rest)
 
     def vertices(self, world: Array, clock: float | None) -> Array:
         """Returns the (n, 3) vertices in the world, morphed and skinned. `world` is the model's at that `clock`."""
@@ -118,10 +115,6 @@ class Model:
     def summary(self) -> dict[str, int | list[str]]:
         """Returns what `assets check` says of any model."""
         return {"triangles": self.triangles, "extensions drawn without": self.ignored}
-
-    def rotation(self, node: int) -> Array:
-        """Returns a node's own (3, 3) rotation at rest."""
-        return np.asarray(quaternion_rotations(self.rest["rotation"][node, None])[0])
 
     def world(self, clock: float | None = None, roots: dict[int, Array] | None = None) -> Array:
         """Returns every node's (4, 4) world matrix, at rest or `clock` seconds in, with `roots` overriding some."""
@@ -200,16 +193,14 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
             triangles += copies * len(geometry.faces)
             if triangles > MAX_TRIANGLES or copies * len(geometry.positions) > 3 * MAX_TRIANGLES:
                 raise BadInput(f"{gltf.path}: more than the limit of {MAX_TRIANGLES:,} triangles.")
-            morph = None
+            targets = None
             if primitive.get("targets") and (any(weights) or index in morph_tracks):
                 targets = read_morph_targets(gltf, primitive, sources, copies)
                 rest = np.array([*weights, *[0.0] * len(targets.positions)][: len(targets.positions)], float)
                 geometry = targets.applied(geometry, rest)
-                morph = Morph(targets, rest, morph_tracks[index]) if index in morph_tracks else None
             if attributes:
-                instances = Instances.read(gltf, attributes)
-                morph = morph and replace(morph, targets=instances.merged_targets(morph.targets, geometry))
-                geometry = instances.merged(geometry)
+                geometry, targets = instanced(gltf, attributes, geometry, targets)
+            morph = Morph(targets, rest, morph_tracks[index]) if targets and index in morph_tracks else None
             # The renderer writes a morphing part's vertices anew in each frame, so that part shares no geometry.
             own = Surface(replace(geometry), surface.material) if morph or geometry is not surface.geometry else surface
             yield Part(index, root, own, None if geometry.joints is None else skin(node["skin"]), morph)
@@ -236,11 +227,9 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
         for path, default in AT_REST.items()
     }
     names = [node.get("name", "") for node in nodes]
-    animation_names = [
-        each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)
-    ]
+    animations = [each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)]
     levels = [np.array(generation, np.int64) for generation in generations]
-    return Model(asset, names, parents, levels, parts, rest, tracks, animation_names, gltf.ignored_extensions())
+    return Model(asset, names, parents, levels, parts, rest, tracks, animations, gltf.ignored_extensions())
 
 
 def _local_transform(node: Json) -> Json:

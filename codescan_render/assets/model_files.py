@@ -1,13 +1,12 @@
 """The files of a glTF model: a .glb or a .gltf, and the side files that hold its buffers and images."""
 
-import base64
 import json
 import re
 import struct
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
-from urllib.parse import unquote, unquote_to_bytes
+from urllib.parse import unquote
 from urllib.request import url2pathname
 
 from codescan_render.core.errors import BadInput
@@ -17,7 +16,7 @@ from codescan_render.core.limits import MAX_MODEL_BYTES
 Json = dict[str, Any]
 
 _HEADER = struct.Struct("<4sIII4s")
-_REMOTE = re.compile(r"(?!file:///)([a-z][a-z0-9+.-]+:|[/\\]{2})", re.IGNORECASE)
+REMOTE = re.compile(r"(?!file:///)([a-z][a-z0-9+.-]+:|[/\\]{2})", re.IGNORECASE)
 """The start of a URI that names a host. A scheme of one letter would be a Windows drive."""
 
 
@@ -42,21 +41,6 @@ def side_files(model: Asset, inputs: Inputs) -> tuple[SideFile, ...]:
         found += [SideFile(uri, inputs.asset(path))] if path else []
     _require_within_limit(model, sum(each.asset.stamp.size for each in found))
     return tuple(found)
-
-
-def resolve(uri: str, model: Asset, sides: tuple[SideFile, ...] | None) -> bytes:
-    """Returns the bytes of a URI in `model`. With None for `sides`, the model has to hold all its data."""
-    if uri.startswith("data:"):
-        kind, _, payload = uri.partition(",")
-        data = unquote_to_bytes(payload)
-        return base64.b64decode(data) if kind.endswith(";base64") else data
-    if _REMOTE.match(uri):
-        raise BadInput(f'{model.path}: refers to the address "{uri:.200}". Export it with its files beside it.')
-    if sides is None:
-        raise BadInput(f'{model.path}: refers to the separate file "{uri:.200}". Export it with everything embedded.')
-    if asset := dict(sides).get(uri):
-        return asset.read()
-    raise BadInput(f'{model.path}: its file "{unquote(uri):.200}" is missing. Copy that along with the model.')
 
 
 def read_document(model: Asset) -> tuple[Json, bytes]:
@@ -91,7 +75,7 @@ def _local_uris(model: Asset) -> tuple[str, ...]:
     try:
         entries: Iterator[Json] = (entry for table in ("buffers", "images") for entry in document.get(table, []))
         # A data URI has a scheme too.
-        return tuple({entry["uri"]: None for entry in entries if "uri" in entry and not _REMOTE.match(entry["uri"])})
+        return tuple({entry["uri"]: None for entry in entries if "uri" in entry and not REMOTE.match(entry["uri"])})
     except TypeError as error:
         raise damaged(model, error) from None
 

@@ -99,7 +99,7 @@ def read_with_ffmpeg(data: bytes) -> DecodedPicture:
             with av.open(io.BytesIO(data), "r", "mov", metadata_errors="ignore") as avif:
                 frame = next(avif.decode(video=0))
         size = Size(frame.width, frame.height)
-        signal = FrameConverter((0, 0, *size), size).signal(frame, deep=True)
+        signal = FrameConverter().signal(frame, (0, 0, *size), size, deep=True)
     except (av.FFmpegError, IndexError, StopIteration) as error:
         raise OSError from error
     if name == "exr":  # Its colours are premultiplied by its alpha.

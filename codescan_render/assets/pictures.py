@@ -4,7 +4,7 @@ import io
 import struct
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
@@ -55,7 +55,7 @@ def load_texture(encoded: bytes, name: str) -> Image.Image:
 
 def picture_size(asset: Asset) -> Size:
     """Returns, from the picture's header, the size that `load_picture` gives with no `cover`."""
-    with _opened(asset, "") as (image, _):
+    with _opened(asset) as (image, _):
         return Size(image.height, image.width) if _orientation(image) in (5, 6, 7, 8) else Size(*image.size)
 
 
@@ -83,9 +83,9 @@ def check_encoded(source: Asset | bytes, name: str = "") -> None:
 
 
 @contextmanager
-def open_picture(source: Asset | bytes, name: str = "") -> Iterator[Image.Image]:
+def open_picture(asset: Asset) -> Iterator[Image.Image]:
     """Opens a picture with only its header read. A failure to decode it within the block becomes `BadInput`."""
-    with _opened(source, name) as (image, _):
+    with _opened(asset) as (image, _):
         yield image
 
 
@@ -95,23 +95,17 @@ def picture_space(source: Asset | bytes, name: str = "") -> ColourSpace:
         return declared_space(image, file)
 
 
-class PictureFrames:
-    """Gives the frames of an animated WebP or AVIF in any order, each as `load_picture` gives a still."""
+def picture_frames(asset: Asset) -> Callable[[int], Image.Image]:
+    """Returns a function that gives any frame of an animated WebP or AVIF, as `load_picture` gives a still."""
+    with _opened(asset) as (image, file):  # Pillow reads all of such a file as it opens it.
+        space = declared_space(image, file)
 
-    def __init__(self, asset: Asset) -> None:
-        self._name = str(asset.path)
-        self._file = io.BytesIO(asset.read())
-        with _refusing_damage(self._name):
-            self._image = _identified(self._file, self._name, None)
-            self._space = declared_space(self._image, self._file)
+    def frame(index: int) -> Image.Image:
+        with _refusing_damage(str(asset.path)):
+            image.seek(index)
+            return _upright(_in_srgb(image, space), _orientation(image))
 
-    def frame(self, index: int) -> Image.Image:
-        with _refusing_damage(self._name):
-            self._image.seek(index)
-            return _upright(_in_srgb(self._image, self._space), _orientation(self._image))
-
-    def close(self) -> None:
-        self._image.close()
+    return frame
 
 
 def _in_srgb(image: Image.Image, space: ColourSpace) -> Image.Image:
@@ -127,7 +121,7 @@ def _in_srgb(image: Image.Image, space: ColourSpace) -> Image.Image:
 
 
 @contextmanager
-def _opened(source: Asset | bytes, name: str, cover: Size | None = None) -> Iterator[tuple[Image.Image, BinaryIO]]:
+def _opened(source: Asset | bytes, name: str = "", cover: Size | None = None) -> Iterator[tuple[Image.Image, BinaryIO]]:
     """Yields a picture and its file, and refuses one that is empty or too large. `cover` sizes an SVG."""
     name = name or (str(source.path) if isinstance(source, Asset) else "picture")
     file = source.open() if isinstance(source, Asset) else io.BytesIO(source)

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,11 +56,7 @@ def read_geometry(gltf: Gltf, primitive: Json, name: str, skinned: bool) -> tupl
     index = primitive["attributes"]["POSITION"]
     accessor = gltf.json["accessors"][index]
     # The page measures stacks and screens by the declared bounds, which differ slightly from Draco's rounded points.
-    box = (
-        gltf.scaled(index, [accessor["min"], accessor["max"]])
-        if "min" in accessor
-        else box_around(attributes["POSITION"])
-    )
+    bounds = gltf.scaled(index, [accessor["min"], accessor["max"]]) if "min" in accessor else None
     colours, joints, weights = attributes.get("COLOR_0"), None, None
     if skinned and "JOINTS_0" in attributes:
         sets = [key.removeprefix("JOINTS") for key in attributes if key.startswith("JOINTS_")]
@@ -75,7 +70,7 @@ def read_geometry(gltf: Gltf, primitive: Json, name: str, skinned: bool) -> tupl
     geometry = Geometry(
         positions=attributes["POSITION"],
         faces=faces,
-        box=box,
+        box=box_around(attributes["POSITION"]) if bounds is None else bounds,
         normals=attributes.get("NORMAL"),
         tangents=attributes.get("TANGENT"),
         uvs=tuple(attributes[key] for key in sorted(attributes) if key.startswith("TEXCOORD_")),
@@ -119,60 +114,38 @@ def read_morph_targets(gltf: Gltf, primitive: Json, sources: Indices, copies: in
     return MorphTargets(offsets("POSITION"), offsets("NORMAL") if any("NORMAL" in each for each in targets) else None)
 
 
-class Instances(NamedTuple):
-    """The copies of a mesh that EXT_mesh_gpu_instancing asks for. They cannot move apart, so they are merged."""
-
-    matrices: Array
-    """The (n, 4, 4) transform from each copy to its node."""
-    colours: Array | None
-    """The (n, 4) linear colour that multiplies each copy's own, which three.js reads from `_COLOR_0`."""
-
-    @classmethod
-    def read(cls, gltf: Gltf, attributes: Json) -> "Instances":
-        (count,) = {gltf.json["accessors"][index]["count"] for index in attributes.values()}
-        translation, rotation, scale = (
-            gltf.floats(attributes[key.upper()])
-            if key.upper() in attributes
-            else np.tile(rest, (count, 1)).astype(float)
-            for key, rest in AT_REST.items()
-        )
-        colours = _rgba(gltf.floats(attributes["_COLOR_0"])) if "_COLOR_0" in attributes else None
-        return cls(compose(translation, quaternion_rotations(unit(rotation)) * scale[:, None]), colours)
-
-    def merged(self, geometry: Geometry) -> Geometry:
-        """Returns one geometry that holds every copy, and so takes one draw call."""
-        count, vertices = len(self.matrices), len(geometry.positions)
-        positions = transform(self.matrices, geometry.positions).reshape(-1, 3)
-        mirrored = (np.linalg.det(self.matrices) < 0)[:, None, None]
-        faces = np.where(mirrored, geometry.faces[:, ::-1], geometry.faces) + vertices * np.arange(count)[:, None, None]
-        tangents = geometry.tangents
-        if tangents is not None:
-            directions = unit(tangents[:, :3] @ self.matrices[:, :3, :3].mT)
-            tangents = np.dstack([directions, np.where(mirrored, -1, 1) * tangents[:, 3:]]).reshape(-1, 4)
-        colours = None if geometry.colours is None else np.tile(geometry.colours, (count, 1))
-        if self.colours is not None:
-            colours = np.repeat(self.colours, vertices, axis=0) * (1 if colours is None else colours)
-        return Geometry(
-            positions=positions,
-            faces=faces.reshape(-1, 3),
-            box=box_around(positions),
-            normals=None if geometry.normals is None else self._normals(geometry.normals, geometry.normals),
-            tangents=tangents,
-            uvs=tuple(np.tile(uvs, (count, 1)) for uvs in geometry.uvs),
-            colours=colours,
-        )
-
-    def merged_targets(self, targets: MorphTargets, geometry: Geometry) -> MorphTargets:
-        """Returns the morph targets of `merged(geometry)`."""
-        positions = (targets.positions[:, None] @ self.matrices[:, :3, :3].mT).reshape(len(targets.positions), -1, 3)
-        if targets.normals is None or geometry.normals is None:
-            return MorphTargets(positions, None)
-        return MorphTargets(positions, np.array([self._normals(each, geometry.normals) for each in targets.normals]))
-
-    def _normals(self, vectors: Array, normals: Array) -> Array:
-        """Transforms `vectors` as normals for every copy, with the scale that brings `normals` to unit length."""
-        inverse = np.linalg.pinv(self.matrices[:, :3, :3])
-        return np.reshape(vectors @ inverse / _lengths(normals @ inverse), (-1, 3))
+def instanced(
+    gltf: Gltf, attributes: Json, geometry: Geometry, targets: MorphTargets | None
+) -> tuple[Geometry, MorphTargets | None]:
+    """Merges the copies of a mesh that EXT_mesh_gpu_instancing asks for, which cannot move apart, into one geometry."""
+    (count,) = {gltf.json["accessors"][index]["count"] for index in attributes.values()}
+    translation, rotation, scale = (
+        gltf.floats(attributes[key.upper()]) if key.upper() in attributes else np.tile(rest, (count, 1))
+        for key, rest in AT_REST.items()
+    )
+    matrices = compose(translation, quaternion_rotations(unit(rotation)) * scale[:, None])
+    linear, vertices = matrices[:, :3, :3], len(geometry.positions)
+    positions = transform(matrices, geometry.positions).reshape(-1, 3)
+    mirrored = (np.linalg.det(matrices) < 0)[:, None, None]
+    faces = np.where(mirrored, geometry.faces[:, ::-1], geometry.faces) + vertices * np.arange(count)[:, None, None]
+    normals, tangents, colours, normal_offsets = geometry.normals, geometry.tangents, geometry.colours, None
+    if normals is not None:
+        inverse = np.linalg.pinv(linear)
+        lengths = _lengths(normals @ inverse)
+        normals = (normals @ inverse / lengths).reshape(-1, 3)
+        if targets and targets.normals is not None:
+            normal_offsets = (targets.normals[:, None] @ inverse / lengths).reshape(-1, len(positions), 3)
+    if tangents is not None:
+        directions = unit(tangents[:, :3] @ linear.mT)
+        tangents = np.dstack([directions, np.where(mirrored, -1, 1) * tangents[:, 3:]]).reshape(-1, 4)
+    colours = None if colours is None else np.tile(colours, (count, 1))
+    if "_COLOR_0" in attributes:  # three.js multiplies each copy's own colour by this.
+        tints = np.repeat(_rgba(gltf.floats(attributes["_COLOR_0"])), vertices, axis=0)
+        colours = tints if colours is None else tints * colours
+    if targets:
+        targets = MorphTargets((targets.positions[:, None] @ linear.mT).reshape(-1, len(positions), 3), normal_offsets)
+    uvs = tuple(np.tile(uvs, (count, 1)) for uvs in geometry.uvs)
+    return Geometry(positions, faces.reshape(-1, 3), box_around(positions), normals, tangents, uvs, colours), targets
 
 
 def unit(vectors: Array) -> Array:

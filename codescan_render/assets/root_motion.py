@@ -7,10 +7,11 @@ the ground is the complex number z + ix, so that multiplying by exp(i·yaw) turn
 import math
 from collections.abc import Collection
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
 
 from codescan_render.assets.animation import KeyframeTrack, animate
 from codescan_render.assets.animation_choice import rigs
@@ -46,19 +47,11 @@ def in_place(model: Model, animations: Collection[int]) -> Model:
     return replace(model, tracks=[track for tracks in held for track in tracks])
 
 
-class _RootMotion(NamedTuple):
-    roots: Indices
-    """The nodes that travel together, none of which is a descendant of another."""
-    pivot: int
-    """The node whose path is the body's."""
-    climb: float
-    """The height that the body gains, in the model's units."""
-    size: float
-    """The longest side of the model's box."""
+def _root_motion(model: Model, start: float, end: float) -> tuple[Indices, int, float, float] | None:
+    """Finds the nodes that move the whole body between two times in seconds, or returns None if none does.
 
-
-def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
-    """Finds the nodes that move the whole body between two times in seconds, or returns None if none does."""
+    With them come the node whose path is the body's, the height that it gains, and the longest side of the model's box.
+    """
     first, last = model.world(start), model.world(end)
     before, after = (np.concatenate([part.vertices(world, None) for part in model.parts]) for world in (first, last))
     size = float(np.ptp([before, after], axis=1).max())
@@ -81,7 +74,8 @@ def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
     whole = labels[bones] == rig if body.any() and np.count_nonzero(labels == rig) > 1 else np.ones_like(body)
     if body[whole].mean() <= BODY_VERTICES or np.ptp(before[body, 1]) < BODY_HEIGHT * np.ptp(before[whole, 1]):
         return None
-    if _look_alike(before[body], after[body], STILL * size):
+    # The vertices may coincide in another order, as those of a coin do after half a turn.
+    if np.isfinite(KDTree(before[body]).query(after[body], distance_upper_bound=STILL * size)[0]).all():
         return None
 
     # Travel and turn may be split between a node and its child, so the pivot is the deepest with as many vertices.
@@ -90,7 +84,7 @@ def _root_motion(model: Model, start: float, end: float) -> _RootMotion | None:
     pivot = downwards[chain[downwards] & np.isin(downwards, keyed)][-1]
     # A climb lifts the root and the feet alike. A fall or a crouch lowers only the root, and is left to do so.
     climb = float(np.median([0, moves[pivot, 1], after[body, 1].min() - before[body, 1].min()]))
-    return _RootMotion(roots, pivot, climb, size)
+    return roots, pivot, climb, size
 
 
 def _without_root_motion(model: Model, start: float, end: float) -> list[KeyframeTrack]:
@@ -114,7 +108,8 @@ def _without_root_motion(model: Model, start: float, end: float) -> list[Keyfram
     translations = np.einsum("tnij,tnj->tni", inverse, origins - above[..., :3, 3])
     axes = unit(inverse[..., 1]) * np.sign(np.linalg.det(inverse))[..., None]
     rotations = np.array([animate(model.rest, model.tracks, time)["rotation"][roots] for time in times])
-    baked = {"translation": translations, "rotation": _turned(rotations, axes * turns[:, None, None])}
+    turned = Rotation.from_rotvec((axes * turns[:, None, None]).reshape(-1, 3)) * Rotation(rotations.reshape(-1, 4))
+    baked = {"translation": translations, "rotation": turned.as_quat().reshape(rotations.shape)}
 
     tracks, like = [], model.tracks[0]
     for track in model.tracks:
@@ -174,13 +169,6 @@ def _under(model: Model, nodes: Indices) -> NDArray[np.bool_]:
     return flags
 
 
-def _look_alike(before: Array, after: Array, tolerance: float) -> bool:
-    """Tells whether two sets of points coincide in any order, as those of a coin do after half a turn."""
-    from scipy.spatial import KDTree
-
-    return bool(np.isfinite(KDTree(before).query(after, distance_upper_bound=tolerance)[0]).all())
-
-
 def _ground(matrices: Array) -> Ground:
     """Returns the origins of (…, 4, 4) matrices as points on the ground."""
     return np.asarray(matrices[..., 2, 3] + 1j * matrices[..., 0, 3])
@@ -190,11 +178,3 @@ def _yaws(matrices: Array, since: Array) -> Array:
     """Returns the twist about +Y, in radians, of the rotations that lead from `since` to `matrices`."""
     turn = matrices[..., :3, :3] @ np.linalg.pinv(since[..., :3, :3])
     return np.asarray(np.arctan2(turn[..., 0, 2] - turn[..., 2, 0], turn[..., 0, 0] + turn[..., 2, 2] + 1e-6))
-
-
-def _turned(quaternions: Array, vectors: Array) -> Array:
-    """Returns (…, 4) quaternions, each followed by the rotation in its (…, 3) rotation vector."""
-    from scipy.spatial.transform import Rotation
-
-    turned = Rotation.from_rotvec(vectors.reshape(-1, 3)) * Rotation.from_quat(quaternions.reshape(-1, 4))
-    return np.reshape(turned.as_quat(), quaternions.shape)

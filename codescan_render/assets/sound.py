@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from codescan_render.assets.containers import default_stream, demux, format_name, open_container
 from codescan_render.assets.filter_graph import FilterChain, buffer_options
-from codescan_render.assets.truncation import index_overruns, is_truncated
+from codescan_render.assets.truncation import is_truncated
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_SECONDS
@@ -38,7 +38,7 @@ def decode_sound(asset: Asset) -> Iterator[Samples]:
                 return
             if not stream.codec_context:
                 raise BadInput(f"{asset.path}: its sound codec cannot be read. Export it as WAV, FLAC, MP3 or AAC.")
-            if index_overruns(asset, container, stream) or is_truncated(asset, format_name(container)):
+            if is_truncated(asset, container, stream):
                 raise BadInput(f"{asset.path}: the sound is cut short. Copy or export it again.")
             for _, run in groupby(_on_time(_decoded(container, stream), container), buffer_options):
                 yield from _to_stereo(run)

@@ -16,7 +16,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from codescan_render.assets.containers import Packet, default_stream, demux, format_name, open_container
-from codescan_render.assets.truncation import index_overruns, is_truncated
+from codescan_render.assets.truncation import is_truncated
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.limits import MAX_TEXTURE_SIDE
@@ -107,14 +107,10 @@ class VideoTrack:
     def stamped_in_decode_order(self, stamps: list[int]) -> bool:
         """Whether the codec reorders frames but these timestamps, listed in the file's order, only count upwards."""
         codec = self.stream.codec_context
+        has_idr = codec.name in _IDR_UNITS
         if self.format in _UNSTAMPED or (self.format == "avi" and codec.name == "mpeg4"):
-            return codec.name in _IDR_UNITS or codec.has_b_frames
-        return (
-            codec.name in _IDR_UNITS
-            and codec.has_b_frames
-            and self.format not in BROADCAST
-            and stamps == sorted(stamps)
-        )
+            return has_idr or codec.has_b_frames
+        return has_idr and codec.has_b_frames and self.format not in BROADCAST and stamps == sorted(stamps)
 
 
 @contextmanager
@@ -133,9 +129,8 @@ def open_track(asset: Asset) -> Iterator[VideoTrack]:
         # An animated AVIF holds a still of its first frame as well.
         stream = default_stream([s for s in streams if s.frames != 1] or streams)
         if stream is None:
-            raise BadInput(
-                f"{path}: there is no video in this file{', only sound' if container.streams.audio else ''}."
-            )
+            sound = ", only sound" if container.streams.audio else ""
+            raise BadInput(f"{path}: there is no video in this file{sound}.")
         if not stream.codec_context:
             raise BadInput(f"{path}: its video codec cannot be read. Export it as H.264, HEVC, ProRes or VP9.")
         if max(stream.width, stream.height) > MAX_TEXTURE_SIDE:
@@ -163,7 +158,7 @@ def read_timing(asset: Asset) -> FrameTimes:
                 keys[packet.pts] = bool(units and _IDR_UNITS[codec].search(units))
             if keys and not packet.is_discard:
                 durations[packet.pts] = packet.duration or 0
-        if not durations or index_overruns(asset, track.container, stream) or is_truncated(asset, track.format):
+        if not durations or is_truncated(asset, track.container, stream):
             raise damaged(asset.path)
         first_key, decode_order = min(keys), track.stamped_in_decode_order(list(durations))
         start = first_key if min(durations) >= first_key else _first_decodable(asset, first_key)

@@ -33,13 +33,15 @@ _SLACK_BYTES = 64
 """Some programs count a header into the size of the media."""
 
 
-def is_truncated(asset: Asset, container_format: str) -> bool:
-    """Whether a file lacks media that its header promises. `container_format` is FFmpeg's name for its format."""
+def is_truncated(asset: Asset, container: InputContainer, stream: av.stream.Stream) -> bool:
+    """Whether a file lacks media that its header promises. In an MP4, only the samples of `stream` count."""
+    size, container_format, entries = asset.stamp.size, format_name(container), stream.index_entries
     with asset.open() as file:
-        size = asset.stamp.size
         if container_format in _MEDIA_CHUNKS:
             return _media_end(file, container_format) > size + _SLACK_BYTES
         match container_format:
+            case "mov":
+                return len(entries) > 0 and entries[-1].pos + entries[-1].size > size
             case "avi":
                 return _avi_end(file) > size
             case "ogg":
@@ -50,28 +52,15 @@ def is_truncated(asset: Asset, container_format: str) -> bool:
                 stated = _mp3_end(file) > size
             case _:
                 stated = container_format in _STATE_A_DURATION
-    if not stated:
-        return False
-    with open_container(asset) as container:
-        return _seconds_missing(container) > _SLACK_SECONDS
+    return stated and _seconds_missing(asset) > _SLACK_SECONDS
 
 
-def index_overruns(asset: Asset, container: InputContainer, stream: av.stream.Stream) -> bool:
-    """Whether an MP4's table of samples places one of this track's past the end of the file."""
-    entries = stream.index_entries
-    return (
-        format_name(container) == "mov" and len(entries) > 0 and entries[-1].pos + entries[-1].size > asset.stamp.size
-    )
-
-
-def _seconds_missing(container: InputContainer) -> float:
+def _seconds_missing(asset: Asset) -> float:
     """Returns the time from the end of the last packet of any track to the end that the container states."""
-    reached = 0.0
-    for packet in demux(container):
-        if packet.size and not packet.is_corrupt:
-            end = (packet.pts or packet.dts or 0) + (packet.duration or 0)
-            reached = max(reached, float(end * packet.time_base))
-    return (container.duration or 0) / av.time_base - reached
+    with open_container(asset) as container:
+        packets = (packet for packet in demux(container) if packet.size and not packet.is_corrupt)
+        ends = (((each.pts or each.dts or 0) + (each.duration or 0)) * each.time_base for each in packets)
+        return (container.duration or 0) / av.time_base - float(max(ends, default=0))
 
 
 def _media_end(file: BinaryIO, container_format: str) -> int:

@@ -18,12 +18,9 @@ from codescan_render.core.units import Size
 
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}
 """FFmpeg's own decoders drop the alpha plane of a WebM."""
-_SKIPPING = ("h264",)
-"""These decoders may skip non-reference frames on their way to a later frame. HEVC's would also skip some that a
-higher temporal layer needs."""
 
 
-class VideoDecoder:
+class VideoDecoder(ExitStack):
     """Decodes frames in any order, on one thread. It holds the current frame and its two neighbours at most."""
 
     _previous: av.VideoFrame | None
@@ -34,7 +31,7 @@ class VideoDecoder:
         """With `alpha` off, FFmpeg's own decoder is used, which keeps the container's side data but may drop alpha."""
         self._asset, self._timing, self._alpha = asset, timing, alpha
         self._keys, self._needed_from = timing.keys, timing.stamps[0]
-        self._opened = ExitStack()
+        super().__init__()
         self._reopen()
         self._start(dropwhile(lambda packet: not packet.is_keyframe, self.track.packets()), self._keys[0])
 
@@ -59,9 +56,6 @@ class VideoDecoder:
         """The pixel aspect ratio of the latest frame, as the codec gives it. The container may override it."""
         assert self._current
         return self._pixel_aspects.get(_stamp(self._current), Fraction(1))
-
-    def close(self) -> None:
-        self._opened.close()
 
     def _key_for(self, stamp: int) -> int:
         return self._keys[max(bisect_right(self._keys, stamp) - 1, 0)]
@@ -123,8 +117,8 @@ class VideoDecoder:
             lead = max(2 * lead, round(1 / self._timing.unit))
 
     def _reopen(self) -> None:
-        self._opened.close()
-        self.track = self._opened.enter_context(open_track(self._asset))
+        self.close()
+        self.track = self.enter_context(open_track(self._asset))
         self._codec = own = self.track.stream.codec_context
         metadata = {key.lower(): value for key, value in self.track.stream.metadata.items()}
         if self._alpha and metadata.get("alpha_mode") == "1" and own.name in _ALPHA_DECODERS:
@@ -145,7 +139,8 @@ class VideoDecoder:
     def _decode(self, packets: Iterator[Packet]) -> Iterator[av.VideoFrame]:
         """Yields frames in presentation order. In a broadcast stream, a damaged frame is left out."""
         forgiving = self.track.format in BROADCAST
-        skips = self._codec.name in _SKIPPING and not (forgiving or self._timing.decode_order)
+        # Non-reference frames can be skipped on the way. HEVC would also skip some that a higher temporal layer needs.
+        skips = self._codec.name == "h264" and not (forgiving or self._timing.decode_order)
         waiting: list[int] = []
         aspects: dict[int | None, Fraction] = {}
         for packet in chain(packets, [None]):

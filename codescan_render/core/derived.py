@@ -77,8 +77,8 @@ class Derived(Table):
         given = replace(self._given, own=self._given.own | set(_keys(data)))
         if "palette" in data:
             # Inherited numbers are kept only if they were chosen to go with a palette.
-            numbers = (key for key in given.inherited if self.palette and _is_number(self, key))
-            given = replace(given, inherited=frozenset(numbers))
+            numbers = (key for key in given.inherited if isinstance(_value_at(self, key), int | float))
+            given = replace(given, inherited=frozenset(numbers if self.palette else ()))
         return settings._with_defaults(given, source)
 
     def _with_defaults(self, given: _GivenKeys, source: str) -> Self:
@@ -104,7 +104,3 @@ def _value_at(value: Any, key: Key) -> Any:
         else:
             value = getattr(value, value.field_names()[step]) if isinstance(value, Table) else None
     return value
-
-
-def _is_number(settings: Table, key: Key) -> bool:
-    return isinstance(_value_at(settings, key), int | float)

@@ -21,9 +21,8 @@ def require_replaceable(target: Path, inputs: Inputs) -> None:
         raise BadInput(f"{target}: this command reads that file{alias}, so it will not replace it. Name another --out.")
     with _refusing_unwritable(target):
         if destination.exists() and not destination.is_file():
-            raise BadInput(
-                f"{target}: this is {'a folder' if destination.is_dir() else 'a pipe or a device'}. Name a file."
-            )
+            kind = "a folder" if destination.is_dir() else "a pipe or a device"
+            raise BadInput(f"{target}: this is {kind}. Name a file.")
 
 
 def require_distinct(targets: Iterable[Path]) -> None:

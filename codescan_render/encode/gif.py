@@ -2,14 +2,13 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
 import av
 from av.filter import Graph
-from av.filter.context import FilterContext
 
+from codescan_render.assets.filter_graph import FilterChain
 from codescan_render.core.errors import BadInput
 from codescan_render.encode.codecs import Encoding
 from codescan_render.encode.segments import open_output, packets_of
@@ -32,11 +31,17 @@ def require_gif_rate(fps: Fraction) -> None:
 
 def write_gif(segments: Sequence[Path], target: Path, encoding: Encoding) -> None:
     """Writes the GIF. The segments are read twice, once for the palette, so that only one frame is held at a time."""
-    palette, graph = _palette(segments, encoding), Graph()
+    example = next(_frames(segments, encoding))
+    palettegen, graph = FilterChain(example, ["palettegen"]), Graph()
+    sampled = itertools.chain(_frames(segments, encoding, PALETTE_EVERY), [None])
+    (palette,) = (result for frame in sampled for result in palettegen(frame))
+    palette.pts = 0
     # An ordered dither holds still from frame to frame, where a diffused one would crawl.
     mapper = graph.add("paletteuse", "dither=bayer:bayer_scale=4")
-    pictures = _source(graph, encoding)
-    colours = graph.add_buffer(width=palette.width, height=palette.height, format="bgra", time_base=1 / encoding.fps)
+    pictures, colours = (
+        graph.add_buffer(width=each.width, height=each.height, format=each.format, time_base=1 / encoding.fps)
+        for each in (example, palette)
+    )
     pictures.link_to(mapper, 0, 0)
     colours.link_to(mapper, 0, 1)
     mapper.link_to(graph.add("buffersink"))
@@ -51,25 +56,6 @@ def write_gif(segments: Sequence[Path], target: Path, encoding: Encoding) -> Non
             pictures.push(frame)
             output.mux(stream.encode(graph.vpull()))
         output.mux(stream.encode(None))
-
-
-def _palette(segments: Sequence[Path], encoding: Encoding) -> av.VideoFrame:
-    graph = Graph()
-    graph.link_nodes(_source(graph, encoding), graph.add("palettegen"), graph.add("buffersink")).configure()
-    for frame in _frames(segments, encoding, PALETTE_EVERY):
-        graph.vpush(frame)
-        # Nothing comes out until the end, but asking is what makes the filter take the frame in.
-        with suppress(av.BlockingIOError):
-            graph.vpull()
-    graph.vpush(None)
-    palette = graph.vpull()
-    palette.pts = 0
-    return palette
-
-
-def _source(graph: Graph, encoding: Encoding) -> FilterContext:
-    width, height = encoding.size
-    return graph.add_buffer(width=width, height=height, format=encoding.codec.pixel_format, time_base=1 / encoding.fps)
 
 
 def _frames(segments: Sequence[Path], encoding: Encoding, every: int = 1) -> Iterator[av.VideoFrame]:

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +32,8 @@ def join_video(
     period, options = 1 / encoding.fps, {}
     if container.muxer in ("mp4", "mov"):
         # The movie's own clock is otherwise in milliseconds, which would round its length and its chapters.
-        clock = str(_timescale(encoding.fps))
+        # In this one a frame's length is whole, and it is fine enough to trim audio priming.
+        clock = str(encoding.fps.numerator * max(48000 // encoding.fps.numerator, 1))
         options = {"movflags": "+faststart", "movie_timescale": clock, "video_track_timescale": clock}
     if container.for_upload:
         # Without sound there is nothing for an edit list to skip. With it, the lists are replaced afterwards.
@@ -71,8 +71,3 @@ def join_video(
             sound.finish()
     if sound and container.for_upload:
         replace_edit_lists(target, sound.length)
-
-
-def _timescale(fps: Fraction) -> int:
-    """Returns an MP4 timescale in which a frame's length is whole, and that is fine enough to trim audio priming."""
-    return fps.numerator * max(48000 // fps.numerator, 1)

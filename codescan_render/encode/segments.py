@@ -9,7 +9,6 @@ import av
 import numpy as np
 from av.container import InputContainer, OutputContainer
 from av.video.reformatter import ColorPrimaries, ColorRange, Colorspace, ColorTrc, VideoReformatter
-from numpy.typing import NDArray
 
 from codescan_render.core.background import one_behind
 from codescan_render.core.stopwatch import Stopwatch
@@ -54,17 +53,10 @@ def segment_writer(
         context.colorspace, context.color_range = matrix or RGB_MATRIX, levels
         context.color_primaries, context.color_trc = ColorPrimaries.BT709, transfer
 
-        # An 8-bit segment never writes to this buffer, so the system gives it no memory.
-        scaled = np.empty((size.height, size.width, 4), np.uint16)
-
         def write(pixels: AnyPixels) -> None:
             # The tags above do not convert anything: the matrix has to be asked for here.
             frame = reformatter.reformat(
-                _frame_of(pixels, scaled),
-                format=codec.pixel_format,
-                dst_colorspace=matrix,
-                dst_color_range=levels,
-                threads=1,
+                _frame_of(pixels), format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
             )
             # ProRes and PNG take the tags in their headers from each frame, and not from the stream.
             frame.color_primaries, frame.color_trc = ColorPrimaries.BT709, transfer
@@ -82,16 +74,14 @@ def segment_writer(
     stopwatch.lap("encode")
 
 
-def _frame_of(pixels: AnyPixels, scaled: NDArray[np.uint16]) -> av.VideoFrame:
-    """Wraps (height, width, 4) RGBA in a frame. 16-bit pixels are first rescaled into the buffer `scaled`."""
+def _frame_of(pixels: AnyPixels) -> av.VideoFrame:
     if pixels.itemsize == 1:
         return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
     # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range. So each colour becomes
-    # x - (x >> 8). A whole pixel is shifted as one integer, and this mask keeps the low byte of each colour.
-    colours = np.array((0xFF, 0xFF, 0xFF, 0), np.uint16).view(np.uint64)
-    for row, into in zip(pixels.view(np.uint64), scaled.view(np.uint64), strict=True):
-        np.subtract(row, (row >> 8) & colours, out=into)
-    return av.VideoFrame.from_numpy_buffer(scaled, format="rgba64le")
+    # x - (x >> 8).
+    excess = pixels >> 8
+    excess[..., 3] = 0
+    return av.VideoFrame.from_numpy_buffer(np.subtract(pixels, excess, out=excess), format="rgba64le")
 
 
 def packets_of(segments: Iterable[Path]) -> Iterator["av.Packet[av.VideoStream]"]:

@@ -9,7 +9,7 @@ import json
 import re
 import struct
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -79,7 +79,9 @@ class PngSequence(NamedTuple):
         """Returns the frames to remove. Refuses a folder that would still hold frames of another film."""
         written, stale = set(self.numbers), []
         whole_shots = {name for name, frames in self.shots.items() if written.issuperset(frames)}
-        for number, path in self._others(written):
+        for path in sorted(self.folder.glob("frame_*.png")):
+            if not (named := _NAME.fullmatch(path.name)) or (number := int(named[1])) in written:
+                continue
             size, tag = _read_header(path)
             if len(written) < len(self.film):
                 self._require_alike(path, size, tag)
@@ -95,11 +97,6 @@ class PngSequence(NamedTuple):
             require_replaceable(path, inputs)
             stale.append(path)
         return stale
-
-    def _others(self, written: set[int]) -> Iterator[tuple[int, Path]]:
-        for path in sorted(self.folder.glob("frame_*.png")):
-            if (named := _NAME.fullmatch(path.name)) and int(named[1]) not in written:
-                yield int(named[1]), path
 
     def _require_alike(self, path: Path, size: Size | None, tag: _FrameTag | None) -> None:
         """Refuses a frame whose size, rate or alpha differs from those of the frames that are being written."""

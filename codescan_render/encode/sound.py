@@ -79,9 +79,8 @@ def open_soundtrack(asset: Asset, start: Fraction, fade: Fraction) -> Soundtrack
     if not count:
         raise BadInput(f"{path}: there is no sound in this file.")
     if start * SAMPLE_RATE >= count:
-        raise BadInput(
-            f"{path}: it cannot start {float(start):g} s in, as it is only {count / SAMPLE_RATE:.2f} s long."
-        )
+        length = count / SAMPLE_RATE
+        raise BadInput(f"{path}: it cannot start {float(start):g} s in, as it is only {length:.2f} s long.")
     return Soundtrack(asset, round(start * SAMPLE_RATE), count, round(fade * SAMPLE_RATE))
 
 

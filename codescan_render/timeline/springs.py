@@ -82,6 +82,4 @@ class Springs:
 
     def step(self) -> None:
         for spring in self._all:
-            # Most are at rest, and this test costs a third of the call.
-            if spring.value != spring.goal or spring.velocity or spring._pending:
-                spring.step()
+            spring.step()

@@ -64,9 +64,7 @@ def copy_element(source: Element, style: ComputedStyle, parent: ComputedStyle) -
 def presentation(style: ComputedStyle, parent: ComputedStyle) -> dict[str, str]:
     """Returns the attributes for the properties that an element does not inherit from `parent`."""
     require_initial(style, *UNDRAWN)
-    own = {
-        name: text for name, text in style.values.items() if name not in INHERITED or text != parent.values.get(name)
-    }
+    own = {key: text for key, text in style.values.items() if key not in INHERITED or text != parent.values.get(key)}
     attributes = {name: text for name, text in own.items() if name in _AS_ATTRIBUTES}
     if declarations := ";".join(f"{name}:{own[name]}" for name in _AS_STYLE if name in own):
         attributes["style"] = declarations
@@ -85,11 +83,8 @@ def transform_of(style: ComputedStyle, box: Rectangle, motion: Transform | None 
     if not style.values.keys() & TRANSFORMS:
         return Transform()
     matrix = transforms.plain_matrix(style("transform"))
-    if (
-        not style.values.keys() & {"translate", "rotate", "scale", "transform-origin", "transform-box"}
-        and matrix
-        and motion is None
-    ):
+    has_others = style.values.keys() & {"translate", "rotate", "scale", "transform-origin", "transform-box"}
+    if matrix and motion is None and not has_others:
         return matrix
     try:
         return transforms.from_style(style.values, style.context.lengths(), box, motion)

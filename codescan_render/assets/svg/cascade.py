@@ -12,15 +12,7 @@ from cssselect2 import ElementWrapper  # type: ignore[import-untyped]
 
 from codescan_render.assets.svg.animation import SMIL, freeze_smil, keyframe_declarations
 from codescan_render.assets.svg.markup import MOST_ELEMENTS, XML_SPACE, elements_by_id, tag_of
-from codescan_render.assets.svg.properties import (
-    BOX,
-    GEOMETRY,
-    INHERITED,
-    PROPERTIES,
-    UNDRAWN,
-    ValueContext,
-    computed,
-)
+from codescan_render.assets.svg.properties import BOX, GEOMETRY, INHERITED, PROPERTIES, UNDRAWN, ValueContext, computed
 from codescan_render.assets.svg.shorthands import CSS_WIDE, longhands
 from codescan_render.assets.svg.stylesheet import CssRules, Declaration, Scope, style_attribute
 from codescan_render.assets.svg.transforms import attribute_as_css, numbers, view_box
@@ -45,11 +37,6 @@ _CSS_ONLY = (
     " offset-path offset-distance offset-rotate"
 )
 _PRESENTATION = {*PROPERTIES, "font-variant", "mask"} - {*GEOMETRY, *UNDRAWN, *BOX, *_CSS_ONLY.split()}
-_TRANSFORMS = {
-    "linearGradient": "gradientTransform",
-    "radialGradient": "gradientTransform",
-    "pattern": "patternTransform",
-}
 _ORDER = {name: place for place, name in enumerate(PROPERTIES)}
 _MOST_STEPS = 5_000_000
 """The most times that a selector or a declaration may be tried on an element."""
@@ -94,7 +81,7 @@ class _Node(ElementWrapper):  # type: ignore[misc]
 
 
 def transform_attribute(tag: str) -> str:
-    return _TRANSFORMS.get(tag, "transform")
+    return "gradientTransform" if tag.endswith("Gradient") else "patternTransform" if tag == "pattern" else "transform"
 
 
 class Cascade:
@@ -104,7 +91,9 @@ class Cascade:
         self.by_id = elements_by_id(root)
         self.initial = ComputedStyle({}, {}, ValueContext(window, window))
         """The style that the root inherits."""
-        sheets = list(_sheets(root, window))
+        styles = (each for each in root.iterfind(".//{*}style") if each.get("type", "") in ("", "text/css"))
+        applies = CssRules([], window).media_applies
+        sheets = ["".join(each.itertext()) for each in styles if applies(parsed(each.get("media", "")))]
         within_size_limit("".join(sheets))
         self.sheet = CssRules(sheets, window)
         self._animated = freeze_smil(root, self.by_id)
@@ -223,13 +212,6 @@ def _hops(node: Node, scope: Scope | None) -> float:
         if any(limit.test(each) for limit in scope.limits):
             break
     return inf
-
-
-def _sheets(root: Element, window: Point) -> Iterator[str]:
-    screen = CssRules([], window)
-    for element in root.iterfind(".//{*}style"):
-        if element.get("type", "") in ("", "text/css") and screen.media_applies(parsed(element.get("media", ""))):
-            yield "".join(element.itertext())
 
 
 def _attribute_declarations(element: Element) -> Iterator[Declaration]:

@@ -89,8 +89,6 @@ class ParentState(NamedTuple):
 
 
 class Flattener:
-    """Flattens one SVG."""
-
     def __init__(self, root: Element, resources: SharedResources) -> None:
         self._size, self._resources = intrinsic_size(root), resources
         self._cascade = cascade = Cascade(root, self._size)
@@ -140,7 +138,7 @@ class Flattener:
         self._resources.visit()
         if style("display") == "none" and tag != "symbol":
             return None
-        flat = self._element(source, style, parent.style)
+        flat = self._with_paints(copy_element(source, style, parent.style))
         own = transform_of(style, (0, 0, 0, 0), self._motion(style))
         inside = parent._replace(style=style, to_window=parent.to_window.transform(own))
         if "text-decoration" in style.values:
@@ -168,9 +166,6 @@ class Flattener:
             return None
         self._add_effects(flat, style, inside.to_window)
         return flat
-
-    def _element(self, source: Element, style: ComputedStyle, parent: ComputedStyle) -> Element:
-        return self._with_paints(copy_element(source, style, parent))
 
     def _with_paints(self, flat: Element) -> Element:
         """Points an element's paints and markers at their flattened copies."""
@@ -324,7 +319,7 @@ class Flattener:
         """Flattens a paint server, marker, clip, mask or filter, or one of a gradient's or a filter's parts."""
         source, style = node.etree_element, self._style_in_place(node)
         self._resources.visit()
-        flat = self._element(source, style, parent or self._cascade.initial)
+        flat = self._with_paints(copy_element(source, style, parent or self._cascade.initial))
         if flat.get("primitiveUnits") == "objectBoundingBox" and source.find("*/*[@z]") is not None:
             raise cannot_draw('a filter\'s light in "objectBoundingBox" units')
         adapt_primitive(flat, to_window)
@@ -342,21 +337,17 @@ class Flattener:
         elif flat.tag in _SERVERS and (template := self._linked(address, *_SERVERS)):
             flat.set("href", template[4:-1])
         if style("color-interpolation") == "linearRGB":
-            self._interpolate_linearly(flat)
+            if flat.tag == "mask" and flat.get("mask-type") != "alpha":
+                raise cannot_draw('"color-interpolation: linearRGB" on a mask')
+            if flat.tag in _GRADIENTS:
+                if not len(flat) and "href" in flat.attrib:
+                    raise cannot_draw('"color-interpolation: linearRGB" on a gradient that borrows its stops')
+                flat[:] = list(in_linear_light(list(flat)))
         if flat.tag in _SERVERS and source.get(transform_attribute(flat.tag)):
             flat.set(transform_attribute(flat.tag), "scale(1)")
         if flat.tag in (*_SERVERS, "clipPath"):
             self._add_effects(flat, style)
         return flat
-
-    def _interpolate_linearly(self, flat: Element) -> None:
-        """Writes `color-interpolation: linearRGB` into a gradient's stops or a mask's contents."""
-        if flat.tag in _GRADIENTS:
-            if not len(flat) and "href" in flat.attrib:
-                raise cannot_draw('"color-interpolation: linearRGB" on a gradient that borrows its stops')
-            flat[:] = list(in_linear_light(list(flat)))
-        elif flat.tag == "mask" and flat.get("mask-type") != "alpha":
-            raise cannot_draw('"color-interpolation: linearRGB" on a mask')
 
     def _add_text(self, flat: Element, node: Node, style: ComputedStyle) -> None:
         """Adds the characters and spans within a `<text>`, a `<tspan>` or a `<textPath>`."""
@@ -367,7 +358,7 @@ class Flattener:
             self._resources.visit()
             if tag_of(source) in ("tspan", "a", "textPath") and own("display") != "none" and _conditions_hold(source):
                 own = span_style(own, style)
-                flat.append(span := self._element(source, own, style))
+                flat.append(span := self._with_paints(copy_element(source, own, style)))
                 if span.tag == "textPath":
                     span.set("href", f"#{self._define(source, partial(self._text_path, source))}")
                 self._add_text(span, child, own)

@@ -1,6 +1,7 @@
 """The HTML of a `<foreignObject>`, as far as it can be shown without a browser's layout."""
 
 import re
+from contextlib import suppress
 from xml.etree.ElementTree import Element
 
 from PIL import Image
@@ -38,13 +39,9 @@ def foreign_picture(foreign: Element, size: Point, side: int) -> Image.Image | N
     style = {name: text for box in boxes for name, text, _ in style_attribute(box.get("style", ""))}
     if set(style) <= {"backdrop-filter", "-webkit-backdrop-filter", "clip-path", "width", "height"}:
         return None
-    try:
+    with suppress(*INVALID):
         (gradient,), (opacity,) = parsed(style.pop("background")), parsed(style.pop("opacity", "1"))
-        if function(gradient) == "conic-gradient" and style in (
-            {"height": "100%"},
-            {"height": "100%", "width": "100%"},
-        ):
+        fills = style in ({"height": "100%"}, {"height": "100%", "width": "100%"})
+        if fills and function(gradient) == "conic-gradient":
             return gradient_picture(gradient, size, side, ValueContext(size, size), number(opacity, FRACTION))
-    except INVALID:
-        pass
     raise refusal

@@ -1,7 +1,6 @@
 """Works round two gaps in how resvg composes layers, each by having an `<feImage>` draw part of a flattened SVG."""
 
 from copy import copy
-from itertools import count
 from xml.etree.ElementTree import Element, SubElement
 
 from fontTools.misc.transform import Identity, Transform
@@ -43,11 +42,11 @@ def composed(root: Element, size: Size) -> list[Element]:
 
 class _Canvas:
     def __init__(self, size: Size, margin: int) -> None:
-        self.size, self.margin, self.defs, self._ids = size, margin, Element("defs"), count()
+        self.size, self.margin, self.defs = size, margin, Element("defs")
 
     def filter_showing(self, elements: list[Element], margin: int, added: bool = False) -> str:
         """Returns a filter that draws elements in the canvas's pixels, in place of its source or added to it."""
-        name = f"layer{next(self._ids)}"
+        name = f"layer{len(self.defs)}"
         SubElement(self.defs, "g", id=name, transform=f"translate({margin} {margin})").extend(elements)
         corner = str(0.25 - margin)  # resvg rounds this down, so it must not be a hair under a whole number.
         width, height = (str(side + 2 * margin - 0.5) for side in self.size)

@@ -194,7 +194,6 @@ _BLENDS = (
     "normal multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion"
     " hue saturation color luminosity plus-lighter"
 )
-_HIDDEN = "hidden scroll=hidden clip=hidden"
 
 INHERITED = {
     # The first three are computed first, since the others may depend on them.
@@ -240,22 +239,14 @@ INHERITED = {
     "writing-mode": _one_of("horizontal-tb=lr lr lr-tb=lr rl=lr rl-tb=lr tb tb-rl=tb vertical-rl=tb vertical-lr=tb"),
 }
 GEOMETRY = {
-    **{name: Property(_length(axis), "0") for axis, names in enumerate((("x", "cx"), ("y", "cy"))) for name in names},
-    **{
-        name: _one_of("auto", _length(axis, least=0))
-        for axis, names in enumerate((("width", "rx"), ("height", "ry")))
-        for name in names
-    },
+    **dict.fromkeys(("x", "cx"), Property(_length(0), "0")),
+    **dict.fromkeys(("y", "cy"), Property(_length(1), "0")),
+    **dict.fromkeys(("width", "rx"), _one_of("auto", _length(0, least=0))),
+    **dict.fromkeys(("height", "ry"), _one_of("auto", _length(1, least=0))),
     "r": Property(_length(least=0), "0"),
     "d": _one_of("none", _path),
 }
-UNDRAWN = {
-    "offset-anchor": "auto",
-    "mask-border": "none",
-    "box-reflect": "none",
-    "outline": "none",
-    "zoom": "1",
-}
+UNDRAWN = {"offset-anchor": "auto", "mask-border": "none", "box-reflect": "none", "outline": "none", "zoom": "1"}
 """The properties that cannot be drawn on any element, each with its initial value."""
 BOX = dict.fromkeys(("background-image", "border", "padding", "box-shadow"), "none")
 """The properties of the root's CSS box that cannot be drawn, each with its initial value."""
@@ -267,7 +258,7 @@ PROPERTIES = {
     **dict.fromkeys(("stop-color", "flood-color"), Property(_colour, "#000000")),
     "lighting-color": Property(_colour, "#ffffff"),
     "background-color": Property(_colour, "#00000000"),
-    "overflow": _one_of(f"visible auto=visible {_HIDDEN}"),
+    "overflow": _one_of("visible auto=visible hidden scroll=hidden clip=hidden"),
     "mix-blend-mode": _one_of(_BLENDS),
     "border-radius": Property(_as_written, "0"),
     "isolation": _one_of("auto isolate"),

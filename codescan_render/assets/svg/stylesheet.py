@@ -71,15 +71,9 @@ class StyleRule(NamedTuple):
 
 
 def declarations_in(nodes: Iterable[Token]) -> list[Declaration]:
-    return [
-        Declaration(
-            node.name if node.name.startswith("--") else node.lower_name,
-            serialised(significant(node.value)),
-            node.important,
-        )
-        for node in nodes
-        if node.type == "declaration"
-    ]
+    found = (node for node in nodes if node.type == "declaration")
+    named = ((node.name if node.name.startswith("--") else node.lower_name, node) for node in found)
+    return [Declaration(name, serialised(significant(node.value)), node.important) for name, node in named]
 
 
 @lru_cache(maxsize=1024)
@@ -203,11 +197,9 @@ class CssRules:
         if token.type != "() block":
             return function(token) == "selector" and bool(self._compiled(tinycss2.serialize(token.arguments)))
         return any(
-            not name.startswith(("-moz-", "-ms-"))
-            and (
-                "var(" in text or all(computed(*longhand, ValueContext()) for longhand in longhands(name, text).items())
-            )
+            "var(" in text or all(computed(*longhand, ValueContext()) for longhand in longhands(name, text).items())
             for name, text, _ in style_attribute(tinycss2.serialize(token.content))
+            if not name.startswith(("-moz-", "-ms-"))
         )
 
 

@@ -8,7 +8,6 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
-from typing import NamedTuple
 from unicodedata import bidirectional
 from xml.etree.ElementTree import Element, SubElement
 
@@ -57,18 +56,12 @@ _MOST_CHARACTERS = 50_000
 _CASES: dict[str, Callable[[str], str]] = {"none": str, "uppercase": str.upper, "lowercase": str.lower}
 
 
-class FontInstance(NamedTuple):
-    """A matched font with its OpenType features. Each one becomes a font file for resvg."""
-
-    matched: FontMatch
-    features: frozenset[str]
-
-
 class Typesetter:
     """Collects the fonts that one picture's text needs."""
 
     def __init__(self) -> None:
-        self._used: dict[FontInstance, tuple[str, set[str]]] = {}
+        self._used: dict[tuple[FontMatch, frozenset[str]], tuple[str, set[str]]] = {}
+        """The family name and the characters of each font with its OpenType features, which become one file."""
         self._characters, self._ends_in_space = 0, False
         self._last: tuple[Element, str] | None = None
         """The element, and its "text" or "tail", that holds the current text's last character."""
@@ -82,11 +75,8 @@ class Typesetter:
         baselines = {name: style(name) for name in ("dominant-baseline", "alignment-baseline")}
         flat.attrib |= baselines
         # resvg shifts the baseline only of a span.
-        shift = (
-            {"baseline-shift": style("baseline-shift")}
-            if flat.tag == "text" and "baseline-shift" in style.values
-            else {}
-        )
+        is_shifted = flat.tag == "text" and "baseline-shift" in style.values
+        shift = {"baseline-shift": style("baseline-shift")} if is_shifted else {}
         for run, font in self._runs(text, style, rules):
             if "font-family" not in flat.attrib and font["font-size"] == str(style.context.font_size):
                 flat.attrib |= font
@@ -126,14 +116,13 @@ class Typesetter:
             fonts[letter] = matched, is_small and (letter.islower() or ("c2sc" in features and letter.isupper()))
         for (matched, is_small), letters in groupby(text, fonts.__getitem__):
             run = "".join(letter.upper() if is_small else letter for letter in letters)
-            instance = FontInstance(matched, frozenset(each for each in features if each[-4:] in matched.face.features))
+            instance = matched, frozenset(each for each in features if each[-4:] in matched.face.features)
             family, used = self._used.setdefault(instance, (f"font{len(self._used)}", set()))
             used.update(run, " ")
             attributes = {"font-family": family, "font-size": str(size * _SMALL_CAPS if is_small else size)}
             if matched.face.axes:
-                attributes["font-style"] = (
-                    "normal" if not italic else "oblique" if "slnt" in matched.face.axes else "italic"
-                )
+                sloped = "oblique" if "slnt" in matched.face.axes else "italic"
+                attributes["font-style"] = sloped if italic else "normal"
                 own = style.values.get("font-variation-settings", "").replace("normal", "")
                 attributes["font-variation-settings"] = own if "wght" in own else f'"wght" {matched.weight},{own}'
             yield run, attributes

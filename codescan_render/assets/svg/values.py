@@ -162,9 +162,8 @@ def number(token: Token, units: Units) -> float:
     name = function(token)
     if name or token.type == "() block":
         inner = {**_CONSTANTS, **units, **(_RADIANS if name in ("sin", "cos", "tan") else DEGREES)}
-        value = _FUNCTIONS[name or "calc"](
-            *(_sum(part, inner) for part in split(token.arguments if name else token.content))
-        )
+        parts = split(token.arguments if name else token.content)
+        value = _FUNCTIONS[name or "calc"](*(_sum(part, inner) for part in parts))
     elif token.type == "ident":
         value = units[f"={word(token)}"]
     else:

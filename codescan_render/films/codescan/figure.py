@@ -8,7 +8,6 @@ import numpy as np
 from codescan_render.assets.animation_choice import compatible_animations, playing
 from codescan_render.assets.model import Model, load_with_side_files
 from codescan_render.assets.model_files import SideFile, side_files
-from codescan_render.assets.root_motion import in_place
 from codescan_render.assets.scene_graph import grafted, with_roots
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Asset, Inputs
@@ -51,10 +50,8 @@ class FigureDesign(NamedTuple):
         if figure.animation is not None and figure.animation not in names:
             advice = suggest(figure.animation, names) if names else "It has none."
             raise BadSetting("figure.animation", f'{figure.model.name} has no animation "{figure.animation}". {advice}')
-        clips = compatible_animations(
-            model, (clip for clip, name in enumerate(names) if figure.animation in (None, name))
-        )
-        return cls(True, model.asset, figure.height, figure.turn, clips, sides)
+        wanted = (clip for clip, name in enumerate(names) if figure.animation in (None, name))
+        return cls(True, model.asset, figure.height, figure.turn, compatible_animations(model, wanted), sides)
 
 
 class Stance(NamedTuple):
@@ -96,6 +93,8 @@ def with_figure(room: Model, root: int | None, floor: float, design: FigureDesig
     # A glTF model faces +Z, and the wall lies towards -Z.
     figure, angle = stock, design.turn
     if own:
+        from codescan_render.assets.root_motion import in_place  # It imports SciPy, which is slow.
+
         figure, angle = playing(in_place(own, design.clips), design.clips), math.pi + design.turn
     if not figure.parts or not any((stance := Stance.of(figure))[1:]):
         raise BadInput(f"{figure.asset.path}: the model has no triangles to stand as the figure.")

@@ -14,7 +14,7 @@ from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.figure import FigureDesign, with_figure
 from codescan_render.films.codescan.settings import WallSettings
 from codescan_render.geometry.picking import Collider
-from codescan_render.geometry.transforms import Array, box_around, moved_box
+from codescan_render.geometry.transforms import Array, box_around, moved_box, quaternion_rotations
 
 FLOOR = "Plane"
 PACKS_FIGURE = FigureDesign()
@@ -70,10 +70,11 @@ class Room:
         self.model = model
         self.rest = model.world()
         own = model.world(roots=dict.fromkeys(model.roots, np.eye(4)))
+        rotations = quaternion_rotations(model.rest["rotation"])
         self.pieces: dict[int, Piece] = {}
         for each in model.roots:
             parts = [part for part in model.parts if part.root == each]
-            placing = self.rest[each], model.rotation(each), model.rest["scale"][each]
+            placing = self.rest[each], rotations[each], model.rest["scale"][each]
             self.pieces[each] = Piece(model.names[each], each, *placing, parts, own[[part.node for part in parts]])
 
         pieces = list(self.pieces.values())
@@ -107,11 +108,6 @@ class Room:
             faults.append('no floor (a root named "Plane")')
         return faults
 
-    def checked(self) -> "Room":
-        if faults := self.faults():
-            raise BadInput(f"{self.model.asset.path}: the model has {'; '.join(faults)}.")
-        return self
-
     @property
     def figure(self) -> Piece:
         assert self.found_figure, "the room has not been checked"
@@ -126,7 +122,10 @@ class Room:
 @weak_cache
 def open_room(model: Asset, noise: tuple[int, ...], figure: FigureDesign = PACKS_FIGURE) -> Room:
     """Reads a model as a room with that figure in it, and refuses a model that lacks a part of the room."""
-    return Room(load_model(model), noise, figure).checked()
+    room = Room(load_model(model), noise, figure)
+    if faults := room.faults():
+        raise BadInput(f"{model.path}: the model has {'; '.join(faults)}.")
+    return room
 
 
 def _floor_level(model: Model) -> float:
