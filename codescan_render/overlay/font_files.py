@@ -33,14 +33,30 @@ class Font:
     """Whether the GPOS table is used. Without it, HarfBuzz stacks marks on a letter by their bounding boxes."""
 
     @property
+    @lru_cache(maxsize=256)  # noqa: B019 (equal fonts share one, and a font must stay picklable)
     def harfbuzz(self) -> Any:
         """The `uharfbuzz.Font`, whose lengths are in the font's own units."""
-        return _instance(self)
+        import uharfbuzz as hb  # type: ignore[import-untyped]
+
+        face = _faces(self.asset)[self.index]
+        if not self.anchors:
+            # HarfBuzz does not copy a table, so the callback keeps them all alive.
+            tables = {tag: face.reference_table(tag).data for tag in face.table_tags if tag != "GPOS"}
+            face = hb.Face.create_for_tables(lambda _face, tag, _data: tables.get(tag), None)
+        instance = hb.Font(face)
+        instance.set_variations(dict(self.axes))
+        return instance
 
     @property
+    @lru_cache(maxsize=64)  # noqa: B019
     def freetype(self) -> Any:
         """The `freetype.Face`, which draws outlines."""
-        return _rasteriser(self)
+        import freetype  # type: ignore[import-untyped]
+
+        face = freetype.Face(io.BytesIO(_decompressed(self.asset)), self.index)
+        if self.axes:
+            face.set_var_design_coords(self.harfbuzz.get_var_coords_design())
+        return face
 
     @property
     def has_outlines(self) -> bool:
@@ -73,10 +89,6 @@ class Font:
         left, top, width, height = (length / self.em for length in self.harfbuzz.get_glyph_extents(glyph) or (0,) * 4)
         return Ink(x + left, y + top + height, x + left + width, y + top)
 
-    def axis_ranges(self) -> dict[str, tuple[float, float]]:
-        """Returns the least and greatest value of each variation axis, by its tag."""
-        return {axis.tag: (axis.min_value, axis.max_value) for axis in self.harfbuzz.face.axis_infos}
-
     def names(self) -> list[str]:
         """Returns the names that the font goes by, its full name first."""
         return [name for key in _NAME_IDS if (name := self.harfbuzz.face.get_name(key, "en"))]
@@ -85,30 +97,6 @@ class Font:
 def fonts_in(asset: Asset) -> tuple[Font, ...]:
     """Returns the fonts in a file, of which a collection has several. Refuses a file that is not a whole font."""
     return tuple(Font(asset, index) for index in range(len(_faces(asset))))
-
-
-@lru_cache(maxsize=256)
-def _instance(font: Font) -> Any:
-    import uharfbuzz as hb  # type: ignore[import-untyped]
-
-    face = _faces(font.asset)[font.index]
-    if not font.anchors:
-        # HarfBuzz does not copy a table, so the callback keeps them all alive.
-        tables = {tag: face.reference_table(tag).data for tag in face.table_tags if tag != "GPOS"}
-        face = hb.Face.create_for_tables(lambda _face, tag, _data: tables.get(tag), None)
-    instance = hb.Font(face)
-    instance.set_variations(dict(font.axes))
-    return instance
-
-
-@lru_cache(maxsize=64)
-def _rasteriser(font: Font) -> Any:
-    import freetype  # type: ignore[import-untyped]
-
-    face = freetype.Face(io.BytesIO(_decompressed(font.asset)), font.index)
-    if font.axes:
-        face.set_var_design_coords(font.harfbuzz.get_var_coords_design())
-    return face
 
 
 @lru_cache(maxsize=64)

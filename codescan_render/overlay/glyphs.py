@@ -89,9 +89,8 @@ def colour_glyph(font: Font, glyph: int, em: float, ink: Rgba) -> Bitmap:
     raster, scale = hb.RasterPaint(), em / font.em
     left, bottom = math.floor(box.left * em), math.floor(box.bottom * em)
     raster.transform, raster.foreground = (scale, 0, 0, scale, 0, 0), hb.Color(*ink[:3], 255)
-    raster.extents = hb.RasterExtents(
-        left, bottom, math.ceil(box.right * em) - left, math.ceil(box.top * em) - bottom, 0
-    )
+    right, top = math.ceil(box.right * em), math.ceil(box.top * em)
+    raster.extents = hb.RasterExtents(left, bottom, right - left, top - bottom, 0)
     raster.paint_glyph(font.harfbuzz, glyph)
     image = raster.render()
     if image is None or not image.buffer:

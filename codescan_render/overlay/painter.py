@@ -30,14 +30,15 @@ from codescan_render.overlay.items import (
     Group,
     PictureBox,
     Primitive,
+    Rect,
     Stroke,
     Text,
 )
 from codescan_render.overlay.shapes import (
+    CARD_MARGIN,
     PixelTransform,
     box_sprites,
     card_sprites,
-    card_texture,
     cell_sprites,
     gradient_sprites,
     picture_sprites,
@@ -116,15 +117,13 @@ class Painter:
                 yield from self._sprites(item, self._to_pixels)
 
     def _sprites(self, item: Drawing, to_pixels: PixelTransform) -> list[Sprite]:
-        if isinstance(item, Group):
-            return self._group(item, to_pixels.within(item.offset, item.zoom))
-        return self.cache.get((item, to_pixels), lambda: self._draw(item, to_pixels))
-
-    def _group(self, group: Group, to_pixels: PixelTransform) -> list[Sprite]:
-        sprites = [sprite for item in group.items for sprite in self._sprites(item, to_pixels)]
-        if sprites and (group.blur or group.opacity < 1):
-            sprites = [merged(sprites, to_pixels.length(group.blur)).faded(group.opacity)]
-        return clipped(sprites, to_pixels.rect(group.clip)) if group.clip else sprites
+        if not isinstance(item, Group):
+            return self.cache.get((item, to_pixels), lambda: self._draw(item, to_pixels))
+        inner = to_pixels.within(item.offset, item.zoom)
+        sprites = [sprite for member in item.items for sprite in self._sprites(member, inner)]
+        if sprites and (item.blur or item.opacity < 1):
+            sprites = [merged(sprites, inner.length(item.blur)).faded(item.opacity)]
+        return clipped(sprites, inner.rect(item.clip)) if item.clip else sprites
 
     def _draw(self, item: Primitive, to_pixels: PixelTransform) -> list[Sprite]:
         match item:
@@ -169,4 +168,7 @@ class Painter:
         width, height = math.ceil(card.width * self._scale), math.ceil(card.height * self._scale)
         to_pixels = PixelTransform(width / card.width, height / card.height)
         sprites = [sprite for item in card.items for sprite in self._sprites(item, to_pixels)]
-        return card_texture(flattened(sprites, (0, 0, width, height)), to_pixels.length(card.radius))
+        bounds, texture = (0, 0, width, height), Image.new("RGBa", (width + 2 * CARD_MARGIN, height + 2 * CARD_MARGIN))
+        mask = to_mask(rounded(Rect(*bounds), to_pixels.length(card.radius), bounds))
+        texture.paste(flattened(sprites, bounds), (CARD_MARGIN, CARD_MARGIN), mask)
+        return texture

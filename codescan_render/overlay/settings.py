@@ -98,7 +98,7 @@ def _font(setting: FontFile, weight: int, key: str, inputs: Inputs) -> Font:
     if font is None:
         names = [name for font in held for name in font.names()[:1]]
         raise BadSetting(f"{key}.name", f'{file} holds no font "{setting.name}". {suggest(str(setting.name), names)}')
-    ranges = font.axis_ranges()
+    ranges = {axis.tag: (axis.min_value, axis.max_value) for axis in font.harfbuzz.face.axis_infos}
     for tag, value in setting.axes.items():
         if tag not in ranges:
             advice = suggest(tag, ranges) if ranges else "It is not a variable font."

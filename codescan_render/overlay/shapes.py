@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from codescan_render.assets.pictures import load_picture, picture_size
 from codescan_render.core.inputs import Asset
@@ -59,9 +59,8 @@ def gradient_sprites(gradient: GradientBox, to_pixels: PixelTransform) -> list[S
     else:
         along = (np.arange(top, bottom)[:, None] + 0.5 - rect.top) / rect.height
     places, opacities = zip(*gradient.stops, strict=True)
-    return [
-        Sprite.of(to_mask(rounded(rect, 0, bounds) * np.interp(along, places, opacities)), left, top, gradient.colour)
-    ]
+    shares = rounded(rect, 0, bounds) * np.interp(along, places, opacities)
+    return [Sprite.of(to_mask(shares), left, top, gradient.colour)]
 
 
 def cell_sprites(cells: Cells, to_pixels: PixelTransform) -> list[Sprite]:
@@ -86,25 +85,16 @@ def picture_sprites(picture: PictureBox, to_pixels: PixelTransform) -> list[Spri
     sides = contained(picture.asset, rect.width, rect.height) if picture.fit == "contain" else (rect.width, rect.height)
     size = Size(*(max(round(side), 1) for side in sides))
     source = load_picture(picture.asset, cover=size)
-    kept = min(source.height * size.aspect / source.width, 1), min(source.width / size.aspect / source.height, 1)
-    # Pillow takes the share of the cropped-off part that lies before the crop.
-    x, y = (
-        clamp((at - part / 2) / (1 - part)) if part < 1 else 0.5 for at, part in zip(picture.centre, kept, strict=True)
-    )
-    image = ImageOps.fit(source.convert("RGBa"), size, Image.Resampling.HAMMING, centering=(x, y))
+    zoom = min(source.width / size.width, source.height / size.height)
+    width, height = min(zoom * size.width, source.width), min(zoom * size.height, source.height)
+    left = clamp(picture.centre[0] * source.width - width / 2, 0, source.width - width)
+    top = clamp(picture.centre[1] * source.height - height / 2, 0, source.height - height)
+    image = source.convert("RGBa").resize(size, Image.Resampling.HAMMING, (left, top, left + width, top + height))
     return [Sprite.of(image, round(rect.centre[0] - size.width / 2), round(rect.centre[1] - size.height / 2))]
 
 
-def card_texture(flat: Image.Image, radius: float) -> Image.Image:
-    """Returns `flat` with rounded corners and a clear margin."""
-    bounds = (0, 0, *flat.size)
-    texture = Image.new("RGBa", (flat.width + 2 * CARD_MARGIN, flat.height + 2 * CARD_MARGIN))
-    texture.paste(flat, (CARD_MARGIN, CARD_MARGIN), to_mask(rounded(Rect(*bounds), radius, bounds)))
-    return texture
-
-
 def card_sprites(texture: Image.Image, corners: list[Point]) -> list[Sprite]:
-    """Warps a `card_texture` by the homography that puts its corners at these pixels."""
+    """Warps a texture with a `CARD_MARGIN` by the homography that puts its corners at these pixels."""
     left, top, right, bottom = around(((x, y, x, y) for x, y in corners), 1)
     near, far_x, far_y = CARD_MARGIN, texture.width - CARD_MARGIN, texture.height - CARD_MARGIN
     sources = (near, near), (far_x, near), (far_x, far_y), (near, far_y)
@@ -113,8 +103,5 @@ def card_sprites(texture: Image.Image, corners: list[Point]) -> list[Sprite]:
         equations += [(x, y, 1, 0, 0, 0, -u * x, -u * y), (0, 0, 0, x, y, 1, -v * x, -v * y)]
     homography = np.linalg.solve(np.array(equations), np.ravel(sources)).tolist()
     size = right - left, bottom - top
-    return [
-        Sprite.of(
-            texture.transform(size, Image.Transform.PERSPECTIVE, homography, Image.Resampling.BILINEAR), left, top
-        )
-    ]
+    warped = texture.transform(size, Image.Transform.PERSPECTIVE, homography, Image.Resampling.BILINEAR)
+    return [Sprite.of(warped, left, top)]

@@ -95,15 +95,21 @@ class Titles:
         def items(elapsed: float) -> tuple[Drawing, ...]:
             left = smooth(clamp((length - elapsed) / min(LEAVING, length / 4))) if leaves else 1.0
             entered = smooth(clamp(3 * elapsed / _arrival(length)))
-            return grouped(shade, opacity=entered * left) + grouped(
-                self._animated(layout, elapsed, length), opacity=left
-            )
+            words = self._animated(layout, elapsed, length)
+            return grouped(shade, opacity=entered * left) + grouped(words, opacity=left)
 
         return items
 
     def card(self, copy: TitleContent, background: str | None, length: float) -> Graphic:
         if background:
-            return self._on(background).card(copy, None, length)
+            from codescan_render.core.colours import BODY_CONTRAST, readable  # Its library is slow to import.
+
+            heading, body = (
+                Rgba.of(readable(f"#{bytes(colour[:3]).hex()}", background, BODY_CONTRAST))
+                for colour in (self.heading_colour, self.body_colour)
+            )
+            recoloured = replace(self, ground=Rgba.of(background), heading_colour=heading, body_colour=body)
+            return recoloured.card(copy, None, length)
         layout, _ = self._lay_out(copy, LARGE_HEADING, CARD_PICTURE, *ANCHORS["centre"], card=True)
         ground = Box(Rect(0, 0, *self.viewport), self.ground)
 
@@ -121,17 +127,6 @@ class Titles:
         bounds = Rect.around((area.centre[0], middle), block.width, block.height)
         ground = Box(bounds.inset(-1.5 * padding, -0.6 * padding), self.ground.faded(0.78), padding / 2)
         return ground, *block.at(area.centre[0], bounds.top)
-
-    def _on(self, background: str) -> "Titles":
-        """Returns these titles on another ground, with their type made as much lighter or darker as that needs."""
-        # The colour library is slow to import.
-        from codescan_render.core.colours import BODY_CONTRAST, readable
-
-        heading, body = (
-            Rgba.of(readable(f"#{bytes(colour[:3]).hex()}", background, BODY_CONTRAST))
-            for colour in (self.heading_colour, self.body_colour)
-        )
-        return replace(self, ground=Rgba.of(background), heading_colour=heading, body_colour=body)
 
     def _lay_out(
         self,
@@ -157,9 +152,8 @@ class Titles:
                 picture = (PictureBox(Rect.sized(x - across * width, y, width, height), copy.picture, "contain"),)
                 y += height + (2.4 * GAP * unit if heading or body else 0)
             elif card and heading and self.wordmark:
-                name = paragraph(
-                    self.wordmark, TextStyle(self.body_face, WORDMARK * unit, 1.2, self.body_colour), box, across
-                )
+                style = TextStyle(self.body_face, WORDMARK * unit, 1.2, self.body_colour)
+                name = paragraph(self.wordmark, style, box, across)
                 picture, y = name.at(x, y), y + name.height + 2 * GAP * unit
             large = _balanced(heading, TextStyle(self.heading_face, size * unit, 1, self.heading_colour), box, across)
             style = TextStyle(self.body_face, LINE * unit, 1.3, self.body_colour)

@@ -121,7 +121,7 @@ def snapped(rect: Rect) -> Rect:
 
 
 def fitted(make: Callable[[float], S], space: TextBox) -> S:
-    """Returns what `make` gives at the largest scale, up to 1, that fits `room`."""
+    """Returns what `make` gives at the largest scale, up to 1, that fits `space`."""
     scale = 1.0
     while scale >= _SMALLEST:
         made = make(scale)
@@ -209,7 +209,7 @@ def _coloured(line: Line, style: TextStyle, ends: Sequence[int], colours: Sequen
 
 
 def paragraph(text: str, style: TextStyle, space: TextBox, align: Align = LEFT) -> Block:
-    """Sets body copy, wrapped to `room` and made smaller if it would not fit."""
+    """Sets body copy, wrapped to `space` and made smaller if it would not fit."""
     runs = [(style.checked(text, space.place), style.colour)]
     return fitted(lambda scale: wrapped(runs, style.scaled(scale), space.width, align), space)
 

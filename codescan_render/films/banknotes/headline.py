@@ -4,7 +4,6 @@ from PIL import ImageStat
 
 from codescan_render.assets.pictures import load_picture
 from codescan_render.core.errors import BadSetting
-from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import phase, smooth
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes.stage import Stage
@@ -25,20 +24,13 @@ LIGHT_PLATE, DARK_LOGO = "#f4ecdc", 80
 """A logo whose mean level is under this would be lost on the usual plate, so it has a light one."""
 
 
-def _is_dark(logo: Asset) -> bool:
-    grey, alpha = load_picture(logo, cover=Size(64, 64)).convert("LA").split()
-    return ImageStat.Stat(grey, alpha.point(lambda level: level > 127)).mean[0] < DARK_LOGO
-
-
 class Headlines:
     def __init__(self, stage: Stage) -> None:
         """Sets every note's copy at once, so that any which cannot be shown is refused before a frame is drawn."""
         self._stage, self._settings = stage, stage.settings.headline
         settings, area = self._settings, stage.area
-        width, height = area.width, area.height
-        self._scale = scale = min(
-            (width * height / FULL_AREA) ** 0.25, width / LEAST_AREA[0], height / LEAST_AREA[1], 1
-        )
+        by_area = (area.width * area.height / FULL_AREA) ** 0.25
+        self._scale = scale = min(by_area, area.width / LEAST_AREA[0], area.height / LEAST_AREA[1], 1)
         self._face, self._margin = stage.face, settings.margin * scale
         self._copy = [self._copy_items(design) for design in range(len(stage.notes))]
 
@@ -68,9 +60,13 @@ class Headlines:
         free = max(self.close.left - self._margin - left - 2 * padding, 1)
         width, height = contained(stage.logo, min(most[0], free), most[1])
         plate = Rect.sized(left, self.close.top, width + 2 * padding, height + 2 * padding)
-        chosen = "logo_plate" in theme.model_fields_set or not _is_dark(stage.logo)
-        colour = Rgba.of(theme.logo_plate if chosen else LIGHT_PLATE).faded(theme.logo_plate_opacity)
-        return Box(plate, colour, padding), PictureBox(plate.inset(padding, padding), stage.logo, "contain")
+        colour = theme.logo_plate
+        if "logo_plate" not in theme.model_fields_set:
+            grey, alpha = load_picture(stage.logo, cover=Size(64, 64)).convert("LA").split()
+            if ImageStat.Stat(grey, alpha.point(lambda level: level > 127)).mean[0] < DARK_LOGO:
+                colour = LIGHT_PLATE
+        ground = Box(plate, Rgba.of(colour).faded(theme.logo_plate_opacity), padding)
+        return ground, PictureBox(plate.inset(padding, padding), stage.logo, "contain")
 
     def _copy_items(self, design: int) -> tuple[Drawing, ...]:
         stage, settings, scale = self._stage, self._settings, self._scale
@@ -78,9 +74,8 @@ class Headlines:
         name_style = TextStyle(self._face, settings.name_size * scale, settings.leading, Rgba.of(settings.name_colour))
         top = level + stage.focused_half(design)[1] + self._margin
         below = top + name_style.line + settings.gap * scale
-        space = TextBox(
-            area.width - 2 * self._margin, area.bottom - self._margin - below, f"notes.{design + 1}.headline"
-        )
+        key = f"notes.{design + 1}"
+        space = TextBox(area.width - 2 * self._margin, area.bottom - self._margin - below, f"{key}.headline")
         if min(space.width, space.height) <= 0:
             raise BadSetting("headline", f'there is no room for it in a {stage.viewport} viewport. Lower its "margin".')
         name_space = TextBox(space.width, name_style.line, f"notes.{design + 1}.name")

@@ -82,10 +82,8 @@ def describe_scene(stage: Stage, design: SetDesign, look: Look, moment: Moment) 
 
 def leading_flight(moment: Moment) -> tuple[Cell, float]:
     """The cell that the camera is furthest towards, and how far."""
-    moving_notes = moment.moving_notes
-    flights = (
-        (cell, clamp(moving_notes.motion(cell).held)) for cell, motion in moving_notes.before.items() if motion.held
-    )
+    notes = moment.moving_notes
+    flights = ((cell, clamp(notes.motion(cell).held)) for cell, motion in notes.before.items() if motion.held)
     return max(flights, key=lambda flight: flight[1], default=((0, 0), 0.0))
 
 

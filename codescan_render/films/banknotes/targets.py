@@ -35,7 +35,8 @@ class Locator:
         for design, note in enumerate(self._stage.settings.notes):
             self.targets |= dict.fromkeys((f"note {design + 1}", note.name), partial(self._note, [design], (0.5, 0.5)))
         self.targets |= {f"{word} note": partial(self._note, designs, place) for word, place in PLACES.items()}
-        self.targets |= {"this note": self._this, "close": self._close, "backdrop": self._backdrop}
+        self.targets |= {"this note": self._this, "close": self._close}
+        self.targets["backdrop"] = partial(self._closing, ON_BACKDROP, visit.closes)
 
     def find(self, name: str) -> Target | None:
         return self.targets[name]()
@@ -91,9 +92,6 @@ class Locator:
         mark, (width, height) = self._visit.close_mark, self._stage.viewport
         point = (mark.left + ON_CLOSE_MARK * mark.width) / width, (mark.top + ON_CLOSE_MARK * mark.height) / height
         return self._closing(point, self._visit.on_close_mark)
-
-    def _backdrop(self) -> Target | None:
-        return self._closing(ON_BACKDROP, self._visit.closes)
 
     def _closing(self, point: Point, reached: Callable[[], bool]) -> Target | None:
         return Target(lambda: point, reached, lambda: self._visit.focused) if self._visit.focused else None

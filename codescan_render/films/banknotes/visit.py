@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from codescan_render.core.units import Point
@@ -50,12 +49,6 @@ class Moment(NamedTuple):
     """What the visitor is doing, in words."""
 
 
-@dataclass
-class _Press:
-    start: Point
-    strayed: bool = False
-
-
 class Visit:
     def __init__(self, stage: Stage, close_mark: Rect) -> None:
         self.stage, self.close_mark, settings = stage, close_mark, stage.settings
@@ -65,7 +58,8 @@ class Visit:
         """The pointer's position, in CSS px from the viewport's centre."""
         self.hovered: Tile | None = None
         self.focused: Tile | None = None
-        self._press: _Press | None = None
+        self._press: Point | None = None
+        self._strayed = False
         self._flights: dict[Tile, Spring] = {}
         """Each flight starts from the view that those before it give, so one can begin while another returns."""
         self._springs: dict[Cell, NoteSprings] = {}
@@ -85,7 +79,9 @@ class Visit:
         hovering = calm and not self.focused and not self._dragging
         self.hovered = self.note_pointed() if hovering else None
         self._step_notes(self.pointer if hovering else None, cut)
-        self._cursor.step(self._pointer_px(), self._cursor_shape())
+        on_table: CursorShape = "grabbing" if self._dragging else "hand" if self.hovered else "grab"
+        on_note: CursorShape = "hand" if self.on_close_mark() else "arrow"
+        self._cursor.step(self._pointer_px(), on_note if self.focused else on_table)
 
     def snapshot(self) -> Moment:
         progress = max((flight.value for flight in self._flights.values()), default=0.0)
@@ -113,7 +109,7 @@ class Visit:
 
     @property
     def _dragging(self) -> bool:
-        return bool(self._press and self._press.strayed and not self.focused)
+        return bool(self._press and self._strayed and not self.focused)
 
     def _pointer_px(self) -> Point | None:
         width, height = self.stage.viewport
@@ -124,8 +120,8 @@ class Visit:
             self._move(event.pointer and self.stage.offset(event.pointer))
         if event.button:
             self._cursor.button(event.button == "down")
-            clicked = event.button == "up" and self._press and not self._press.strayed
-            self._press = _Press(self.pointer) if event.button == "down" and self.pointer else None
+            clicked = event.button == "up" and self._press and not self._strayed
+            self._press, self._strayed = self.pointer if event.button == "down" else None, False
             if clicked:
                 self.focused = None if self.closes() else self.focused or self.note_pointed()
         if event.key == "Escape":
@@ -138,7 +134,7 @@ class Visit:
             self._press = None
             self._cursor.button(False)
         elif self._press and self.pointer:
-            self._press.strayed |= math.dist(to, self._press.start) > self.stage.settings.camera.slop
+            self._strayed |= math.dist(to, self._press) > self.stage.settings.camera.slop
             if not self.focused:
                 self.pan.pull((to[0] - self.pointer[0], to[1] - self.pointer[1]))
         self.pointer = to
@@ -198,8 +194,3 @@ class Visit:
         motions = {cell: springs.motion(held.get(cell, 0.0)) for cell, springs in self._springs.items()}
         tick = self._moving_notes.tick + 1
         self._moving_notes = MovingNotes(tick, float(tick), motions if cut else self._moving_notes.after, motions)
-
-    def _cursor_shape(self) -> CursorShape:
-        if self.focused:
-            return "hand" if self.on_close_mark() else "arrow"
-        return "grabbing" if self._dragging else "hand" if self.hovered else "grab"

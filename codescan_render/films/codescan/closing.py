@@ -1,6 +1,7 @@
 """The closing shot's blocking: where its set, its camera and the figure stand, for one shape of frame."""
 
 import math
+from bisect import bisect_left
 
 import numpy as np
 
@@ -21,8 +22,8 @@ OWN_FIGURE_LEFT, OWN_FIGURE_EDGE = 0.24, 0.85
 """It stands to the left by this share of its distance, but within this share of the way to the frame's edge."""
 HEADROOM = 1.1
 """The factor by which it stands further off than it must for its top to be in frame."""
-SWEEP, BISECTIONS = 16, 3
-"""The set's left edge is found by this many even steps across the frame, and then this many halvings."""
+STEPS, STRIDE = 128, 8
+"""The set's left edge is found to one of this many steps across the frame, by strides of so many and then halving."""
 
 
 class Closing:
@@ -83,17 +84,13 @@ class Closing:
         left, right = (camera.ray((x, y)).into(pose) for x in (0, 1))
         directions = np.array([left.direction, right.direction])
 
-        def hits(x: float) -> bool:
-            return self.member.piece.collider.distance(Ray(left.origin, _along(directions, x))) < math.inf
+        def hits(step: int) -> bool:
+            return self.member.piece.collider.distance(Ray(left.origin, _along(directions, step / STEPS))) < math.inf
 
-        hit = next((step / SWEEP for step in range(SWEEP + 1) if hits(step / SWEEP)), None)
+        hit = next(filter(hits, range(0, STEPS + 1, STRIDE)), None)
         if hit is None:
             return 1.0
-        miss = max(hit - 1 / SWEEP, 0)
-        for _ in range(BISECTIONS):
-            middle = (miss + hit) / 2
-            miss, hit = (miss, middle) if hits(middle) else (middle, hit)
-        return hit
+        return bisect_left(range(hit), True, max(hit - STRIDE + 1, 0), key=hits) / STEPS
 
 
 def _own_figures_feet(camera: Array, floor: float, settings: Settings, aspect: float) -> tuple[float, float, float]:

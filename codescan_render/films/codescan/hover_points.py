@@ -13,7 +13,7 @@ from codescan_render.films.codescan.visit import Visit, parallax_goal
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.screens import front_view
 from codescan_render.geometry.transforms import Array, box_around, transform
-from codescan_render.overlay.items import Drawing, Text
+from codescan_render.overlay.items import Text
 
 SPOTS = ((0.5, 1.0), (0.5, 0.25), (0.25, 0.3), (0.75, 0.3), (0.2, 0.65), (0.8, 0.65))
 """The points to aim at, as shares of a screen, in the order they are tried."""
@@ -49,11 +49,11 @@ class HoverPlanner:
 
     def __init__(self, visit: Visit, layout: Layout) -> None:
         self._visit, self._stage = visit, visit.stage
-        self._words = [
-            box / layout.viewport
-            for items in (layout.hero.heading, layout.hero.column_items(visit.acts))
-            if (box := _box_of_words(items)) is not None
-        ]
+        self._words = []
+        for items in (layout.hero.heading, layout.hero.column_items(visit.acts)):
+            texts = [item for item in items if isinstance(item, Text)]
+            corners = [np.add(text.at, corner) for text in texts for corner in ((0, -text.size), (text.width, 0))]
+            self._words += [box_around(np.array(corners)) / layout.viewport] if corners else []
         self._chip = np.divide(CHIP, layout.viewport)
 
     def point_on(self, index: int) -> HoverPoint | None:
@@ -105,14 +105,3 @@ _FRAME = np.array([(0.0, 0.0), (1.0, 1.0)])
 def _share_in(box: Array, other: Array) -> float:
     """Returns the share of `box` that lies inside `other`."""
     return float(np.ptp(box.clip(*other), axis=0).prod() / np.ptp(box, axis=0).prod())
-
-
-def _box_of_words(items: Sequence[Drawing]) -> Array | None:
-    """Returns the box around all the text among `items`, in CSS px."""
-    corners = [
-        (text.at[0] + across, text.at[1] + down)
-        for text in items
-        if isinstance(text, Text)
-        for across, down in ((0, -text.size), (text.width, 0))
-    ]
-    return box_around(np.array(corners)) if corners else None

@@ -69,10 +69,8 @@ def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
     lightness, chroma, hue = Oklch.of(panel)
     # A plate stands off the background, away from the type, unless the background is too dark to darken.
     plate = oklch(lightness + (-0.08 if lighter and lightness > 0.35 else 0.04), chroma * (1 if lighter else 0.6), hue)
-    default(
-        "theme.nav",
-        default("theme.plate", _readable_background(plate, panel, {accent: BODY_CONTRAST, text: BODY_CONTRAST})),
-    )
+    plate = _readable_background(plate, panel, {accent: BODY_CONTRAST, text: BODY_CONTRAST})
+    default("theme.nav", default("theme.plate", plate))
     default("theme.nav_opacity", 0.9)
     return accent, text
 

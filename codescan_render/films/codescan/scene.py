@@ -127,11 +127,8 @@ def describe_scene(
     still = None
     if acts.staged > 0:
         mirrored = stage.closing.mirrored(members[closing.work - 1], camera)
-        still = Still(
-            mirrored,
-            closing.glow + closing.hover_glow * drivers.closing_hover,
-            tuple(stage.closing.figure.ravel().tolist()),
-        )
+        glow = closing.glow + closing.hover_glow * drivers.closing_hover
+        still = Still(mirrored, glow, tuple(stage.closing.figure.ravel().tolist()))
     return Scene(
         design=design,
         look=look,

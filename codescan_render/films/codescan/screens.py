@@ -102,9 +102,8 @@ def _assign_works(room: Room, settings: Settings) -> tuple[dict[Screen, int], li
     sources = [next(screen for screen in room.screens if screen.clip == clip) for clip in WORK_CLIPS[:count]]
     for index in range(len(sources), count):
         if not settings.works[index].clip:
-            raise BadSetting(
-                f"works.{index + 1}", f'this needs a "clip": the pack has clips for only {len(WORK_CLIPS)} works.'
-            )
+            cause = f"the pack has clips for only {len(WORK_CLIPS)} works"
+            raise BadSetting(f"works.{index + 1}", f'this needs a "clip": {cause}.')
         taken = {source.part.root for source in sources}
         spare = [s for s in room.screens if s.part.root not in taken and room.pieces[s.part.root] in room.sets]
         if not spare:

@@ -36,8 +36,6 @@ _WHITE = Rgba(255, 255, 255)
 
 
 class VisibleSign(NamedTuple):
-    """A sign that can be seen."""
-
     line: int
     opacity: float
     step: int

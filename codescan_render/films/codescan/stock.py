@@ -26,39 +26,28 @@ SHOWN_BY = {
 
 def content(settings: Settings, pack: Path) -> Iterator[ContentItem]:
     """Yields the film's words, and the pack's pictures that it shows."""
-    yield from _words(settings)
-    for place, line in enumerate(settings.signs.lines, 1):
-        yield ContentItem(f"signs.lines.{place}.text", "copy", line.text)
-    team = settings.team if settings.overlay.team else ()
-    lists: dict[str, Sequence[Work | TeamMember]] = {"works": settings.works, "team": team}
-    for key, subjects in lists.items():
-        for place, subject in enumerate(subjects, 1):
-            yield ContentItem(f"{key}.{place}.name", "copy", subject.name)
-            for index, tag in enumerate(subject.tags, 1):
-                yield ContentItem(f"{key}.{place}.tags.{index}", "copy", tag)
-    yield from _pictures(settings, pack)
-
-
-def _words(settings: Settings) -> Iterator[ContentItem]:
     shown = {key for switch, keys in SHOWN_BY.items() if getattr(settings.overlay, switch) for key in keys}
     for key, value in settings.words:
         if key not in shown or (key == "mark" and settings.theme.logo):
             continue
         if key == "cards":
-            for place, card in enumerate(value, 1):
-                yield ContentItem(f"words.cards.{place}.text", "copy", card.text)
+            yield from _listed("words.cards.{}.text", [card.text for card in value])
         elif key == "lead":
-            for place, clause in enumerate(value, 1):
-                yield ContentItem(f"words.lead.{place}", "copy", clause)
+            yield from _listed("words.lead.{}", value)
         else:
             yield ContentItem(f"words.{key}", "copy" if key in COPY else "label", value)
+    yield from _listed("signs.lines.{}.text", [line.text for line in settings.signs.lines])
+    team = settings.team if settings.overlay.team else ()
+    lists: dict[str, Sequence[Work | TeamMember]] = {"works": settings.works, "team": team}
+    for key, subjects in lists.items():
+        for place, subject in enumerate(subjects, 1):
+            yield ContentItem(f"{key}.{place}.name", "copy", subject.name)
+            yield from _listed(f"{key}.{place}.tags.{{}}", subject.tags)
 
-
-def _pictures(settings: Settings, pack: Path) -> Iterator[ContentItem]:
     for place, (work, name) in enumerate(zip(settings.works, WORK_CLIPS, strict=False), 1):
         if not work.clip:
             yield ContentItem(f"works.{place}.clip", "picture", pack / packs.CLIPS[name])
-    for place, member in enumerate(settings.team if settings.overlay.team else (), 1):
+    for place, member in enumerate(team, 1):
         if not member.portrait:
             yield ContentItem(f"team.{place}.portrait", "picture", pack / packs.portrait(place))
     for place, card in enumerate(settings.words.cards if settings.overlay.about else (), 1):
@@ -66,3 +55,7 @@ def _pictures(settings: Settings, pack: Path) -> Iterator[ContentItem]:
             yield ContentItem(f"words.cards.{place}.icon", "picture", "an outline on a tile")
     if not settings.closing.still:
         yield ContentItem("closing.still", "picture", pack / packs.STILL)
+
+
+def _listed(key: str, texts: Sequence[str]) -> list[ContentItem]:
+    return [ContentItem(key.format(place), "copy", text) for place, text in enumerate(texts, 1)]

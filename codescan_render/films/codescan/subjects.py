@@ -31,35 +31,12 @@ CLEAR_OF_FIGURE = 0.1, 0.6
 """The distances from the camera, in world units, at which a figure that is not a target is hidden, and opaque."""
 
 
-class PieceBounds:
-    """The bounding box, centre, facing and size of a piece of the room, measured at rest and then posed."""
-
-    def __init__(self, piece: Piece, body: Array, front: Array, normal: Array, size: tuple[float, float]) -> None:
-        """`body` and `front` are (n, 3) points in world space, of the whole piece and of the part to look at."""
-        inverse = np.linalg.inv(piece.matrix)
-        self._inverse, self._box = inverse, box_around(transform(inverse, body))
-        self._centre, self._normal, self._size = box_around(front).mean(axis=0), normal, size
-
-    def at(self, pose: Array) -> Subject:
-        """Returns the piece with its root at `pose`."""
-        moved = pose @ self._inverse
-        x, y, z = transform(moved, self._centre[None])[0].tolist()
-        normal, scale = moved[:3, :3] @ self._normal, float(np.cbrt(abs(np.linalg.det(moved))))
-
-        def contains(point: Vec3) -> bool:
-            local = transform(np.linalg.inv(pose), np.array([point]))[0]
-            return bool(((self._box[0] < local) & (local < self._box[1])).all())
-
-        size = scale * self._size[0], scale * self._size[1]
-        return Subject((x, y, z), math.atan2(normal[0], normal[2]), size, contains)
-
-
 class RoomSubjects:
     """Implements `Subjects` for the works, the wall's sets, the closing set and the figure."""
 
     def __init__(self, stage: Stage) -> None:
         self._stage, self.fov, room = stage, stage.settings.camera.fov, stage.room
-        self._bounds = cache(self._measured)
+        self._measured = cache(self._measure)
         self.names: dict[str, Callable[[Moment, Fraction], Follow]] = {}
         self._works: dict[str, int] = {}
         for index, work in enumerate(stage.settings.works):
@@ -125,8 +102,8 @@ class RoomSubjects:
         member, kept = self._stage.carousel.members[index], self._in_carousel(moment, time)
         if index not in kept:
             return self._in_wall(member.piece, member.screen)
-        bounds = self._bounds(member.piece, member.screen)
-        return lambda moment, time: bounds.at(self._members(moment, time, kept)[index])
+        posed = self._measured(member.piece, member.screen)
+        return lambda moment, time: posed(self._members(moment, time, kept)[index])
 
     def _closing_set(self, moment: Moment, time: Fraction) -> Follow:
         closing, settings = self._stage.closing, self._stage.settings
@@ -137,20 +114,20 @@ class RoomSubjects:
             )
             work = self._work(settings.closing.work - 1, moment, time)
             return lambda moment, time: work(moment, time)._replace(absence=absence)
-        bounds = self._bounds(closing.member.piece, closing.member.screen)
-        return lambda moment, _: bounds.at(closing.pose(self._acts(moment).reveal, moment.scene.closing_hover))
+        posed = self._measured(closing.member.piece, closing.member.screen)
+        return lambda moment, _: posed(closing.pose(self._acts(moment).reveal, moment.scene.closing_hover))
 
     def _in_wall(self, piece: Piece, screen: Screen | None, *_: object) -> Follow:
-        bounds, sets = self._bounds(piece, screen), self._stage.room.sets
+        posed, sets = self._measured(piece, screen), self._stage.room.sets
 
         def follow(moment: Moment, time: Fraction) -> Subject:
             raised = self._stage.wall.poses(moment.scene.steps, float(time))
-            return bounds.at(next((pose for index, pose in raised.items() if sets[index] is piece), piece.matrix))
+            return posed(next((pose for index, pose in raised.items() if sets[index] is piece), piece.matrix))
 
         return follow
 
     def _figure(self, moment: Moment, _: Fraction) -> Follow:
-        subject = self._bounds(self._stage.room.figure, None).at(self._figure_pose(self._acts(moment).staged > 0))
+        subject = self._measured(self._stage.room.figure, None)(self._figure_pose(self._acts(moment).staged > 0))
         return lambda *_: subject
 
     def _figure_pose(self, staged: bool) -> Array:
@@ -160,17 +137,32 @@ class RoomSubjects:
             pose[1, 3] = in_room[1, 3]
         return pose if staged else in_room
 
-    def _measured(self, piece: Piece, screen: Screen | None) -> PieceBounds:
+    def _measure(self, piece: Piece, screen: Screen | None) -> Callable[[Array], Subject]:
+        """Measures a piece at rest, and returns a function from its root's matrix to the subject in that pose."""
         room, world = self._stage.room, self._stage.room.model.world(0.0)
         # With no figure, the camera looks at the place where one would stand.
         empty = np.add(FEET, [(0, 0, 0), (0, HEIGHT, 0)])
         body = np.concatenate([part.vertices(world, 0.0) for part in piece.parts] or [empty])
         if screen is None:
             across, height, deep = np.ptp(body, axis=0).tolist()
-            return PieceBounds(piece, body, body, np.array([0.0, 0, 1]), (max(across, deep), height))
-        geometry, matrix = screen.part.surface.geometry, room.rest[screen.part.node]
-        points = transform(matrix, geometry.positions)
-        height = float(np.ptp(points[:, 1]))
-        return PieceBounds(
-            piece, body, points, outward(geometry, matrix), (height * front_view(geometry, matrix).aspect, height)
-        )
+            front, normal, width = body, np.array([0.0, 0, 1]), max(across, deep)
+        else:
+            geometry, matrix = screen.part.surface.geometry, room.rest[screen.part.node]
+            front, normal = transform(matrix, geometry.positions), outward(geometry, matrix)
+            height = float(np.ptp(front[:, 1]))
+            width = height * front_view(geometry, matrix).aspect
+        inverse, centre = np.linalg.inv(piece.matrix), box_around(front).mean(axis=0)
+        box = box_around(transform(inverse, body))
+
+        def posed(pose: Array) -> Subject:
+            moved = pose @ inverse
+            x, y, z = transform(moved, centre[None])[0].tolist()
+            facing, scale = moved[:3, :3] @ normal, float(np.cbrt(abs(np.linalg.det(moved))))
+
+            def contains(point: Vec3) -> bool:
+                local = transform(np.linalg.inv(pose), np.array([point]))[0]
+                return bool(((box[0] < local) & (local < box[1])).all())
+
+            return Subject((x, y, z), math.atan2(facing[0], facing[2]), (scale * width, scale * height), contains)
+
+        return posed

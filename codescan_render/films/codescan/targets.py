@@ -11,7 +11,7 @@ from codescan_render.core.maths import mix
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.carousel import Member, signed_slot
-from codescan_render.films.codescan.hover_points import HoverPlanner, HoverPoint, on_screen
+from codescan_render.films.codescan.hover_points import HoverPlanner, on_screen
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.team import front_slot
 from codescan_render.films.codescan.settings import Settings, SignLine, Signs
@@ -31,8 +31,6 @@ CARDS = (-2, -1, 0, 1, 2)
 LANDMARK_STEPS = 10_000
 AT_REST = 0.002
 """A scroll that is this near to a landmark has arrived there."""
-
-Finder = Callable[[], Target | None]
 
 
 def landmarks(settings: Settings) -> dict[str, float]:
@@ -90,7 +88,7 @@ class Locator:
 
         stage, works = self._stage, self._stage.settings.works
         shown = {index: stage.work_on(index) for index in range(len(stage.room.sets))}
-        self.targets: dict[str, Finder] = {}
+        self.targets: dict[str, Callable[[], Target | None]] = {}
         for index, work in enumerate(works):
             finder = partial(self._work, [piece for piece in shown if shown[piece] == index], index)
             self.targets |= {f"work {index + 1}": finder, work.name: finder}
@@ -109,9 +107,7 @@ class Locator:
         self.targets |= {f"set {stage.room.sets[index].name}": partial(self._wall, [index]) for index in shown}
         self.targets |= {"previous": partial(self._button, 0), "next": partial(self._button, 1), "ring": self._ring}
         self.targets |= {f"card {offset}": partial(self._card, offset) for offset in CARDS}
-        self.targets |= {
-            f"member {place + 1}": partial(self._card_of, place) for place in range(len(stage.settings.team))
-        }
+        self.targets |= {f"member {n + 1}": partial(self._card_of, n) for n in range(len(stage.settings.team))}
         self.targets["closing set"] = self._closing
 
     def find(self, name: str) -> Target | None:
@@ -145,11 +141,9 @@ class Locator:
         """Returns the one of `sets` that makes the best picture, preferring one that has not been hovered yet."""
         visit = self._visit
         points = (self._planner.point_on(index) for index in sets if visit.wall_open)
-        best: HoverPoint | None = max(
-            filter(None, points), key=lambda seen: (seen.set_index not in self._visited, seen.score), default=None
-        )
-        if best is None:
+        if not (found := list(filter(None, points))):
             return None
+        best = max(found, key=lambda seen: (seen.set_index not in self._visited, seen.score))
 
         def reached() -> bool:
             if visit.hovered_set == best.set_index:

@@ -10,7 +10,7 @@ from codescan_render.films.codescan.page.moment import Letters
 from codescan_render.films.codescan.page.settings import Words
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.overlay.font_files import fonts_in
-from codescan_render.overlay.fonts import DISPLAY, Typeface
+from codescan_render.overlay.fonts import DISPLAY
 from codescan_render.overlay.items import Drawing, Rgba, Text
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.settings import face_for
@@ -46,10 +46,13 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
         resolved = between(ticks[int(tick)], ticks[int(tick) + 1], rest)
         return scattered(letters, resolved, scatter.blur * letters[0].size / PAGE_HEADING)
 
+    face = face_for(settings.fonts, "display", inputs)
+    if settings.fonts.display.file == DISPLAY:  # The built-in inline font has a solid version, which reads when small.
+        face = replace(face, fonts=(*inputs.load(fonts_in, SOLID_DISPLAY), *face.fonts))
     return Titles(
         viewport=viewport,
         safe_area=settings.safe_area.within(viewport),
-        heading_face=_heading_face(settings, inputs),
+        heading_face=face,
         body_face=face_for(settings.fonts, "sans", inputs),
         heading_colour=Rgba.of(theme.accent),
         body_colour=Rgba.of(theme.text),
@@ -57,11 +60,3 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
         arriving=arriving,
         wordmark="" if theme.logo or settings.words.mark == Words().mark else settings.words.mark,
     )
-
-
-def _heading_face(settings: Settings, inputs: Inputs) -> Typeface:
-    """Returns the display face, with the built-in inline font replaced by its solid version, which reads when small."""
-    face = face_for(settings.fonts, "display", inputs)
-    if settings.fonts.display.file != DISPLAY:
-        return face
-    return replace(face, fonts=(*inputs.load(fonts_in, SOLID_DISPLAY), *face.fonts))

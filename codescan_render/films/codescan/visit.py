@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from codescan_render.core.units import RATE, Point
-from codescan_render.films.codescan.acts import Acts, acts_at
+from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
 from codescan_render.films.codescan.page.state import PageState, SceneHover
@@ -109,7 +109,9 @@ class Visit:
             return
         jumps = abs(raw - before.scroll) > spans.snap
         self.acts = acts_at(raw if jumps else before.scroll + spans.smoothing * (raw - before.scroll), spans)
-        self._cuts += jumps or _shot_flags(before) != _shot_flags(self.acts)
+        # It is a cut too where the closing shot is staged, and where its camera takes over.
+        was, now = ((acts.staged > 0, acts.reveal > 0) for acts in (before, self.acts))
+        self._cuts += jumps or was != now
 
     def _pick(self, camera: Camera, moved: bool) -> None:
         """Updates the hovers. A ray is cast only if the pointer moved, or the camera's drift would end a hover."""
@@ -124,13 +126,12 @@ class Visit:
         if not pointer or acts.finale > 0 or self.hovered_set is not None:
             self.hovered_member = None
         elif ray:
-            self.hovered_member = stage.carousel.pick(
-                ray, stage.members(self.drivers(), acts, self.tick / RATE, camera)
-            )
+            poses = stage.members(self.drivers(), acts, self.tick / RATE, camera)
+            self.hovered_member = stage.carousel.pick(ray, poses)
         for index, lift in enumerate(self._lifts):
             lift.start(stage.settings.carousel.lift if index == self.hovered_member else 0)
 
-        if not pointer or not self.closing_open:
+        if not pointer or acts.staged < 1 or acts.covered:
             self.closing_hovered = False
         elif ray:
             pose = stage.closing.pose(acts.reveal, self._closing_hover.value)
@@ -141,10 +142,6 @@ class Visit:
     def wall_open(self) -> bool:
         """Whether the wall's sets can be hovered."""
         return self.acts.scroll < self.stage.settings.scroll.entrance[0]
-
-    @property
-    def closing_open(self) -> bool:
-        return self.acts.staged >= 1 and not self.acts.covered
 
     def set_under(self, ray: Ray) -> int | None:
         return self.stage.wall.pick(ray, self._figure_clock if self.acts.figure_opacity > FIGURE_DRAWN else None)
@@ -182,8 +179,3 @@ class Visit:
 def parallax_goal(pointer: Point) -> Point:
     """Converts a pointer from shares of the viewport to -1..1, with y up."""
     return 2 * pointer[0] - 1, 1 - 2 * pointer[1]
-
-
-def _shot_flags(acts: Acts) -> tuple[bool, bool]:
-    """Returns two flags whose change is a cut: whether the closing shot is staged, and whether its camera is in use."""
-    return acts.staged > 0, acts.reveal > 0

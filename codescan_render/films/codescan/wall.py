@@ -22,11 +22,10 @@ class Wall:
     def __init__(self, room: Room, settings: WallSettings) -> None:
         self._room, self._settings = room, settings
         self._above = room.above(settings)
-        self._boxes = Boxes(np.array([piece.box for piece in room.sets]))
+        self._solids = [*room.sets, *room.props]
+        self._boxes = Boxes(np.array([piece.box for piece in self._solids]))
         self._centres = [piece.box.mean(axis=0).tolist() for piece in room.sets]
         self._angles = [euler_angles(piece.rotation) for piece in room.sets]
-        self._props = [(piece.collider, piece.matrix) for piece in room.props]
-        self._prop_boxes = Boxes(np.reshape([piece.box for piece in room.props], (-1, 2, 3)))
         self._body = [(SkinnedCollider(part.surface), part) for part in room.figure.parts]
 
     def pick(self, ray: Ray, figure_clock: float | None) -> int | None:
@@ -34,13 +33,10 @@ class Wall:
 
         The wall is picked at rest: a set that rose from under the pointer would hand the hover to its neighbour.
         """
-        sets = self._room.sets
-        hits = [(sets[i].collider.distance(ray.into(sets[i].matrix)), i) for i in self._boxes.crossed_by(ray)]
+        near = ((self._solids[index], index) for index in self._boxes.crossed_by(ray))
+        hits = ((piece.collider.distance(ray.into(piece.matrix)), index) for piece, index in near)
         distance, nearest = min(hits, default=(math.inf, -1))
-        if distance == math.inf:
-            return None
-        props = (self._props[index] for index in self._prop_boxes.crossed_by(ray))
-        if any(prop.distance(ray.into(matrix)) < distance for prop, matrix in props):
+        if distance == math.inf or nearest >= len(self._room.sets):
             return None
         if figure_clock is not None:
             world = self._room.model.world(figure_clock)

@@ -51,10 +51,9 @@ class AboutPanel:
     def _column(self, scale: float) -> _Column:
         sheet, inner, gutter = self._sheet, self._inner, self._gutter
         style = sheet.heading_style.scaled(scale)
-        heading = lettered(
-            sheet.words.about, style, TextBox(self._column_width(3), 2 * style.line, "words.about"), START
-        )
-        lead_left, lead_down = (self._column_width(3) + gutter, 0.0) if sheet.sm else (0.0, heading.height + gutter)
+        third = self._column_width(3)
+        heading = lettered(sheet.words.about, style, TextBox(third, 2 * style.line, "words.about"), START)
+        lead_left, lead_down = (third + gutter, 0.0) if sheet.sm else (0.0, heading.height + gutter)
         lead_measure = min(inner.width - lead_left, sheet.rem(41.6875))
         lead = self._lead_block(scale, lead_measure)
         head = max(heading.height, lead_down + lead.height) + sheet.rem(2, 2.5) * scale
@@ -63,7 +62,9 @@ class AboutPanel:
         padding, tile = sheet.rem(1, 1.5, 2) * scale, sheet.rem(2.5, 3.25, 4.125) * scale
         width, apart = self._column_width(count), sheet.rem(1, 1.5) * scale
         measure = min(width - 2 * padding - (0 if sheet.sm else tile + apart), sheet.rem(21.3125))
-        copies = self._copies(scale, measure)
+        style = sheet.body(0.8125, 0.9375, 1, leading=1.3).scaled(scale)
+        texts = (style.checked(card.text, f"words.cards.{index + 1}") for index, card in enumerate(sheet.words.cards))
+        copies = [wrapped([(text, sheet.ink)], style, measure, START) for text in texts]
         if sheet.sm:
             least = 2 * padding + tile + apart + max(copy.height for copy in copies)
             tall = max(least, min(sheet.rem(0, lg=20.6875), inner.height - head))
@@ -86,13 +87,7 @@ class AboutPanel:
         # A word too long for its measure counts as the whole column being that much too wide.
         excess = max(lead.width / lead_measure, *(copy.width / measure for copy in copies))
         lead_texts = self._place(lead, inner.left + lead_left, top + lead_down, lead_measure)
-        return _Column(
-            self._place(heading, inner.left, top, self._column_width(3)),
-            lead_texts,
-            cards,
-            inner.width * excess,
-            height,
-        )
+        return _Column(self._place(heading, inner.left, top, third), lead_texts, cards, inner.width * excess, height)
 
     def _mirror(self, rect: Rect) -> Rect:
         """Returns where a rectangle of the left-to-right layout lies. A right-to-left panel is its mirror image."""
@@ -112,12 +107,6 @@ class AboutPanel:
         ]
         return wrapped(runs, style, measure, START)
 
-    def _copies(self, scale: float, measure: float) -> list[Block]:
-        sheet = self._sheet
-        style = sheet.body(0.8125, 0.9375, 1, leading=1.3).scaled(scale)
-        texts = (style.checked(card.text, f"words.cards.{index + 1}") for index, card in enumerate(sheet.words.cards))
-        return [wrapped([(text, sheet.ink)], style, measure, START) for text in texts]
-
     def _card(
         self, index: int, rect: Rect, copy: Block, padding: float, side: float, apart: float
     ) -> tuple[Drawing, ...]:
@@ -127,10 +116,9 @@ class AboutPanel:
             tile = Rect.sized(inside.left, inside.top, side, side)
             texts = self._place(copy, inside.left, inside.bottom - copy.height, inside.width)
         else:
-            tile = Rect.sized(inside.left, inside.centre[1] - side / 2, side, side)
-            texts = self._place(
-                copy, tile.right + apart, inside.centre[1] - copy.height / 2, inside.width - side - apart
-            )
+            middle = inside.centre[1]
+            tile = Rect.sized(inside.left, middle - side / 2, side, side)
+            texts = self._place(copy, tile.right + apart, middle - copy.height / 2, inside.width - side - apart)
         rect, tile = self._mirror(rect), self._mirror(tile)
         ground = Box(snapped(rect), sheet.fill, sheet.rem(1))
         if picture := sheet.icons[index]:

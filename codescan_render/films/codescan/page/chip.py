@@ -1,12 +1,9 @@
 """The chip that follows the pointer and types the name of what is under it."""
 
-from collections.abc import Callable
-
 from codescan_render.core.maths import clamp
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone
 from codescan_render.films.codescan.page.stylesheet import PageStylesheet, icon
 from codescan_render.overlay.items import Box, Drawing, Rect, grouped
-from codescan_render.overlay.shaping import Line
 from codescan_render.overlay.typeset import LEFT, Block, TextBox, TextStyle, fitted, snapped
 from codescan_render.overlay.unicode import SOFT_HYPHEN, graphemes
 
@@ -52,7 +49,10 @@ class HoverChip:
         if moment.level <= 0.001 or not moment.label:
             return ()
         sheet, tone, style = self._sheet, moment.tone, self._styles[moment.label, moment.tone]
-        typed, border = _typed(moment.label, moment.typed, style), int(tone == "noise")
+        # Each grapheme that has been typed takes the form that it has in the whole label.
+        end = max((end for _, end in graphemes(moment.label)[: moment.typed]), default=0)
+        typed = style.face.shape(moment.label, 0, len(moment.label[:end].rstrip(" " + SOFT_HYPHEN)))
+        border = int(tone == "noise")
         advance = typed.width * style.em
         width, height = self._width(advance, tone), self._style.line + 2 * (sheet.rem(0.625) + border)
         pill, padding = snapped(Rect(0, 0, width, height)), border + sheet.rem(1.5)
@@ -66,9 +66,14 @@ class HoverChip:
             parts.append(Box(pill, sheet.accent.faded(0.4), height / 2, border=1))
         if typed.clusters:
             parts.append(style.text(typed, mirror(padding, advance), (height - style.line) / 2))
-        if tone == "work":
-            parts += self._action_items(padding + advance, height / 2, mirror, typed.right_to_left)
-
+        if tone == "work":  # A divider, the action and an arrow follow a work's name.
+            action, left, gap, side = self._action, padding + advance, sheet.rem(0.75), sheet.rem(1)
+            top, action_left = (height - side) / 2, left + 2 * gap + 1
+            arrow = Rect.sized(mirror(action_left + action.width + gap, side), top, side, side)
+            paths = tuple(tuple((16 - x if typed.right_to_left else x, y) for x, y in path) for path in _CHIP_ARROW)
+            parts.append(Box(snapped(Rect.sized(mirror(left + gap, 1), top, 1, side)), sheet.ink.faded(0.25)))
+            parts += action.at(mirror(action_left, action.width), (height - action.height) / 2)
+            parts.append(icon(snapped(arrow), 16, paths, 1.6, sheet.ink))
         x, y = (at + offset for at, offset in zip(moment.at, self._motion.offset, strict=True))
         finished = self._width(style.advance(moment.label), tone)
         if self._motion.keep_inside:
@@ -81,24 +86,3 @@ class HoverChip:
         zoom = 0.9 + 0.1 * moment.level
         offset = x + (1 - zoom) * width / 2, y + (1 - zoom) * height / 2
         return grouped(tuple(parts), offset=offset, opacity=moment.level, zoom=zoom)
-
-    def _action_items(
-        self, left: float, middle: float, mirror: Callable[[float, float], float], mirrored: bool
-    ) -> tuple[Drawing, ...]:
-        """Returns the divider, action and arrow that follow a work's name."""
-        sheet, action = self._sheet, self._action
-        gap, side = sheet.rem(0.75), sheet.rem(1)
-        top, action_left = middle - side / 2, left + 2 * gap + 1
-        arrow = Rect.sized(mirror(action_left + action.width + gap, side), top, side, side)
-        paths = tuple(tuple((16 - x if mirrored else x, y) for x, y in path) for path in _CHIP_ARROW)
-        return (
-            Box(snapped(Rect.sized(mirror(left + gap, 1), top, 1, side)), sheet.ink.faded(0.25)),
-            *action.at(mirror(action_left, action.width), middle - action.height / 2),
-            icon(snapped(arrow), 16, paths, 1.6, sheet.ink),
-        )
-
-
-def _typed(label: str, count: int, style: TextStyle) -> Line:
-    """Shapes the first `count` graphemes of a label, each in the form that it has in the whole."""
-    end = max((end for _, end in graphemes(label)[:count]), default=0)
-    return style.face.shape(label, 0, len(label[:end].rstrip(" " + SOFT_HYPHEN)))

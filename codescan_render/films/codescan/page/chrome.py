@@ -151,9 +151,7 @@ class Readouts:
         return self._fixed + self._foot(clock, "words.readout_brackets", RIGHT)
 
     def _foot(self, text: str, place: str, align: float) -> tuple[Drawing, ...]:
-        style, inner = self._style, self._inner
-        block = paragraph(
-            self._sheet.bracketed(text, style, place), style, TextBox(self._width, style.line, place), align
-        )
-        sheet, texts = self._sheet, block.at(mix(inner.left, inner.right, align), inner.bottom - block.height)
+        sheet, style, inner = self._sheet, self._style, self._inner
+        block = paragraph(sheet.bracketed(text, style, place), style, TextBox(self._width, style.line, place), align)
+        texts = block.at(mix(inner.left, inner.right, align), inner.bottom - block.height)
         return *sheet.plate_under(texts, sheet.rem(0.375, 0.5), sheet.rem(0.25, 0.375), sheet.corner), *texts

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import PageMoment
-from codescan_render.films.codescan.page.stack import ABOUT, TEAM, PanelPlace, covers, ground_items, is_seen, place_of
-from codescan_render.overlay.items import Box, Drawing, Item, grouped
+from codescan_render.films.codescan.page.stack import ABOUT, TEAM, PanelPlace, covers, ground_items, place_of
+from codescan_render.overlay.items import Box, Item, grouped
 
 
 def compose(
@@ -16,15 +16,19 @@ def compose(
     on, sheet = layout.settings.overlay, layout.sheet
     items: list[Item] = []
     if not _curtain_is_down(layout, moment):
-        panels = _panels(layout, acts)
-        if _panels_hide_scene(layout, acts):
+        if hidden := _panels_hide_scene(layout, acts):
             items.append(Box(sheet.frame, sheet.panel))
-            for panel, place in panels:
-                items += _contents(layout, moment, panel, place)
         else:
-            items += _over_scene(layout, moment, acts, front, edge_at)
-            for panel, place in panels:
-                items += ground_items(place, sheet) + _contents(layout, moment, panel, place)
+            black = sheet.panel.faded(acts.black)
+            items += layout.hero.headline_items(moment.headline, acts) if on.headline else ()
+            items += layout.hero.column_items(acts) if on.hero else ()
+            items += layout.cases.items(moment.cases, front) if on.cases else ()
+            items += layout.closing.items(moment.closing, acts, edge_at) if on.closing else ()
+            items += [Box(sheet.frame, black)] if on.black and black.alpha else ()
+        for panel, place in _panels(layout, acts):
+            inside = layout.team.items(moment.team, place.y) if panel == TEAM else layout.about.items(moment.about)
+            items += () if hidden else ground_items(place, sheet)
+            items += grouped(inside, offset=(0, place.y), opacity=place.opacity, clip=sheet.frame if place.y else None)
         items += layout.frame if on.frame else ()
         items += layout.readouts.items(moment.tick) if on.readouts else ()
         items += layout.nav.items if on.nav else ()
@@ -51,26 +55,5 @@ def _panels_hide_scene(layout: Layout, acts: Acts) -> bool:
 def _panels(layout: Layout, acts: Acts) -> list[tuple[int, PanelPlace]]:
     """Returns the panels that can be seen, the bottom one first."""
     on, sheet = layout.settings.overlay, layout.sheet
-    places = (
-        (panel, place_of(panel, acts.offset, sheet)) for panel, shown in ((TEAM, on.team), (ABOUT, on.about)) if shown
-    )
-    return [(panel, place) for panel, place in places if is_seen(place, sheet)]
-
-
-def _over_scene(
-    layout: Layout, moment: PageMoment, acts: Acts, front: int, edge_at: Callable[[float], float]
-) -> list[Drawing]:
-    """Returns the layers under the panels."""
-    on, black = layout.settings.overlay, layout.sheet.panel.faded(acts.black)
-    return [
-        *(layout.hero.headline_items(moment.headline, acts) if on.headline else ()),
-        *(layout.hero.column_items(acts) if on.hero else ()),
-        *(layout.cases.items(moment.cases, front) if on.cases else ()),
-        *(layout.closing.items(moment.closing, acts, edge_at) if on.closing else ()),
-        *([Box(layout.sheet.frame, black)] if on.black and black.alpha else ()),
-    ]
-
-
-def _contents(layout: Layout, moment: PageMoment, panel: int, place: PanelPlace) -> tuple[Drawing, ...]:
-    items = layout.team.items(moment.team, place.y) if panel == TEAM else layout.about.items(moment.about)
-    return grouped(items, offset=(0, place.y), opacity=place.opacity, clip=layout.sheet.frame if place.y else None)
+    places = ((each, place_of(each, acts.offset, sheet)) for each, show in ((TEAM, on.team), (ABOUT, on.about)) if show)
+    return [(panel, place) for panel, place in places if place.wave > 0.001 and abs(place.y) < sheet.viewport.height]

@@ -1,7 +1,5 @@
 """The state of the page's animated parts, stepped a tick at a time."""
 
-from dataclasses import dataclass
-
 from codescan_render.core.maths import mix, sine_hash, smooth
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, Letters
@@ -70,13 +68,6 @@ class HeadingSprings:
         return tuple([spring.value for spring, _, _ in self._letters])
 
 
-@dataclass
-class _Drag:
-    start: float
-    x: float
-    strayed: bool = False
-
-
 class RingRotation:
     """The angle of the team's ring, in degrees. It follows a drag, coasts with friction, and eases onto a card."""
 
@@ -84,7 +75,8 @@ class RingRotation:
         self._ring, self._motion = ring, motion
         self.angle = self._speed = 0.0
         self._target: int | None = 0
-        self.drag: _Drag | None = None
+        self.dragging = self._strayed = False
+        self._start = self._x = 0.0
         self.hovers = HoverTransitions(RING_SLOTS, motion.hover)
 
     def slot_at(self, point: Point) -> int | None:
@@ -94,25 +86,26 @@ class RingRotation:
         return None
 
     def grab(self, x: float) -> None:
-        self.drag, self._speed, self._target = _Drag(x, x), 0.0, None
+        self.dragging, self._strayed, self._start, self._x = True, False, x, x
+        self._speed, self._target = 0.0, None
 
     def pull(self, x: float) -> None:
-        if drag := self.drag:
-            self._speed = self._motion.drag * (drag.x - x)
+        if self.dragging:
+            self._speed = self._motion.drag * (self._x - x)
             self.angle += self._speed
-            drag.x, drag.strayed = x, drag.strayed or abs(x - drag.start) > _TAP_SLOP
+            self._x, self._strayed = x, self._strayed or abs(x - self._start) > _TAP_SLOP
 
     def let_go(self, slot: int | None) -> None:
         """Ends a drag over `slot`, which a mere tap brings to the front."""
-        if self.drag and not self.drag.strayed and slot is not None:
+        if self.dragging and not self._strayed and slot is not None:
             self.seek(slot)
-        self.drag = None
+        self.dragging = False
 
     def seek(self, slot: int) -> None:
         self._speed, self._target = 0.0, slot
 
     def coast(self) -> None:
-        if self.drag:
+        if self.dragging:
             return
         motion = self._motion
         self.angle += self._speed

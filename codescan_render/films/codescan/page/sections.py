@@ -63,17 +63,14 @@ def _hero_buttons(sheet: PageStylesheet, top: float) -> list[Drawing]:
     labels = sheet.button_labels((sheet.measure - gap) / 2, primary=False, secondary=True)
     (primary, primary_width), (secondary, secondary_width) = labels
     secondary_width = max(secondary_width, sheet.rem(0, 8.9375))
-    pair = (
-        (primary, primary_width, Button.filled, sheet.fill),
-        (secondary, secondary_width, Button.outline, sheet.accent),
-    )
-    shown = [entry for entry in pair if entry[0].texts]
-    left = sheet.middle - (sum(width + gap for _, width, *_ in shown) - gap) / 2
+    pair = (primary, primary_width), (secondary, secondary_width)
+    left = sheet.middle - (sum(width + gap for label, width in pair if label.texts) - gap) / 2
     items: list[Drawing] = []
-    for label, width, ground, colour in shown:
-        button = sheet.button(label, left, top, width)
-        items += [ground(button, colour), *button.label]
-        left += width + gap
+    for label, width in pair:
+        if label.texts:
+            button = sheet.button(label, left, top, width)
+            items += [button.filled(sheet.fill) if label is primary else button.outline(sheet.accent), *button.label]
+            left += width + gap
     return items
 
 

@@ -21,16 +21,6 @@ _NEARLY_IN = 0.95
 """The wave's progress below which its cells are not worth counting."""
 
 
-def is_up(panel: int, offset: float) -> bool:
-    """Returns whether the panel takes the pointer and the keys."""
-    return abs(offset - panel) < 0.1
-
-
-def is_coming(panel: int, offset: float) -> bool:
-    """Returns whether the panel is near enough for its heading and cards to arrive."""
-    return abs(offset - panel) < 0.62
-
-
 class PanelPlace(NamedTuple):
     """A panel's distance down the frame in CSS px, its wave's progress from 0 to 1, and whether it is leaving."""
 
@@ -49,10 +39,6 @@ def place_of(panel: int, offset: float, sheet: PageStylesheet) -> PanelPlace:
     if panel == TEAM:
         return PanelPlace((TEAM - max(offset, TEAM)) * pitch, clamp(offset), False)
     return PanelPlace((ABOUT - min(offset, ABOUT)) * pitch, 1 - clamp(offset - ABOUT), offset > ABOUT)
-
-
-def is_seen(place: PanelPlace, sheet: PageStylesheet) -> bool:
-    return place.wave > 0.001 and abs(place.y) < sheet.viewport.height
 
 
 def covers(place: PanelPlace, sheet: PageStylesheet) -> bool:

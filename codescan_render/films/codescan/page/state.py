@@ -7,16 +7,9 @@ from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.controls import ChipState, HeadingSprings, HoverTransitions, RingRotation
 from codescan_render.films.codescan.page.layout import Layout
-from codescan_render.films.codescan.page.moment import (
-    AboutMoment,
-    CasesMoment,
-    ChipTone,
-    PageMoment,
-    PreloaderMoment,
-    TeamMoment,
-)
+from codescan_render.films.codescan.page.moment import AboutMoment, CasesMoment, PageMoment, PreloaderMoment, TeamMoment
 from codescan_render.films.codescan.page.settings import RING_SLOTS
-from codescan_render.films.codescan.page.stack import ABOUT, TEAM, is_coming, is_up, place_of
+from codescan_render.films.codescan.page.stack import ABOUT, TEAM, place_of
 from codescan_render.films.codescan.page.team import STEP, front_slot, slots_in_view
 from codescan_render.overlay.cursor import CursorShape, DrawnCursor
 from codescan_render.timeline.springs import Springs
@@ -24,6 +17,8 @@ from codescan_render.timeline.springs import Springs
 _TURNS = (-1, 1)
 """The turn of the carousel, in slots, that Previous and Next make."""
 _KEYS = {"ArrowLeft": -1, "ArrowRight": 1}
+_UP, _COMING = 0.1, 0.62
+"""A panel takes input within the first of these offsets from its place, and its copy arrives within the second."""
 
 
 class SceneHover(NamedTuple):
@@ -121,9 +116,11 @@ class PageState:
         self._closing.show(layout.closing.level(acts) > 0.2)
 
         self.ring_pointed = on_panel = self._on_team_panel(pointer) is not None
-        self._chip.step(tick, layout.chip.ring if on_panel else self._chip_content(hover), self._last_pointer)
+        chip = layout.chip
+        hovered = hover and {"work": chip.works[hover.work], "noise": chip.noise, "closing": chip.closing}[hover.kind]
+        self._chip.step(tick, chip.ring if on_panel else hovered, self._last_pointer)
         shape: CursorShape = "hand" if button is not None or (hover and hover.kind != "noise") else "arrow"
-        self._cursor.step(pointer, "grabbing" if self._spin.drag else "grab" if on_panel else shape)
+        self._cursor.step(pointer, "grabbing" if self._spin.dragging else "grab" if on_panel else shape)
 
     def snapshot(self) -> PageMoment:
         return PageMoment(
@@ -150,27 +147,21 @@ class PageState:
         return point if right > left and self._slot_at(point) == slot else None
 
     def _step_panels(self, tick: int, offset: float, pointer: Point | None) -> None:
-        self.team_up = is_up(TEAM, offset)
+        self.team_up = abs(offset - TEAM) < _UP
         if self.team_up:
             self._team_y = place_of(TEAM, offset, self._layout.sheet).y
-        self._team.show(is_coming(TEAM, offset))
+        self._team.show(abs(offset - TEAM) < _COMING)
         self._spin.coast()
         self._spin.hovers.advance(tick)
         self.slot_pointed = slot = self._slot_at(pointer)
         self._spin.hovers.hold(None if slot is None else slot % RING_SLOTS, tick)
 
-        coming = is_coming(ABOUT, offset)
+        coming = abs(offset - ABOUT) < _COMING
         self._about.show(coming)
         goal = float(coming)
         for spring in self._trail:
             spring.start(goal)
             goal = spring.value
-
-    def _chip_content(self, hover: SceneHover | None) -> tuple[str, ChipTone] | None:
-        if hover is None:
-            return None
-        chip = self._layout.chip
-        return chip.works[hover.work] if hover.kind == "work" else chip.noise if hover.kind == "noise" else chip.closing
 
     def _on_page(self, pointer: Point) -> bool:
         nav = self._layout.nav

@@ -89,7 +89,7 @@ class PageStylesheet:
         """The width that centred copy may take."""
         self.plate_padding = (self.rem(0.875, 1.5), self.rem(0.875, 1.125)) if theme.plated_copy else (0.0, 0.0)
         """The space across and down between a block of copy and the edge of its plate."""
-        self.button_height = self.rem(2.5, 2.6875)
+        self.button_height, self.heading_style = self.rem(2.5, 2.6875), self.display(2.25, 3, 4.5)
 
     def pick(self, base: float, sm: float | None = None, lg: float | None = None) -> float:
         """Returns `base`, or `sm` or `lg` in a viewport at least as wide as that breakpoint, as a media query would."""
@@ -130,10 +130,6 @@ class PageStylesheet:
         """Returns the height that copy may take of `free`: one line at least, and `most` lines at most."""
         return max(style.line, min(free, most * style.line)) if self.settings.layout.limit_lines else math.inf
 
-    @property
-    def heading_style(self) -> TextStyle:
-        return self.display(2.25, 3, 4.5)
-
     def heading(self, key: str) -> tuple[Text, ...]:
         """Returns the letters of the centred heading whose words are `words.key`."""
         style = self.heading_style
@@ -172,9 +168,8 @@ class PageStylesheet:
         gap = self.rem(1, 1.5)
         before, after = (tag_style.checked(end, "words.tag_brackets") for end in self.words.tag_brackets)
         space = TextBox(self.measure, self.lines(tag_style, foot - ceiling - gap - name.height, 4), f"{place}.tags")
-        row = tags(
-            [before + tag + after for tag in subject.tags], tag_style, space, (self.rem(1.25, 2), self.rem(0.25))
-        )
+        labels = [before + tag + after for tag in subject.tags]
+        row = tags(labels, tag_style, space, (self.rem(1.25, 2), self.rem(0.25)))
         top = foot - row.height
         return name.at(self.middle, top - gap - name.height) + row.at(self.middle, top)
 

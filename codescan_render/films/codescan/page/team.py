@@ -83,14 +83,9 @@ class TeamPanel:
         card, margin = self.ring.card, sheet.rem(1.75)
         flat = Rect(0, 0, card.width, card.height)
         centres = (member.portrait.centre if member.portrait else (0.5, 0.5) for member in team)
-        self._faces = [
-            (
-                Box(flat, sheet.panel),
-                PictureBox(flat, portrait, "cover", centre),
-                GradientBox(flat, sheet.panel, "y", _SCRIM),
-            )
-            for portrait, centre in zip(portraits, centres, strict=True)
-        ]
+        ground, scrim = Box(flat, sheet.panel), GradientBox(flat, sheet.panel, "y", _SCRIM)
+        cropped = zip(portraits, centres, strict=True)
+        self._faces = [(ground, PictureBox(flat, portrait, "cover", centre), scrim) for portrait, centre in cropped]
         frame = snapped(Rect.around(self.ring.centre, card.width + margin, card.height + margin))
         self._frame = Box(frame, sheet.accent, sheet.rem(1.25), border=1)
 
@@ -100,9 +95,8 @@ class TeamPanel:
         crowded = sheet.settings.layout.limit_lines and top + style.line > frame.top
         self._captions: list[tuple[Drawing, ...]] = []
         for index, member in enumerate(team):
-            counter = paragraph(
-                sheet.bracketed(f"{index + 1:02} / {len(team):02}", style, "team"), style, space, CENTRE
-            )
+            count = sheet.bracketed(f"{index + 1:02} / {len(team):02}", style, "team")
+            counter = paragraph(count, style, space, CENTRE)
             caption = sheet.caption(member, f"team.{index + 1}", sheet.column_foot, frame.bottom + sheet.rem(0.5))
             self._captions.append(caption if crowded else counter.at(sheet.middle, top) + caption)
 
