@@ -134,7 +134,13 @@ def open_footage(footage: Footage, aspect: float, height: int, inputs: Inputs) -
     """Opens a user's clip or still, fitted to a screen of that aspect ratio, and at most `height` px tall."""
     clip = inputs.load(open_clip, footage.file)
     growth = _growth(clip)
-    clip = replace(clip, loop=_loop(footage, clip.timing.length)) if clip.timing else clip
+    if clip.timing:
+        # The time is taken as written, not as the nearest float: 0.12 s is a frame's start at 25 fps.
+        start, length = Fraction(str(footage.start)), clip.timing.length
+        if start >= length:
+            cause = f'"in" is {footage.start:g} s, but the clip is only {float(length):g} s long'
+            raise BadInput(f"{footage.file}: {cause}.")
+        clip = replace(clip, loop=(start, length if footage.end is None else min(Fraction(str(footage.end)), length)))
     if footage.fit == "contain":
         return _contained(clip, aspect, height, growth)
     stored_aspect = (1 / aspect if clip.orientation.swap else aspect) / clip.pixel_aspect
@@ -224,7 +230,9 @@ def _open_video(asset: Asset) -> Clip:
         if decoder.track.format == "apng":
             space = picture_space(asset)
         elif stream.codec_context.name == "png":
-            space = _png_space(asset)
+            with open_track(asset) as track:  # Of a video that is made of PNG files, only an ICC profile is taken.
+                space = picture_space(bytes(next(track.packets())), str(asset.path))
+            space = space if space.profile else None
     # With no HDR10, HLG or SDR base layer, it would show false colours.
     if re.search(r"DOVI configuration record:.*compatibility id: 0\b", side_data):
         raise BadInput(f"{asset.path}: its colours need a Dolby Vision player. Export it as HDR10, HLG or BT.709.")
@@ -250,13 +258,6 @@ def _open_video(asset: Asset) -> Clip:
         orientation=orientation,
         timing=timing,
     )
-
-
-def _png_space(asset: Asset) -> ColourSpace | None:
-    """Returns the space of the ICC profile in the first frame of a video that is made of PNG files, if it has one."""
-    with open_track(asset) as track:
-        space = picture_space(bytes(next(track.packets())), str(asset.path))
-    return space if space.profile else None
 
 
 def _webp_timing(asset: Asset) -> FrameTimes:
@@ -296,12 +297,3 @@ def _refusing_colours(asset: Asset) -> Iterator[None]:
         raise BadInput(f"{asset.path}: {error}") from None
     except av.FFmpegError:
         raise BadInput(f"{asset.path}: its colour encoding cannot be converted. Export it as BT.709.") from None
-
-
-def _loop(footage: Footage, length: Fraction) -> tuple[Fraction, Fraction]:
-    """Returns the in and out points, in seconds, of footage whose file is `length` seconds long."""
-    # The time is taken as written, not as the nearest float: 0.12 s is a frame's start at 25 fps.
-    start = Fraction(str(footage.start))
-    if start >= length:
-        raise BadInput(f'{footage.file}: "in" is {footage.start:g} s, but the clip is only {float(length):g} s long.')
-    return start, length if footage.end is None else min(Fraction(str(footage.end)), length)

@@ -34,8 +34,20 @@ def fetch(base_url: str, checks: Checks, folder: Path, progress: Progress, input
         for name in checks:
             _make_folders((folder / name).parent, undo)
             require_writable(folder / name, inputs)
+    failures, downloader = [], Downloader()
     with scratch_folder() as staging:
-        if failures := _download_all(base, checks, staging, progress):
+        for name, check in checks.items():
+            url, staged = base._replace(path=base.path + quote(name)).geturl(), staging / name
+            staged.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                downloader.save(url, staged, partial(progress, name))
+                check(replace(Asset.at(staged), path=Path(quote(name))))
+            except DownloadFailed as failure:
+                failures.append(f"{url}: {failure}.")
+            except BadInput as error:
+                # An error opens with the asset's path, which here is the end of its address.
+                failures.append(f"{base._replace(query='').geturl()}{error}")
+        if failures:
             summary = f"{len(failures)} of {len(checks)} files could not be fetched, so {folder} is left as it was:"
             raise BadInput("\n  ".join([summary, *failures]))
         return _install(checks, staging, folder, inputs)
@@ -50,23 +62,6 @@ def _web_folder(base_url: str) -> SplitResult:
     if not usable:
         raise BadInput(f'"{base_url}" is not a web address. Give one as https://host/folder/, with no password.')
     return parts._replace(path=quote(parts.path.rstrip("/"), safe="/%:@") + "/", fragment="")
-
-
-def _download_all(base: SplitResult, checks: Checks, staging: Path, progress: Progress) -> list[str]:
-    """Downloads and checks every file in `staging`, and returns a line for each that failed."""
-    failures, downloader = [], Downloader()
-    for name, check in checks.items():
-        url, staged = base._replace(path=base.path + quote(name)).geturl(), staging / name
-        staged.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            downloader.save(url, staged, partial(progress, name))
-            check(replace(Asset.at(staged), path=Path(quote(name))))
-        except DownloadFailed as failure:
-            failures.append(f"{url}: {failure}.")
-        except BadInput as error:
-            # An error opens with the asset's path, which here is the end of its address.
-            failures.append(f"{base._replace(query='').geturl()}{error}")
-    return failures
 
 
 def _install(names: Iterable[str], staging: Path, folder: Path, inputs: Inputs) -> dict[str, Path]:

@@ -26,7 +26,11 @@ def declared_space(image: Image.Image, file: BinaryIO) -> ColourSpace:
         return ColourSpace.from_profile(profile)
     if image.format == "PNG" and "srgb" not in info:
         return _from_gamma(info.get("gamma", 0), info.get("chromaticity", BT709))
-    return _ADOBE_RGB if image.format in ("JPEG", "MPO") and _marked_adobe_rgb(image.getexif()) else SRGB
+    # A camera marks Adobe RGB in the EXIF data, in place of a profile (DCF 2.0).
+    if image.format in ("JPEG", "MPO") and ExifTags.IFD.Interop in image.getexif().get_ifd(ExifTags.IFD.Exif):
+        interop = image.getexif().get_ifd(ExifTags.IFD.Interop)
+        return _ADOBE_RGB if interop.get(ExifTags.Interop.InteropIndex) == "R03" else SRGB
+    return SRGB
 
 
 def _profile(image: Image.Image, file: BinaryIO) -> bytes | None:
@@ -70,14 +74,7 @@ def _from_gamma(gamma: float, points: tuple[float, ...]) -> ColourSpace:
     """Returns the space of a gamma and chromaticities. Many programs write sRGB as a gamma of 1 / 2.2."""
     x, y = np.reshape(points, (4, 2)).T
     corners = np.stack([x, y, np.ones(4)])
-    surround_white = (
-        abs(np.linalg.det(corners[:, 1:])) > 1e-3 and np.linalg.solve(corners[:, 1:], corners[:, 0]).min() > 0
-    )
+    is_triangle = abs(np.linalg.det(corners[:, 1:])) > 1e-3
+    surround_white = is_triangle and np.linalg.solve(corners[:, 1:], corners[:, 0]).min() > 0
     primaries = points if surround_white and not np.allclose(points, BT709, atol=1e-3) else BT709
     return ColourSpace(1 / gamma if gamma and abs(gamma - 1 / 2.2) > 0.01 else "srgb", primaries)
-
-
-def _marked_adobe_rgb(exif: Image.Exif) -> bool:
-    """Whether the EXIF data marks the picture as Adobe RGB, as a camera does in place of a profile (DCF 2.0)."""
-    linked = ExifTags.IFD.Interop in exif.get_ifd(ExifTags.IFD.Exif)
-    return linked and exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex) == "R03"

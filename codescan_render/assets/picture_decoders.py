@@ -15,7 +15,7 @@ from codescan_render.assets.fitting import Orientation
 from codescan_render.assets.picture_colour import exr_space
 from codescan_render.core.units import Size
 
-_HEIC_BRANDS = b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"
+HEIC_BRANDS = b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1"
 _SIGNATURES = {b"II*\0": "tiff", b"MM\0*": "tiff", b"\xff\xd8\xff": "mjpeg", b"\x89PNG": "png", b"v/1\x01": "exr"}
 """The first bytes of a file, and FFmpeg's decoder for it."""
 MOST_PIXELS = 178_956_970
@@ -43,10 +43,6 @@ class LazyImage(Image.Image):
             self.im = self._decode().im
             self._size = self.im.size
         return super().load()
-
-
-def is_heic(head: bytes) -> bool:
-    return head[4:8] == b"ftyp" and head[8:12] in _HEIC_BRANDS
 
 
 def ffmpeg_codec(head: bytes) -> str | None:

@@ -6,7 +6,7 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from codescan_render.assets.colour import SRGB, ColourSpace, UnreadableProfile, apply_profile, to_srgb
 from codescan_render.assets.picture_colour import declared_space
-from codescan_render.assets.picture_decoders import LazyImage, ffmpeg_codec, is_heic, open_heic, read_with_ffmpeg
+from codescan_render.assets.picture_decoders import HEIC_BRANDS, ffmpeg_codec, open_heic, read_with_ffmpeg
 from codescan_render.assets.svg.markup import is_svg
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
@@ -90,7 +90,6 @@ def open_picture(asset: Asset) -> Iterator[Image.Image]:
 
 
 def picture_space(source: Asset | bytes, name: str = "") -> ColourSpace:
-    """Returns the colour space that a picture declares."""
     with _opened(source, name) as (image, file):
         return declared_space(image, file)
 
@@ -131,7 +130,8 @@ def _opened(source: Asset | bytes, name: str = "", cover: Size | None = None) ->
         image = _identified(file, name, cover)
         if max(image.size) > MAX_TEXTURE_SIDE:
             raise Image.DecompressionBombError
-        if image.format == "PSD" and _lacks_composite(image):
+        # A PSD's "version info" says whether its flattened picture is a blank stand-in.
+        if any(code == 1057 and data[4:5] == b"\0" for code, _, data in getattr(image, "resources", ())):
             raise BadInput(f'{name}: it holds only layers. Save it with "Maximize Compatibility", or export a PNG.')
         yield image, file
 
@@ -158,22 +158,16 @@ def _identified(file: BinaryIO, name: str, cover: Size | None) -> Image.Image:
     file.seek(0)
     head = file.read(1 << 16)
     file.seek(0)
-    if is_heic(head):
+    if head[4:8] == b"ftyp" and head[8:12] in HEIC_BRANDS:
         return open_heic(file)
     if ffmpeg_codec(head):
         signal, space, stored_as = read_with_ffmpeg(file.read())
         return Image.fromarray(stored_as.upright(np.ascontiguousarray(to_srgb(signal, space))))
     if is_svg(head):
-        from codescan_render.assets.svg.document import SvgDocument
+        from codescan_render.assets.svg.document import open_svg
 
-        document = SvgDocument(file.read(), name, load_picture)
-        return LazyImage("SVG", document.size(cover), lambda: document.draw(cover))
+        return open_svg(file.read(), name, cover, load_picture)
     raise NotAPicture(f"{name}: not a picture. Use PNG, JPEG, SVG, HEIC, WebP, AVIF, GIF, TIFF or BMP.")
-
-
-def _lacks_composite(psd: Any) -> bool:
-    """Whether a PSD's "version info" says that its flattened picture is a blank stand-in."""
-    return any(code == 1057 and data[4:5] == b"\0" for code, _, data in psd.resources)
 
 
 def _orientation(image: Image.Image) -> int:

@@ -81,15 +81,8 @@ class Asset:
 
     def open(self) -> io.BufferedReader:
         """Opens the file, unless it has changed. A reader that keeps it open should check again afterwards."""
-        try:
-            file = self.location.open("rb")
-        except OSError:
-            self.require_unchanged()
-            raise
-        if self.changed():
-            file.close()
-            raise FileChanged(self.path)
-        return file
+        self.require_unchanged()
+        return self.location.open("rb")
 
     def read(self) -> bytes:
         with self.open() as file:

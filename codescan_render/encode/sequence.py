@@ -7,12 +7,13 @@ proves that we wrote the file, and that nobody has renamed or retouched it, so a
 import hashlib
 import json
 import re
-import struct
 import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from PIL import Image
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
@@ -23,9 +24,7 @@ from codescan_render.encode.segments import packets_of
 
 _HEADER = 33
 """The length of a PNG's signature and its IHDR chunk, in bytes. The tag follows them."""
-_TAG_PREFIX = b"tEXtcodescan-render\0"
-_START = struct.Struct(f">12x4sII9xI{len(_TAG_PREFIX)}s")
-"""The start of a PNG: the first chunk's type, the width and height, and the second chunk's length and prefix."""
+_KEYWORD = "codescan-render"
 _NAME = re.compile(r"frame_([0-9]{6}|[1-9][0-9]{6,})\.png")
 
 
@@ -72,7 +71,7 @@ class PngSequence(NamedTuple):
     def _tagged(self, number: int, png: bytes) -> bytes:
         shot = next((name for name, frames in self.shots.items() if number in frames), None)
         tag = _FrameTag(number, str(self.encoding.fps), self.encoding.codec.alpha, shot, _digest(png))
-        chunk = _TAG_PREFIX + json.dumps(tag._asdict()).encode()
+        chunk = f"tEXt{_KEYWORD}\0{json.dumps(tag._asdict())}".encode()
         return png[:_HEADER] + (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) + png[_HEADER:]
 
     def _stale(self, inputs: Inputs) -> list[Path]:
@@ -114,14 +113,11 @@ class PngSequence(NamedTuple):
 def _read_header(path: Path) -> tuple[Size | None, _FrameTag | None]:
     """Returns a file's size if it is a PNG, and its tag if it has one, which is yet to be verified."""
     size = tag = None
-    with suppress(OSError, ValueError, TypeError, struct.error):
-        if not path.is_file():
-            return None, None
-        with path.open("rb") as file:
-            kind, width, height, length, label = _START.unpack(file.read(_START.size))
-            size = Size(width, height) if kind == b"IHDR" else None
-            if label == _TAG_PREFIX:
-                tag = _FrameTag(**json.loads(file.read(length + 4 - len(_TAG_PREFIX))))
+    with suppress(OSError, ValueError, TypeError, KeyError, Image.DecompressionBombError):
+        if path.is_file():
+            with Image.open(path, formats=["PNG"]) as image:
+                size = Size(*image.size)
+                tag = _FrameTag(**json.loads(image.info[_KEYWORD]))
     return size, tag
 
 

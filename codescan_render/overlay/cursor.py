@@ -67,8 +67,6 @@ _OUTLINES: dict[CursorShape, _Outline] = {
 
 
 class CursorMoment(NamedTuple):
-    """The cursor at one instant."""
-
     at: Point
     """The position of the hotspot, in CSS px."""
     shape: CursorShape

@@ -40,12 +40,6 @@ class Typeface:
         """Returns how far one kerned line of `text` moves the pen."""
         return self.shape(text).width * size
 
-    def extents(self, size: float) -> tuple[float, float]:
-        """Returns the first font's ascent and descent, both positive."""
-        font = self.fonts[0]
-        ascender, descender, _ = font.harfbuzz.get_font_extents("ltr")
-        return ascender * size / font.em, -descender * size / font.em
-
     def ink_extents(self, line: Line) -> tuple[float, float]:
         """Returns how far a line's glyphs extend above and below its baseline, in ems."""
         boxes = [self.fonts[font].ink(glyph, x, y) for font, glyph, x, y in line.glyphs]

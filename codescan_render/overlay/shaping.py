@@ -17,8 +17,9 @@ from codescan_render.overlay.unicode import SOFT_HYPHEN, bidi_levels, graphemes,
 
 _COMMON = "Zyyy"
 """The script of digits, punctuation and symbols."""
-_COMPACT_SCRIPTS = frozenset({_COMMON, "Latn", "Grek", "Cyrl"})
-_UNJOINED_SCRIPTS = _COMPACT_SCRIPTS | {"Armn", "Geor", "Hebr", "Ethi", "Hani", "Hira", "Kana", "Hang", "Bopo"}
+COMPACT_SCRIPTS = frozenset({_COMMON, "Latn", "Grek", "Cyrl"})
+"""The scripts that need no more room between lines than Latin does."""
+_UNJOINED_SCRIPTS = COMPACT_SCRIPTS | {"Armn", "Geor", "Hebr", "Ethi", "Hani", "Hira", "Kana", "Hang", "Bopo"}
 _HYPHENS = str.maketrans("\u2010\u2011", "--")
 """Many fonts lack the true hyphen and the no-break one, which look like the keyboard's."""
 _EMOJI_STYLE, _TEXT_STYLE = "\ufe0f", "\ufe0e"
@@ -53,11 +54,6 @@ class Cluster(NamedTuple):
     def joins(self) -> bool:
         """Whether its script joins letters, as Arabic and Devanagari do, so that they cannot be spaced apart."""
         return self.script not in _UNJOINED_SCRIPTS
-
-    @property
-    def is_tall(self) -> bool:
-        """Whether its script may need more room between lines than Latin does."""
-        return self.script not in _COMPACT_SCRIPTS
 
 
 class Line(NamedTuple):
@@ -178,7 +174,7 @@ def _shaped_run(paragraph: str, run: _TextRun, start: int, end: int, font: Font,
     for at, group in itertools.groupby(shaped, lambda member: member[0].cluster):
         members, characters = list(group), paragraph[first + at : first + ends[at]]
         advance = sum(position.x_advance for _, position in members) / em
-        if members[1:] and run.script in _COMPACT_SCRIPTS and is_accented(characters):
+        if members[1:] and run.script in COMPACT_SCRIPTS and is_accented(characters):
             members = _with_clear_marks(characters, members, run, font, language)
         glyphs = _placed(members, run, em) if visible(characters) else ()
         yield Cluster(first + at, characters, advance, glyphs, run.script)

@@ -12,7 +12,7 @@ from codescan_render.core.errors import BadSetting
 from codescan_render.core.maths import half_up
 from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.items import Rect, Rgba, Text
-from codescan_render.overlay.shaping import Line
+from codescan_render.overlay.shaping import COMPACT_SCRIPTS, Line
 from codescan_render.overlay.unicode import bidi_levels, joiner, unbreakable
 
 Align = float | Literal["start"]
@@ -49,7 +49,9 @@ class TextStyle:
     @property
     def baseline(self) -> int:
         """The baseline's distance from a line's top, with ascent and descent rounded as Chromium rounds them."""
-        exact = self.face.extents(self.size)
+        font = self.face.fonts[0]
+        ascender, descender, _ = font.harfbuzz.get_font_extents("ltr")
+        exact: tuple[float, float] = ascender * self.size / font.em, -descender * self.size / font.em
         ascent, descent = map(half_up, exact)
         return ascent - (descent < exact[1]) + math.floor((self.line - ascent - descent) / 2)
 
@@ -167,7 +169,7 @@ class _Row(NamedTuple):
 def _stacked(rows: Sequence[_Row], style: TextStyle, align: Align, gap: float = 0) -> Block:
     """Sets rows one under another, `gap` apart, and further apart where a tall script would make them touch."""
     pitch = style.line + gap
-    if len(rows) > 1 and any(cluster.is_tall for row in rows for cluster in row.line.clusters):
+    if len(rows) > 1 and any(cluster.script not in COMPACT_SCRIPTS for row in rows for cluster in row.line.clusters):
         pairs = itertools.pairwise(style.face.ink_extents(row.line) for row in rows)
         pitch = max(pitch, *((upper[1] + lower[0] + _LINE_CLEARANCE) * style.em for upper, lower in pairs))
     texts, widest = [], max((row.width for row in rows), default=0.0)

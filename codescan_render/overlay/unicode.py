@@ -91,7 +91,6 @@ def bidi_levels(paragraph: str, language: str) -> tuple[bool, tuple[int, ...]]:
 
 
 def capitals(text: str, language: str) -> str:
-    """Returns `text` in capitals, by the rules of its language."""
     match _primary(language):
         case "tr" | "az":
             text = unicodedata.normalize("NFC", text).replace("i", "İ")

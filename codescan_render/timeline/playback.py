@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 from codescan_render.core.units import RATE
 from codescan_render.protocol.film import MomentT, Visit
@@ -20,19 +21,16 @@ def play(visit: Visit[MomentT], take: Take, times: Iterable[Fraction]) -> Iterat
 def sample(visit: Visit[MomentT], ticks: Iterator[None], times: Iterable[Fraction]) -> Iterator[MomentT]:
     """Yields a visit's state at each of `times`, in ascending order. Advancing `ticks` must step the visit once."""
     reached = -1
-    kept: dict[int, MomentT] = {}
 
+    @lru_cache(maxsize=2)
     def after(tick: int) -> MomentT:
         nonlocal reached
-        if tick not in kept:
-            if tick <= reached:
-                raise ValueError(f"tick {tick} has passed")
-            for _ in range(reached, tick):
-                next(ticks)
-            reached, kept[tick] = tick, visit.snapshot()
-            for old in [old for old in kept if old < tick - 1]:
-                del kept[old]
-        return kept[tick]
+        if tick <= reached:
+            raise ValueError(f"tick {tick} has passed")
+        for _ in range(reached, tick):
+            next(ticks)
+        reached = tick
+        return visit.snapshot()
 
     for time in times:
         tick = math.floor(time * RATE)

@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 import resvg_py
 from PIL import Image
 
+from codescan_render.assets.picture_decoders import LazyImage
 from codescan_render.assets.svg.cascade import intrinsic_size
 from codescan_render.assets.svg.flatten import Flattener, SharedResources
 from codescan_render.assets.svg.images import LoadPicture
@@ -27,47 +28,40 @@ _MOST_PIXELS = 8192 * 8192
 _LEAST_SIDE = 64
 
 
-class SvgDocument:
-    """A parsed SVG. `load_picture` decodes the pictures that it embeds.
+def open_svg(data: bytes, name: str, cover: Size | None, load_picture: LoadPicture) -> LazyImage:
+    """Opens an SVG at a size that just covers `cover` pixels. `load_picture` decodes the pictures that it embeds.
 
     Raises `SyntaxError` or `ValueError` if the SVG is not well formed.
     """
+    with _refusing(name):
+        width, height = intrinsic_size(source := parse(data))
+    scale = max(cover.width / width, cover.height / height) if cover else DEFAULT_SIDE / max(width, height)
+    scale = min(scale, MAX_TEXTURE_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / width / height))
+    size = Size(max(1, round(width * scale)), max(1, round(height * scale)))
 
-    def __init__(self, data: bytes, name: str, load_picture: LoadPicture) -> None:
-        self._name, self._load_picture = name, load_picture
-        with self._refusing():
-            self._root = parse(data)
-            self._width, self._height = intrinsic_size(self._root)
-
-    def size(self, cover: Size | None = None) -> Size:
-        """Returns the size at which `draw` draws it."""
-        width, height = self._width, self._height
-        scale = max(cover.width / width, cover.height / height) if cover else DEFAULT_SIDE / max(width, height)
-        scale = min(scale, MAX_TEXTURE_SIDE / max(width, height), math.sqrt(_MOST_PIXELS / width / height))
-        return Size(max(1, round(width * scale)), max(1, round(height * scale)))
-
-    def draw(self, cover: Size | None = None) -> Image.Image:
-        """Returns RGBA with straight alpha, just large enough to cover `cover` pixels."""
-        size = self.size(cover)
-        resources = SharedResources(min(2 * max(*size, _LEAST_SIDE), DEFAULT_SIDE), self._load_picture)
-        with self._refusing():
-            root = Flattener(self._root, resources).flattened()
-            # resvg does not filter a picture that it shrinks, so one with embedded pictures is drawn large and reduced.
-            wanted = min(2 * resources.images.longest_side, max(4 * max(size), 1024), DEFAULT_SIDE)
-            factor = max(max(wanted, _LEAST_SIDE) // max(size), 1)
-            picture = _rendered(root, Size(size.width * factor, size.height * factor), resources.typesetter.files())
-            if resources.is_animated and not picture.getbbox():
-                raise SvgError("its animation starts or ends with nothing to see. Export the frame that you want.")
+    @_refusing(name)
+    def draw() -> Image.Image:
+        resources = SharedResources(min(2 * max(*size, _LEAST_SIDE), DEFAULT_SIDE), load_picture)
+        root = Flattener(source, resources).flattened()
+        # resvg does not filter a picture that it shrinks, so one with embedded pictures is drawn large and reduced.
+        wanted = min(2 * resources.images.longest_side, max(4 * max(size), 1024), DEFAULT_SIDE)
+        factor = max(max(wanted, _LEAST_SIDE) // max(size), 1)
+        picture = _rendered(root, Size(size.width * factor, size.height * factor), resources.typesetter.files())
+        if resources.is_animated and not picture.getbbox():
+            raise SvgError("its animation starts or ends with nothing to see. Export the frame that you want.")
         return picture.reduce(factor)
 
-    @contextmanager
-    def _refusing(self) -> Iterator[None]:
-        try:
-            yield
-        except SvgError as refusal:
-            raise BadInput(f"{self._name}: {refusal}") from None
-        except RecursionError:
-            raise BadInput(f"{self._name}: {too_complex()}") from None
+    return LazyImage("SVG", size, draw)
+
+
+@contextmanager
+def _refusing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except SvgError as refusal:
+        raise BadInput(f"{name}: {refusal}") from None
+    except RecursionError:
+        raise BadInput(f"{name}: {too_complex()}") from None
 
 
 def _rendered(root: ElementTree.Element, size: Size, fonts: Iterator[bytes]) -> Image.Image:

@@ -12,7 +12,6 @@ from codescan_render.assets.svg.markup import data_uri_bytes
 from codescan_render.assets.svg.values import NUMBER, SvgError, Tokens, function, number, parsed, split, url, word
 from codescan_render.core.resources import PACKAGE
 
-_FONTS = PACKAGE / "fonts"
 _STAND_INS = {
     "Arimo": "arial|helvetica(neue)?|arimo|liberationsans|nimbussans|sans(serif)?|(ui)?sansserif|systemui|applesystem",
     "Tinos": "times(newroman)?|tinos|liberationserif|nimbusroman|(ui)?serif",
@@ -144,7 +143,7 @@ def _built_in(name: str, weight: float, italic: bool) -> InstalledFont | None:
 
 @cache
 def _file(name: str) -> InstalledFont:
-    return InstalledFont((_FONTS / f"{name}.ttf").read_bytes(), name)
+    return InstalledFont((PACKAGE / f"fonts/{name}.ttf").read_bytes(), name)
 
 
 def _name(tokens: Tokens) -> str:

@@ -10,7 +10,6 @@ GRADE_LIGHTNESS, GRADE_CHROMA = 0.24, 0.1
 
 
 def derive_from(palette: Palette, default: Derivation) -> None:
-    """Derives every setting that follows from the palette."""
     lightness, chroma, hue = Oklch.of(palette.background)
     default("post.navy", oklch(min(lightness, GRADE_LIGHTNESS), min(chroma, GRADE_CHROMA), hue))
     default("theme.logo_plate", palette.background)

@@ -39,7 +39,7 @@ class Closing:
         for end, place in enumerate(self._track):
             aim = place + np.array([0, 0, 1])
             for _ in range(AIMING_ROUNDS):
-                screen = self._screen_box(member.place(place, aim, turn(closing.set_turn * end)))
+                screen = self.screen_box(member.place(place, aim, turn(closing.set_turn * end)))
                 x, height, z = screen[1] - screen[0]
                 # The nearer of the two fits, so that no room shows round the screen.
                 distance = min(height, max(x, z) / aspect) / (2 * tangent * closing.fill)
@@ -59,7 +59,7 @@ class Closing:
         self.figure = compose(feet, turn(closing.figure_turn) @ figure.matrix[:3, :3])
         """The figure's root matrix while the shot is staged."""
 
-    def _screen_box(self, matrix: Array) -> Array:
+    def screen_box(self, matrix: Array) -> Array:
         return moved_box(matrix @ self._screen_within, self.member.screen.part.surface.geometry.box)
 
     def camera_position(self, reveal: float) -> Array:
@@ -69,9 +69,6 @@ class Closing:
         """Returns the set's root matrix."""
         spin = self._settings.set_turn * reveal + self._settings.hover_turn * hover
         return self.member.place(_along(self._track, reveal), _along(self._aims, reveal), turn(spin))
-
-    def screen_centre(self, pose: Array) -> Array:
-        return np.asarray(self._screen_box(pose).mean(axis=0))
 
     def mirrored(self, pose: Array, camera: Camera) -> bool:
         return self._mirror.mirrored(pose @ self._screen_within, camera)

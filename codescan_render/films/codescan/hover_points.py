@@ -1,7 +1,6 @@
 """Chooses the point at which a script hovers over a set of the wall, and scores the picture that this makes."""
 
 from collections.abc import Sequence
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,7 @@ from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.visit import Visit, parallax_goal
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.screens import front_view
-from codescan_render.geometry.transforms import Array, box_around, transform
+from codescan_render.geometry.transforms import Array, box_around, corners, transform
 from codescan_render.overlay.items import Text
 
 SPOTS = ((0.5, 1.0), (0.5, 0.25), (0.25, 0.3), (0.75, 0.3), (0.2, 0.65), (0.8, 0.65))
@@ -52,8 +51,8 @@ class HoverPlanner:
         self._words = []
         for items in (layout.hero.heading, layout.hero.column_items(visit.acts)):
             texts = [item for item in items if isinstance(item, Text)]
-            corners = [np.add(text.at, corner) for text in texts for corner in ((0, -text.size), (text.width, 0))]
-            self._words += [box_around(np.array(corners)) / layout.viewport] if corners else []
+            points = [np.add(text.at, corner) for text in texts for corner in ((0, -text.size), (text.width, 0))]
+            self._words += [box_around(np.array(points)) / layout.viewport] if points else []
         self._chip = np.divide(CHIP, layout.viewport)
 
     def point_on(self, index: int) -> HoverPoint | None:
@@ -87,9 +86,8 @@ class HoverPlanner:
         stack, chip = self._stage.wall.stack(index), self._chip + at
         score = (STACK_SCORE if len(stack) > 1 else 1) * _share_in(chip, _FRAME) * self._clear(chip) ** 4
         for piece, depth in stack.items():
-            corners = np.array(list(product(*self._stage.room.sets[piece].box.T)))
-            corners[:, 1] += (depth + 1) * self._stage.settings.wall.lift
-            box = box_around(camera.project(corners))[:, :2]
+            risen = self._stage.room.sets[piece].box + np.array([0, (depth + 1) * self._stage.settings.wall.lift, 0])
+            box = box_around(camera.project(corners(risen)))[:, :2]
             score *= (_share_in(box, _FRAME) * self._clear(box)) ** 2
             score *= float(np.ptp(box[:, 1])) if piece == index else 1
         return score

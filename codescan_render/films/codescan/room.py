@@ -65,7 +65,9 @@ class Room:
         packs_parts = model.parts
         if figure != PACKS_FIGURE:
             packs_parts = [part for part in model.parts if part.root != root]
-            model = with_figure(model, root, _floor_level(model), figure, self._loaded[1])
+            floor = [part.vertices(model.world(), None) for part in model.parts if model.names[part.root] == FLOOR]
+            level = float(np.median(np.concatenate(floor)[:, 1])) if floor else 0.0
+            model = with_figure(model, root, level, figure, self._loaded[1])
             root = model.roots[-1]
         self.model = model
         self.rest = model.world()
@@ -126,12 +128,6 @@ def open_room(model: Asset, noise: tuple[int, ...], figure: FigureDesign = PACKS
     if faults := room.faults():
         raise BadInput(f"{model.path}: the model has {'; '.join(faults)}.")
     return room
-
-
-def _floor_level(model: Model) -> float:
-    """Returns the median height of the floor's vertices."""
-    world, parts = model.world(), [part for part in model.parts if model.names[part.root] == FLOOR]
-    return float(np.median(np.concatenate([part.vertices(world, None) for part in parts])[:, 1])) if parts else 0.0
 
 
 def _solid(piece: Piece) -> bool:

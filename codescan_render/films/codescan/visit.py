@@ -161,8 +161,8 @@ class Visit:
     def _focus_goal(self, camera: Camera) -> float:
         stage, hovered = self.stage, self.hovered_set
         if self.acts.reveal > 0:
-            screen = stage.closing.screen_centre(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
-            return math.dist(screen, camera.position)
+            screen = stage.closing.screen_box(stage.closing.pose(self.acts.reveal, self._closing_hover.value))
+            return math.dist(screen.mean(axis=0), camera.position)
         if hovered is None:
             return stage.settings.camera.focus
         return camera.depth_of(stage.wall.centre(hovered, self._steps[hovered].value, self.tick / RATE))

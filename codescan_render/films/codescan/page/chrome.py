@@ -1,7 +1,7 @@
 """The fixed parts of the page: the preloader, the nav and the HUD. Each is laid out once for a viewport."""
 
 from codescan_render.core.maths import clamp, half_up, mix
-from codescan_render.core.units import RATE, Point
+from codescan_render.core.units import RATE
 from codescan_render.films.codescan.page.moment import PreloaderMoment
 from codescan_render.films.codescan.page.stylesheet import PageStylesheet
 from codescan_render.overlay.items import Box, Drawing, Frost, Group, Item, PictureBox, Rect, Rgba, grouped
@@ -53,7 +53,11 @@ class Nav:
         theme, chip_width, height = sheet.settings.theme, sheet.rem(5.5, 6.8125), sheet.rem(2.25, 2.5625)
         width = sheet.rem(13.75, 17.4375)
         slot = (width - chip_width) / 2 - sheet.rem(0.75)
-        logo, wider, taller = _fit_logo(sheet, slot - sheet.rem(0.5), height, width)
+        logo, wider, taller = (0.0, 0.0), 0.0, 0.0
+        if sheet.logo:  # Each side of the nav widens, and the whole grows taller, to hold it.
+            usual, spare, scale = slot - sheet.rem(0.5), max((sheet.measure - width) / 2, 0), theme.logo_size
+            logo = contained(sheet.logo, min(usual * scale, usual + spare), _LOGO_HEIGHT * height * scale)
+            wider, taller = max(logo[0] - usual, 0), max(logo[1] + sheet.rem(0.5) - height, 0)
         top = sheet.area.top + sheet.rem(0.75, 1) + taller / 2
         row = Rect.sized(sheet.middle - width / 2, top, width, height)
         self.rect, self.radius = snapped(row.inset(-wider, -taller / 2)), sheet.corner
@@ -80,15 +84,6 @@ class Nav:
             *side_label("contact", sheet.middle + sheet.rem(4.8125, 6.0625) + wider / 2),
             *_menu(sheet, Rect.around(row.centre, chip_width, height + taller)),
         )
-
-
-def _fit_logo(sheet: PageStylesheet, slot: float, height: float, width: float) -> tuple[Point, float, float]:
-    """Returns the logo's size, and how much each side of the nav must widen, and the whole grow taller, to hold it."""
-    if not sheet.logo:
-        return (0, 0), 0, 0
-    scale, spare = sheet.settings.theme.logo_size, max((sheet.measure - width) / 2, 0)
-    size = contained(sheet.logo, min(slot * scale, slot + spare), _LOGO_HEIGHT * height * scale)
-    return size, max(size[0] - slot, 0), max(size[1] + sheet.rem(0.5) - height, 0)
 
 
 def _menu(sheet: PageStylesheet, chip: Rect) -> tuple[Drawing, ...]:

@@ -29,20 +29,16 @@ class HoverTransitions:
         self.values = [0.0] * count
         self._ticks = seconds * RATE
         self._held: int | None = None
-        self._running: dict[int, tuple[float, int]] = {}
+        self._latest: dict[int, tuple[float, int]] = {}
 
     def advance(self, tick: int) -> None:
-        for index, (start, since) in list(self._running.items()):
+        for index, (start, since) in self._latest.items():
             share, goal = (tick - since) / self._ticks, float(index == self._held)
-            if share < 1:
-                self.values[index] = mix(start, goal, ease_entrance(share))
-            else:
-                self.values[index] = goal
-                del self._running[index]
+            self.values[index] = mix(start, goal, ease_entrance(share)) if share < 1 else goal
 
     def hold(self, index: int | None, tick: int) -> None:
         if index != self._held:
-            self._running |= {at: (self.values[at], tick) for at in (self._held, index) if at is not None}
+            self._latest |= {at: (self.values[at], tick) for at in (self._held, index) if at is not None}
             self._held = index
 
 

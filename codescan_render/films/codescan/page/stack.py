@@ -17,8 +17,6 @@ TEAM, ABOUT = 1, 2
 
 _CONTENTS_FROM = 0.42
 """The wave's progress at which a panel's contents begin to show."""
-_NEARLY_IN = 0.95
-"""The wave's progress below which its cells are not worth counting."""
 
 
 class PanelPlace(NamedTuple):
@@ -43,8 +41,8 @@ def place_of(panel: int, offset: float, sheet: PageStylesheet) -> PanelPlace:
 
 def covers(place: PanelPlace, sheet: PageStylesheet) -> bool:
     """Returns whether a panel hides the frame. That happens well before the smoothed scroll brings `wave` to 1."""
-    if place.y or place.wave == 1 or place.wave < _NEARLY_IN:
-        return place.y == 0 and place.wave == 1
+    if place.y or place.wave == 1:
+        return not place.y
     motion = sheet.settings.motion.panels
     whole = (1 << math.ceil(sheet.viewport.width / motion.cell)) - 1
     return all(row == whole for row in wave_rows(place.wave, place.clearing, sheet.viewport, motion))
