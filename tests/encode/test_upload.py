@@ -17,7 +17,7 @@ from codescan_render.encode.codecs import MP4, UPLOAD_MP4
 from codescan_render.encode.join import Chapter, join_video
 from codescan_render.encode.segments import open_segment, segment_writer
 from codescan_render.encode.sound import open_soundtrack
-from codescan_render.render import upload
+from codescan_render.render import bit_rate
 from codescan_render.render.cache.keys import segments_of
 from codescan_render.render.cache.store import SegmentCache
 from codescan_render.render.options import Options, output_spec
@@ -130,8 +130,8 @@ def test_no_second_of_quick_cuts_passes_the_cap(noisy, monkeypatch):
 @pytest.mark.parametrize(("fps", "cuts"), [(25, [0]), (60, [0]), (30, [0, *range(31, 60, 2), 120])])
 def test_a_film_of_the_greatest_length_fits_and_its_ranges_share_its_segments(noisy, monkeypatch, fps, cuts):
     # The limits are scaled down together, so the rate is that of a real film of 15 minutes.
-    monkeypatch.setattr(upload, "MOST_BYTES", most := upload.MOST_BYTES * 4 // upload.LONGEST)
-    monkeypatch.setattr(upload, "LONGEST", 4)
+    monkeypatch.setattr(bit_rate, "MOST_BYTES", most := bit_rate.MOST_BYTES * 4 // bit_rate.LONGEST)
+    monkeypatch.setattr(bit_rate, "LONGEST", 4)
     monkeypatch.setattr(CardProject, "cut_starts", cuts)
     ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=4:seed=1", "track.wav")
     film = noisy((144, 256), fps)
@@ -141,7 +141,7 @@ def test_a_film_of_the_greatest_length_fits_and_its_ranges_share_its_segments(no
 
 @pytest.mark.parametrize("fps", [Fraction(24000, 1001), Fraction(25), Fraction(30), Fraction(60)])
 def test_at_any_length_the_most_that_the_encoder_may_spend_fits(fps):
-    codecs = {seconds: upload.capped_h264(round(seconds * fps), fps, [0]) for seconds in range(3, 1000)}
+    codecs = {seconds: bit_rate.capped_h264(round(seconds * fps), fps, [0]) for seconds in range(3, 1000)}
     for seconds, codec in codecs.items():
         frames = round(min(seconds, 900) * fps)
         starts = len(segments_of(range(frames), fps)) * int(codec.options["rc_init_occupancy"])
