@@ -1,16 +1,11 @@
 // The buttons, the keys and the address that drive a Player.
 
-import { closestToTarget, make } from './elements.js';
+import { closestToTarget, make, makeButton } from './elements.js';
 
 /** @import { Player } from './player.js' */
 
-/**
- * Returns the buttons that step, play and loop.
- * @param {Player} player
- */
+/** Returns the buttons that step, play and loop. @param {Player} player */
 export function transport(player) {
-  /** @param {number} frames */
-  const step = (frames) => () => player.seek(player.index + frames);
   const play = make('button', { id: 'play', className: 'primary', onclick: () => player.toggle() });
   const loop = make('button', { id: 'loop', onclick: () => player.toggleLoop() }, 'Loop');
   const update = () => {
@@ -20,15 +15,14 @@ export function transport(player) {
   };
   player.addEventListener('change', update);
   update();
-  const back = make('button', { ariaLabel: 'Back a frame', onclick: step(-1) }, '<');
-  const forward = make('button', { ariaLabel: 'Forward a frame', onclick: step(1) }, '>');
+  const back = makeButton('<', () => player.seek(player.index - 1), { ariaLabel: 'Back a frame' });
+  const forward = makeButton('>', () => player.seek(player.index + 1), { ariaLabel: 'Forward a frame' });
   return make('div', { className: 'transport' }, back, play, forward, loop);
 }
 
 /**
  * Lets the keyboard drive the player while `enabled()` is true. F shows the element `screen` full screen.
- * @param {Player} player
- * @param {{ screen: Element, enabled?: () => boolean }} options
+ * @param {Player} player @param {{ screen: Element, enabled?: () => boolean }} options
  */
 export function bindKeys(player, { screen, enabled = () => true }) {
   /** @param {number[]} indices */

@@ -8,18 +8,14 @@
  * @param {...(Node | string)} children
  */
 export function make(name, properties, ...children) {
-  const element = document.createElement(name);
-  Object.assign(element, properties);
+  const element = Object.assign(document.createElement(name), properties);
   element.append(...children);
-  return element;
+  return /** @type {HTMLElementTagNameMap[Name]} */ (element);
 }
 
 /**
  * Returns the first element that matches, and throws if there is none of that `kind`.
- * @template {Element} Kind
- * @param {string} selector
- * @param {new () => Kind} kind
- * @param {ParentNode} within
+ * @template {Element} Kind @param {string} selector @param {new () => Kind} kind @param {ParentNode} within
  */
 export function find(selector, kind, within = document) {
   const element = within.querySelector(selector);
@@ -29,11 +25,7 @@ export function find(selector, kind, within = document) {
 
 /**
  * Returns every element of a `kind` that matches.
- * @template {Element} Kind
- * @param {string} selector
- * @param {new () => Kind} kind
- * @param {ParentNode} within
- * @returns {Kind[]}
+ * @template {Element} Kind @param {string} selector @param {new () => Kind} kind @param {ParentNode} within
  */
 export const findAll = (selector, kind, within = document) =>
   [...within.querySelectorAll(selector)].flatMap((element) => (element instanceof kind ? [element] : []));
@@ -43,11 +35,23 @@ export const $ = (id) => find(`#${id}`, HTMLElement);
 
 /**
  * Returns the event's target or its nearest ancestor that matches, or null.
- * @param {Event} event
- * @param {string} selector
- * @returns {HTMLElement | null}
+ * @param {Event} event @param {string} selector @returns {HTMLElement | null}
  */
 export const closestToTarget = ({ target }, selector) => (target instanceof Element ? target.closest(selector) : null);
+
+/** @typedef {{ [Type in keyof HTMLElementEventMap]?: (event: HTMLElementEventMap[Type]) => unknown }} Listeners */
+
+/**
+ * Adds a listener for each type of event, until `signal` aborts. None is passive, so each may prevent the default.
+ * @param {EventTarget} target @param {Listeners} listeners @param {AbortSignal} [signal]
+ */
+export function listen(target, listeners, signal) {
+  for (const [type, listener] of Object.entries(listeners))
+    target.addEventListener(type, /** @type {EventListener} */ (listener), { signal, passive: false });
+}
+
+/** @param {string} label @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
+export const makeButton = (label, onclick, properties = {}) => make('button', { ...properties, onclick }, label);
 
 /** @param {HTMLCanvasElement} canvas */
 export function contextOf(canvas) {
@@ -58,10 +62,7 @@ export function contextOf(canvas) {
 
 /**
  * Draws a picture on a canvas, which takes the given size in pixels.
- * @param {HTMLCanvasElement} canvas
- * @param {CanvasImageSource} picture
- * @param {number} width
- * @param {number} height
+ * @param {HTMLCanvasElement} canvas @param {CanvasImageSource} picture @param {number} width @param {number} height
  */
 export function paintCanvas(canvas, picture, width, height) {
   // Setting either side clears the canvas and allocates it again.

@@ -1,12 +1,8 @@
-/**
- * A range of indices, which leaves out its `end`. An index counts the playable frames from 0.
- * @typedef {{ name: string, start: number, end: number }} Shot
- */
+// An index counts the playable frames from 0, and a range of them leaves out its `end`.
 
-/**
- * A mark, or if `mark` is false the start of a beat.
- * @typedef {{ index: number, label: string, mark: boolean }} Marker
- */
+/** @typedef {{ name: string, start: number, end: number }} Shot */
+/** @typedef {{ index: number, label: string, mark: boolean }} Marker A mark, or else the start of a beat. */
+/** @typedef {{ start: number, end: number, signal: AbortSignal, onFrame: (index: number) => void }} PlayRange */
 
 /**
  * @typedef {object} PlayableFilm
@@ -16,8 +12,6 @@
  * @property {Shot[]} shots
  * @property {Marker[]} markers
  */
-
-/** @typedef {{ start: number, end: number, signal: AbortSignal, onFrame: (index: number) => void }} PlayRange */
 
 /**
  * Puts a player's frames on screen.
@@ -40,10 +34,7 @@ export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resol
  */
 export class Player extends EventTarget {
   index = 0;
-  /**
-   * The shot that repeats, or null.
-   * @type {Shot | null}
-   */
+  /** The shot that repeats, or null. @type {Shot | null} */
   looped = null;
   /** A sentence for the viewer, which lasts until the next seek or play. */
   notice = '';
@@ -51,10 +42,7 @@ export class Player extends EventTarget {
   /** @type {AbortController | null} */
   #playback = null;
 
-  /**
-   * @param {FrameSource} source
-   * @param {Film} film
-   */
+  /** @param {FrameSource} source @param {Film} film */
   constructor(source, film) {
     super();
     this.#source = source;
@@ -93,10 +81,7 @@ export class Player extends EventTarget {
     else this.pause();
   }
 
-  /**
-   * Pauses on the nearest frame that exists. A loop moves to that frame's shot.
-   * @param {number} index
-   */
+  /** Pauses on the nearest frame that exists. A loop moves to that frame's shot. @param {number} index */
   seek(index, notice = '') {
     this.#stop();
     this.#moveTo(index);

@@ -1,4 +1,4 @@
-import { closestToTarget, make } from './elements.js';
+import { closestToTarget, make, makeButton } from './elements.js';
 
 /** @import { Marker, Player, Shot } from './player.js' */
 /** @typedef {(frames: number, event: PointerEvent) => void} DragListener */
@@ -18,10 +18,7 @@ export class Timeline {
   /** @type {(() => void)[]} */
   #drawers = [];
 
-  /**
-   * @param {HTMLElement} element
-   * @param {Player} player
-   */
+  /** @param {HTMLElement} element @param {Player} player */
   constructor(element, player) {
     this.#player = player;
     element.classList.add('timeline');
@@ -54,8 +51,7 @@ export class Timeline {
 
   /**
    * Adds a lane at the foot, and returns it. `draw(lane)` runs now, and whenever the film or the width changes.
-   * @param {string} name
-   * @param {(lane: HTMLElement) => void} draw
+   * @param {string} name @param {(lane: HTMLElement) => void} draw
    */
   addLane(name, draw = () => {}) {
     const lane = make('div', { className: 'lane' });
@@ -73,18 +69,13 @@ export class Timeline {
 
   /**
    * Puts a lane's child at an index, or over a range, and returns it. Indices may be fractional.
-   * @param {HTMLElement} child
-   * @param {number} start
-   * @param {number} [end]
+   * @param {HTMLElement} child @param {number} start @param {number} [end]
    */
   place(child, start, end) {
     /** @param {number} frames */
     const share = (frames) => `${(100 * frames) / this.#player.film.count}%`;
-    Object.assign(
-      child.style,
-      { position: 'absolute', left: share(start) },
-      end === undefined ? {} : { width: share(end - start) },
-    );
+    Object.assign(child.style, { position: 'absolute', left: share(start) });
+    if (end !== undefined) child.style.width = share(end - start);
     return child;
   }
 
@@ -98,24 +89,21 @@ export class Timeline {
 
   /**
    * Returns the nearest marker, edge of a shot or `extra` index if one is close on screen, or else the whole index.
-   * @param {number} index
-   * @param {number[]} extra
+   * @param {number} index @param {number[]} extra
    */
   snap(index, extra = []) {
     const { shots, markers } = this.#player.film;
-    const stops = [
-      ...extra,
-      ...markers.map((marker) => marker.index),
-      ...shots.flatMap(({ start, end }) => [start, end]),
-    ];
+    const stops = extra.concat(
+      markers.map((marker) => marker.index),
+      shots.flatMap(({ start, end }) => [start, end]),
+    );
     const [nearest] = stops.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
     return Math.abs(nearest - index) * this.#frameWidth <= Timeline.#SNAP_PX ? nearest : Math.round(index);
   }
 
   /**
    * Makes a child draggable. `move` and `drop` get the frames moved since the press. A cancelled drag is redrawn.
-   * @param {HTMLElement} child
-   * @param {{ move?: DragListener, drop?: DragListener }} listeners
+   * @param {HTMLElement} child @param {{ move?: DragListener, drop?: DragListener }} listeners
    */
   drag(child, { move, drop }) {
     child.onpointerdown = (press) => {
@@ -138,20 +126,11 @@ export class Timeline {
     return this.#lanes.getBoundingClientRect().width / this.#player.film.count;
   }
 
-  /**
-   * @param {number} index
-   * @param {Partial<HTMLButtonElement>} properties
-   * @param {...string} children
-   */
-  #button(index, properties, ...children) {
-    return make('button', { ...properties, onclick: () => this.#player.seek(index) }, ...children);
-  }
-
   /** @param {HTMLElement} lane */
   #drawShots(lane) {
     const { shots } = this.#player.film;
     /** @param {Shot} shot */
-    const button = ({ name, start }) => this.#button(start, { title: name }, name);
+    const button = ({ name, start }) => makeButton(name, () => this.#player.seek(start), { title: name });
     lane.replaceChildren(...shots.map((shot) => this.place(button(shot), shot.start, shot.end)));
     this.#names.replaceChildren(...shots.map(button));
   }
@@ -166,20 +145,17 @@ export class Timeline {
       frameWidth = this.#frameWidth;
     /** @type {number[]} */
     const rowEnds = [];
-    const markers = this.#player.film.markers.filter(({ mark }) => mark === marks);
-    lane.replaceChildren(
-      ...markers.map((marker) => {
-        const { index } = marker,
-          x = index * frameWidth,
-          free = rowEnds.findIndex((end) => end <= x);
-        const row = free < 0 ? rowEnds.length : free,
-          name = markerName(marker);
-        rowEnds[row] = x + size;
-        const button = this.#button(index, { className: 'marker', title: name, ariaLabel: name });
-        Object.assign(button.style, { top: `${row * size}px`, width: `${size}px`, height: `${size}px` });
-        return this.place(button, index + 0.5);
-      }),
-    );
+    lane.replaceChildren();
+    for (const marker of this.#player.film.markers.filter(({ mark }) => mark === marks)) {
+      const x = marker.index * frameWidth;
+      const free = rowEnds.findIndex((end) => end <= x);
+      const row = free < 0 ? rowEnds.length : free;
+      rowEnds[row] = x + size;
+      const properties = { className: 'marker', title: markerName(marker), ariaLabel: markerName(marker) };
+      const button = makeButton('', () => this.#player.seek(marker.index), properties);
+      Object.assign(button.style, { top: `${row * size}px`, width: `${size}px`, height: `${size}px` });
+      lane.append(this.place(button, marker.index + 0.5));
+    }
     lane.style.height = `${rowEnds.length * size}px`;
   }
 

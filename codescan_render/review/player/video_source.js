@@ -1,4 +1,4 @@
-import { make, paintCanvas } from './elements.js';
+import { listen, make, paintCanvas } from './elements.js';
 import { sleep } from './player.js';
 
 /** @import { PlayableFilm, PlayRange } from './player.js' */
@@ -23,10 +23,7 @@ export class VideoSource {
   #requests = 0;
   #opening = true;
 
-  /**
-   * @param {HTMLVideoElement} video
-   * @param {PlayableFilm} film
-   */
+  /** @param {HTMLVideoElement} video @param {PlayableFilm} film */
   constructor(video, { fps, count }) {
     this.#video = video;
     this.#fps = fps;
@@ -58,10 +55,7 @@ export class VideoSource {
     await this.show(start);
     if (signal.aborted) return;
     onFrame(start);
-    await this.#playUntil(range, (index) => {
-      onFrame(Math.min(index, end - 1));
-      return false;
-    });
+    await this.#playUntil(range, (index) => onFrame(Math.min(index, end - 1)));
   }
 
   /** @param {PlayRange} range */
@@ -102,27 +96,27 @@ export class VideoSource {
 
   /**
    * Plays the video, and calls `step` with each frame's index until it returns true, or the video ends.
-   * @param {PlayRange} range
-   * @param {(index: number) => boolean} step
+   * @param {PlayRange} range @param {(index: number) => unknown} step
    */
   #playUntil({ signal }, step) {
-    const video = this.#video,
-      listening = new AbortController();
-    let callback = 0;
-    return new Promise((resolve, reject) => {
-      /** @type {VideoFrameRequestCallback} */
-      const follow = (_, { mediaTime }) => {
-        if (step(Math.round(mediaTime * this.#fps))) resolve(null);
-        else callback = video.requestVideoFrameCallback(follow);
-      };
-      callback = video.requestVideoFrameCallback(follow);
-      signal.addEventListener('abort', resolve, { signal: listening.signal });
-      video.addEventListener('ended', resolve, { signal: listening.signal });
-      video.addEventListener('error', () => reject(new Error(video.error?.message)), { signal: listening.signal });
+    const video = this.#video;
+    return until((resolve, reject, listening) => {
+      this.#onFrames((index) => step(index) && resolve(), listening);
+      listen(signal, { abort: resolve }, listening);
+      listen(video, { ended: resolve, error: () => reject(new Error(video.error?.message)) }, listening);
       video.play().catch(reject);
-    }).finally(() => {
-      listening.abort();
-      video.cancelVideoFrameCallback(callback);
+    });
+  }
+
+  /**
+   * Calls `shown` with the index of each frame that the video presents, until `signal` aborts.
+   * @param {(index: number) => unknown} shown @param {AbortSignal} signal
+   */
+  #onFrames(shown, signal) {
+    this.#video.requestVideoFrameCallback((_, { mediaTime }) => {
+      if (signal.aborted) return;
+      shown(Math.round(mediaTime * this.#fps));
+      this.#onFrames(shown, signal);
     });
   }
 
@@ -130,48 +124,37 @@ export class VideoSource {
    * Seeks, and waits for the frame itself, which may come after the seek ends. One that is there already never comes.
    * @param {number} index
    */
-  async #present(index) {
-    const video = this.#video;
-    let callback = 0;
-    const presented = new Promise((resolve) => {
-      /** @type {VideoFrameRequestCallback} */
-      const follow = (_, { mediaTime }) => {
-        if (Math.round(mediaTime * this.#fps) === index) resolve(null);
-        else callback = video.requestVideoFrameCallback(follow);
-      };
-      callback = video.requestVideoFrameCallback(follow);
+  #present(index) {
+    return until(async (resolve, _, listening) => {
+      const presented = new Promise((found) => this.#onFrames((shown) => shown === index && found(null), listening));
+      await this.#seek(this.#video, index);
+      Promise.race([presented, sleep(200)]).then(resolve);
     });
-    await this.#seek(video, index);
-    await Promise.race([presented, sleep(200)]);
-    video.cancelVideoFrameCallback(callback);
   }
 
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @param {CanvasImageSource} picture
-   */
+  /** @param {HTMLCanvasElement} canvas @param {CanvasImageSource} picture */
   #paint(canvas, picture) {
     paintCanvas(canvas, picture, this.#video.videoWidth, this.#video.videoHeight);
   }
 
   /**
    * Seeks to the middle of a frame, which is safe from the rounding of its timestamp.
-   * @param {HTMLVideoElement} video
-   * @param {number} index
+   * @param {HTMLVideoElement} video @param {number} index
    */
-  #seek(video, index) {
+  async #seek(video, index) {
     const time = (index + 0.5) / this.#fps;
-    return new Promise((resolve) => {
-      const there =
-        video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking && Math.abs(video.currentTime - time) < 1e-5;
-      if (video.error || there) return resolve(null);
-      const listening = new AbortController();
-      const done = () => {
-        listening.abort();
-        resolve(null);
-      };
-      for (const type of ['seeked', 'error']) video.addEventListener(type, done, { signal: listening.signal });
-      video.currentTime = time;
-    });
+    const settled = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
+    if (video.error || (settled && Math.abs(video.currentTime - time) < 1e-5)) return;
+    video.currentTime = time;
+    await until((resolve, _, listening) => listen(video, { seeked: resolve, error: resolve }, listening));
   }
+}
+
+/**
+ * Makes a promise as `new Promise` does. `start` also gets a signal, which aborts once the promise has settled.
+ * @param {(resolve: (value?: unknown) => void, reject: (error: Error) => void, listening: AbortSignal) => void} start
+ */
+function until(start) {
+  const listening = new AbortController();
+  return new Promise((resolve, reject) => start(resolve, reject, listening.signal)).finally(() => listening.abort());
 }

@@ -1,7 +1,7 @@
 // The second camera under the mouse. A view is only tried until it is keyed, which writes it to the script.
 
 import { cutAt } from './cut_panel.js';
-import { $, clamp, find, isTyping, make } from './dom.js';
+import { $, choiceButton, clamp, find, listen, onShortcut } from './dom.js';
 import { ask, edit, notify, on } from './server.js';
 
 /** @import { CameraKey, StudioPlayer } from './messages.js' */
@@ -11,10 +11,7 @@ const HINT = 'Drag to orbit · Wheel to move closer · Click a thing to look at 
 const DEGREES_ACROSS = 160;
 const CLICK_PX = 4;
 
-/**
- * @param {StudioPlayer} player
- * @param {Preview} preview
- */
+/** @param {StudioPlayer} player @param {Preview} preview */
 export function cameraTool(player, preview) {
   const surface = $('screen');
   let active = false;
@@ -37,15 +34,8 @@ export function cameraTool(player, preview) {
     if ($('aiming').hidden) return;
     const { look_at: target } = view();
     $('target').textContent = Array.isArray(target) ? `the point ${target.join(', ')}` : target;
-    $('keys').replaceChildren(
-      ...(keys.length > 1 ? keys : []).map((_, index) =>
-        make(
-          'button',
-          { ariaPressed: String(index === key), onclick: () => player.seek(frames[index]) },
-          `Key ${index + 1}`,
-        ),
-      ),
-    );
+    const buttons = frames.map((at, index) => choiceButton(`Key ${index + 1}`, index === key, () => player.seek(at)));
+    $('keys').replaceChildren(...(keys.length > 1 ? buttons : []));
     $('set-key').textContent = keys.length > 1 ? `Set key ${key + 1}` : 'Set key';
     for (const id of ['#add-key', '#remove-key']) find(id, HTMLButtonElement).disabled = !hasCamera();
   }
@@ -102,72 +92,50 @@ export function cameraTool(player, preview) {
   $('add-key').onclick = () =>
     write([...keys, view()]).then(() => player.seek(player.film.cuts[cutAt(player)].end - 1), notify);
   $('remove-key').onclick = () => {
-    const index = cutAt(player);
-    (keys.length > 1
-      ? write(keys.toSpliced(key, 1))
-      : edit({ action: 'set in cut', index, keys: ['camera'] }).then(leave)
-    ).catch(notify);
+    if (keys.length > 1) write(keys.toSpliced(key, 1)).catch(notify);
+    else edit({ action: 'set in cut', index: cutAt(player), keys: ['camera'] }).then(leave, notify);
   };
-  addEventListener('keydown', (event) => {
-    if (!active || isTyping(event)) return;
-    if (event.key === 'k' && keys.length) $('set-key').click();
+  onShortcut((event) => {
+    if (active && event.key === 'k' && keys.length) $('set-key').click();
     if (event.key === 'Escape') leave();
   });
 
-  surface.addEventListener('pointerdown', (press) => {
+  /** Orbits while the pointer is dragged, or looks at what it clicks. @param {PointerEvent} press */
+  function pointerdown(press) {
     if (!active || !keys.length || press.button) return;
-    const from = view(),
-      box = surface.getBoundingClientRect(),
-      dragging = new AbortController(),
-      { signal } = dragging;
-    /** @param {number} pixels */
-    const degrees = (pixels) => (DEGREES_ACROSS * pixels) / box.width;
-    /** @param {number} value */
-    const tenths = (value) => Math.round(10 * value) / 10;
+    const from = view();
+    const { left, top, width, height } = surface.getBoundingClientRect();
+    const dragging = new AbortController();
     let moved = false;
+    /** @param {PointerEvent} event */
+    const pointermove = ({ clientX, clientY }) => {
+      const [x, y] = [clientX - press.clientX, clientY - press.clientY];
+      moved ||= Math.hypot(x, y) > CLICK_PX;
+      const around = from.orbit[0] - (DEGREES_ACROSS * x) / width;
+      const above = clamp(from.orbit[1] + (DEGREES_ACROSS * y) / width, -85, 85);
+      if (moved)
+        tryView({ ...from, orbit: [Math.round(10 * around) / 10, Math.round(10 * above) / 10, from.orbit[2]] });
+    };
+    const pointerup = async () => {
+      if (moved) return;
+      const [x, y] = [clamp((press.clientX - left) / width, 0, 1), clamp((press.clientY - top) / height, 0, 1)];
+      const aim = await ask('camera/pick', { frame: player.index, aim: preview.aim, point: [x, y] }).catch(notify);
+      if (aim && active) tryView(aim);
+    };
     surface.setPointerCapture(press.pointerId);
-    surface.addEventListener(
-      'pointermove',
-      ({ clientX, clientY }) => {
-        const [x, y] = [clientX - press.clientX, clientY - press.clientY],
-          [around, above, distance] = from.orbit;
-        moved ||= Math.hypot(x, y) > CLICK_PX;
-        if (moved)
-          tryView({
-            ...from,
-            orbit: [tenths(around - degrees(x)), tenths(clamp(above + degrees(y), -85, 85)), distance],
-          });
-      },
-      { signal },
-    );
-    surface.addEventListener(
-      'pointerup',
-      () => {
-        const [x, y] = [(press.clientX - box.left) / box.width, (press.clientY - box.top) / box.height].map((share) =>
-          clamp(share, 0, 1),
-        );
-        if (!moved)
-          ask('camera/pick', { frame: player.index, aim: preview.aim, point: [x, y] }).then(
-            (aim) => active && tryView(aim),
-            notify,
-          );
-      },
-      { signal },
-    );
-    surface.addEventListener('lostpointercapture', () => dragging.abort(), { signal });
-  });
-  surface.addEventListener(
-    'wheel',
-    (event) => {
-      if (!active || !keys.length) return;
-      event.preventDefault();
-      const [around, above, distance] = view().orbit,
-        factor = Math.exp(clamp(event.deltaY, -120, 120) / 800);
-      tryView({ ...view(), orbit: [around, above, Number(clamp(distance * factor, 0.05, 1000).toPrecision(4))] });
-    },
-    { passive: false },
-  );
+    listen(surface, { pointermove, pointerup, lostpointercapture: () => dragging.abort() }, dragging.signal);
+  }
 
+  /** @param {WheelEvent} event */
+  function wheel(event) {
+    if (!active || !keys.length) return;
+    event.preventDefault();
+    const [around, above, distance] = view().orbit;
+    const factor = Math.exp(clamp(event.deltaY, -120, 120) / 800);
+    tryView({ ...view(), orbit: [around, above, Number(clamp(distance * factor, 0.05, 1000).toPrecision(4))] });
+  }
+
+  listen(surface, { pointerdown, wheel });
   player.addEventListener('change', follow);
   on('tab', leave);
   on('title', follow);

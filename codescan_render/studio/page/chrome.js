@@ -1,9 +1,9 @@
 // What lies round the picture: the header, the tabs, the readouts, the safe area and the alerts.
 
-import { $, find, findAll, formatTime, isTyping, make } from './dom.js';
+import { $, choiceButton, find, findAll, formatTime, make, onShortcut } from './dom.js';
 import { choose, edit, latest, notify, on, publish } from './server.js';
 
-/** @import { StudioPlayer } from './messages.js' */
+/** @import { Film, StudioPlayer } from './messages.js' */
 /** @import { Preview } from './preview.js' */
 
 const NOTICE_MS = 7000;
@@ -38,9 +38,7 @@ export function chrome() {
   on('state', showProblem);
 
   let fading = 0;
-  const hideNotice = () => {
-    $('notice').hidden = true;
-  };
+  const hideNotice = () => $('notice').toggleAttribute('hidden', true);
   $('notice').onclick = hideNotice;
   on('notice', (notice) => {
     Object.assign($('notice'), { hidden: false, textContent: notice });
@@ -57,23 +55,17 @@ export function chrome() {
       button.onclick = () => edit({ action }).catch(notify);
     }
   });
-  addEventListener('keydown', (event) => {
+  onShortcut((event) => {
     const action = { z: event.shiftKey ? 'redo' : 'undo', y: 'redo' }[event.key?.toLowerCase()];
-    if (!action || !(event.ctrlKey || event.metaKey) || isTyping(event) || latest.recording) return;
+    if (!action || !(event.ctrlKey || event.metaKey) || latest.recording) return;
     event.preventDefault();
     $(action).click();
   });
 }
 
-/**
- * @param {StudioPlayer} player
- * @param {Preview} preview
- */
+/** @param {StudioPlayer} player @param {Preview} preview */
 export function readouts(player, preview) {
-  /**
-   * @param {string} id
-   * @param {(pressed: boolean) => void} changed
-   */
+  /** @param {string} id @param {(pressed: boolean) => void} changed */
   const toggles = (id, changed) => {
     $(id).onclick = () => {
       const pressed = $(id).ariaPressed !== 'true';
@@ -81,17 +73,13 @@ export function readouts(player, preview) {
       changed(pressed);
     };
   };
-  toggles('show-safe', (shown) => {
-    $('safe').hidden = !shown;
-  });
+  toggles('show-safe', (shown) => $('safe').toggleAttribute('hidden', !shown));
   toggles('mute', (muted) => {
     preview.audio.muted = muted;
   });
 
-  /** @type {string | null} */
-  let sound = null;
-  /** @type {string | null} */
-  let output = null;
+  /** @type {Pick<Film, 'output' | 'sound'>} */
+  let { output, sound } = { output: null, sound: null };
   const load = () => {
     const { film } = player,
       [width, height] = film.size,
@@ -101,19 +89,10 @@ export function readouts(player, preview) {
     $('format').textContent = `${width}×${height} · ${Number(film.fps.toFixed(3))} fps`;
     $('screen').style.setProperty('--aspect', String(width / height));
     $('safe').style.inset = [top, right, bottom, left].map((share) => `${100 * share}%`).join(' ');
-    $('outputs').replaceChildren(
-      ...[null, ...film.outputs].map((name) =>
-        make(
-          'button',
-          {
-            ariaPressed: String(name === film.output),
-            title: film.formats[name ?? 'main'] ?? '',
-            onclick: () => choose({ output: name }),
-          },
-          name ?? 'main',
-        ),
-      ),
+    const buttons = [null, ...film.outputs].map((name) =>
+      choiceButton(name ?? 'main', name === film.output, () => choose({ output: name }), film.formats[name ?? 'main']),
     );
+    $('outputs').replaceChildren(...buttons);
     if (film.output !== output) {
       const inset = top + right + bottom + left > 0;
       $('show-safe').ariaPressed = String(inset);

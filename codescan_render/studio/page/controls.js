@@ -44,16 +44,13 @@ function savedOnInput(input, save, read) {
 function savedOnChange(properties, save, read) {
   const input = make('input', { spellcheck: false, ...properties });
   let dirty = false;
-  input.oninput = () => {
-    dirty = true;
-  };
-  input.onblur = () => {
-    dirty = false;
-  };
-  input.onchange = () => {
-    dirty = false;
-    save(input.value.trim() === '' ? null : read(input.value));
-  };
+  input.oninput =
+    input.onblur =
+    input.onchange =
+      (/** @type {Event} */ { type }) => {
+        dirty = type === 'input';
+        if (type === 'change') save(input.value.trim() === '' ? null : read(input.value));
+      };
   /** @type {Control['show']} */
   const show = (value) => {
     if (!dirty) input.value = String(value ?? '');
@@ -63,8 +60,7 @@ function savedOnChange(properties, save, read) {
 
 /**
  * Reads a number or a list as one, and anything else, such as "2 bars", as text.
- * @param {string} text
- * @returns {Value}
+ * @param {string} text @returns {Value}
  */
 function parsed(text) {
   if (/^-?\d*[.,]?\d+$/.test(text.trim())) return Number(text.replace(',', '.'));
@@ -140,13 +136,7 @@ export const colour = (schema, label, save) => {
 export const toggle = (schema, label, save) => {
   const input = make('input', { type: 'checkbox', ariaLabel: label });
   input.onchange = () => save(input.checked);
-  return {
-    element: input,
-    show: (value) => {
-      input.checked = Boolean(value ?? schema.default);
-    },
-    compact: true,
-  };
+  return { element: input, show: (value) => (input.checked = Boolean(value ?? schema.default)), compact: true };
 };
 
 /** @type {MakeControl} */
@@ -154,19 +144,10 @@ export const choice = (schema, label, save) => {
   const words = (schema.enum ?? []).filter((word) => word !== 'center');
   const select = make('select', { ariaLabel: label }, ...words.map((word) => make('option', {}, String(word))));
   select.onchange = () => save(words[select.selectedIndex]);
-  return {
-    element: select,
-    show: (value) => {
-      select.value = String(value ?? schema.default);
-    },
-    compact: true,
-  };
+  return { element: select, show: (value) => (select.value = String(value ?? schema.default)), compact: true };
 };
 
-/**
- * A few values side by side, such as a position.
- * @type {MakeControl}
- */
+/** A few values side by side, such as a position. @type {MakeControl} */
 export const vector = (schema, label, save) => {
   /** @type {Value[]} */
   let values = [];
@@ -188,20 +169,14 @@ export const vector = (schema, label, save) => {
   return { element: row(...boxes.map(({ element }) => element)), show };
 };
 
-/**
- * A list of texts, one to a line.
- * @type {MakeControl}
- */
+/** A list of texts, one to a line. @type {MakeControl} */
 export const lines = (_, label, save) => {
   const input = make('textarea', { rows: 1, ariaLabel: label, placeholder: 'One to a line' });
   const { show } = savedOnInput(input, save, (value) => value.split('\n').filter((line) => line.trim()));
   return { element: input, show: (value) => show(Array.isArray(value) ? value.join('\n') : value) };
 };
 
-/**
- * A file's name, which opens a chooser. `save` is given the File.
- * @type {MakeControl}
- */
+/** A file's name, which opens a chooser. `save` is given the File. @type {MakeControl} */
 export const file = (_, label, save) => {
   const chooser = make('input', { type: 'file', hidden: true, ariaLabel: label });
   chooser.onchange = () => {

@@ -6,7 +6,7 @@ import { filesOf, lruCached, segmentAt } from './segments.js';
 import { edit, latest, notify, on, publish } from './server.js';
 import { musicBeats } from './sound_lane.js';
 
-/** @import { Change, Cut, Film, StudioPlayer, Title } from './messages.js' */
+/** @import { Change, Cut, StudioPlayer, Title } from './messages.js' */
 /** @import { Timeline } from '../../review/player/timeline.js' */
 
 /** @typedef {'start' | 'end' | 'body'} Part */
@@ -33,11 +33,7 @@ const thumbnailOf = lruCached(200, async (key) =>
  */
 const drawnKeys = new WeakMap();
 
-/**
- * @param {Timeline} timeline
- * @param {StudioPlayer} player
- * @param {(name: string) => void} showTab
- */
+/** @param {Timeline} timeline @param {StudioPlayer} player @param {(name: string) => void} showTab */
 export function cutLanes(timeline, player, showTab) {
   /** @param {Change} change */
   const save = (change) =>
@@ -45,10 +41,7 @@ export function cutLanes(timeline, player, showTab) {
       notify(error);
       timeline.redraw();
     });
-  /**
-   * @param {number} index
-   * @param {PointerEvent} event
-   */
+  /** @param {number} index @param {PointerEvent} event */
   const snapped = (index, { altKey }) =>
     altKey
       ? Math.round(index)
@@ -58,9 +51,7 @@ export function cutLanes(timeline, player, showTab) {
 
   /**
    * Makes a block that can be clicked, and dragged by its body or either edge.
-   * @param {Cut | Title} range
-   * @param {string} label
-   * @param {BlockBehaviour} behaviour
+   * @param {Cut | Title} range @param {string} label @param {BlockBehaviour} behaviour
    */
   function block({ start, end }, label, { span, drop, click }) {
     const length = make('small', {}),
@@ -90,12 +81,8 @@ export function cutLanes(timeline, player, showTab) {
     return put([start, end]);
   }
 
-  /**
-   * @param {Cut} cut
-   * @param {number} index
-   * @param {Film} film
-   */
-  function cutBlock(cut, index, { cuts }) {
+  /** @param {Cut} cut @param {number} index */
+  function cutBlock(cut, index) {
     const { start, end, before, after, table } = cut;
     const element = block(cut, cut.name, {
       span: (part, delta, event) =>
@@ -106,11 +93,8 @@ export function cutLanes(timeline, player, showTab) {
         })[part],
       drop(part, from, to, { clientX }) {
         if (part !== 'body') return save({ action: 'trim', index, edge: part, frame: part === 'start' ? from : to });
-        const under = timeline.indexAt(clientX),
-          goal = Math.max(
-            cuts.findLastIndex((other) => other.start <= under),
-            0,
-          );
+        const under = Math.max(timeline.indexAt(clientX), 0);
+        const goal = player.film.cuts.findLastIndex((other) => other.start <= under);
         return goal !== index && save({ action: 'move', index, to: goal });
       },
       click(frame) {
@@ -125,12 +109,9 @@ export function cutLanes(timeline, player, showTab) {
     return element;
   }
 
-  /**
-   * @param {Title} title
-   * @param {number} index
-   * @param {Film} film
-   */
-  function titleBlock(title, index, { count }) {
+  /** @param {Title} title @param {number} index */
+  function titleBlock(title, index) {
+    const { count } = player.film;
     const { start, end, table } = title,
       words = (Array.isArray(table.text) ? table.text : [table.text]).find((line) => typeof line === 'string');
     return block(title, words ?? `Title ${index + 1}`, {
@@ -148,35 +129,24 @@ export function cutLanes(timeline, player, showTab) {
     });
   }
 
-  /**
-   * @param {string} name
-   * @param {(film: Film) => HTMLElement[]} blocksOf
-   */
-  const lane = (name, blocksOf) =>
-    timeline.addLane(name, (element) => {
-      element.replaceChildren(...blocksOf(player.film));
-      queueMicrotask(refresh);
-    });
-  const cutsLane = lane('cuts', (film) => film.cuts.map((cut, index) => cutBlock(cut, index, film)));
-  const titlesLane = lane('titles', (film) => film.titles.map((title, index) => titleBlock(title, index, film)));
+  const cutsLane = timeline.addLane('cuts', (lane) => lane.replaceChildren(...player.film.cuts.map(cutBlock)));
+  const titlesLane = timeline.addLane('titles', (lane) => {
+    lane.replaceChildren(...player.film.titles.map(titleBlock));
+    queueMicrotask(highlight);
+    queueMicrotask(drawThumbnails);
+  });
 
   /** Fills each cut with the first pictures of the segments that are ready. */
   function drawThumbnails() {
-    const {
-      cuts,
-      size: [width, height],
-    } = player.film;
-    cuts.forEach(({ start, end }, index) => {
+    const across = (THUMBNAIL_PX * player.film.size[0]) / player.film.size[1];
+    player.film.cuts.forEach(({ start, end }, index) => {
       const canvas = cutsLane.children[index]?.firstChild;
       if (!(canvas instanceof HTMLCanvasElement) || !canvas.clientHeight) return;
-      if (!drawnKeys.has(canvas))
-        Object.assign(canvas, {
-          height: THUMBNAIL_PX,
-          width: (THUMBNAIL_PX * canvas.clientWidth) / canvas.clientHeight,
-        });
+      const width = (THUMBNAIL_PX * canvas.clientWidth) / canvas.clientHeight;
+      if (!drawnKeys.has(canvas)) Object.assign(canvas, { width, height: THUMBNAIL_PX });
       const drawn = drawnKeys.get(canvas) ?? [];
       drawnKeys.set(canvas, drawn);
-      for (let slot = 0, across = (THUMBNAIL_PX * width) / height; slot * across < canvas.width; slot += 1) {
+      for (let slot = 0; slot * across < canvas.width; slot += 1) {
         const key = segmentAt(Math.min(start + (((slot + 0.5) * across) / canvas.width) * (end - start), end - 1))?.key;
         if (!key || drawn[slot] === key) continue;
         drawn[slot] = key;
@@ -193,11 +163,6 @@ export function cutLanes(timeline, player, showTab) {
       classList.toggle('current', index === cutAt(player));
     for (const [index, { classList }] of [...titlesLane.children].entries())
       classList.toggle('current', index === latest.title);
-  }
-
-  function refresh() {
-    highlight();
-    drawThumbnails();
   }
 
   player.addEventListener('change', highlight);

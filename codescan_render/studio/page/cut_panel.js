@@ -1,6 +1,6 @@
 // The keys of the cut under the playhead, or of the title that was chosen, and the commands that act on it.
 
-import { $, find, formatTime, isTyping, make } from './dom.js';
+import { $, find, formatTime, make, onShortcut } from './dom.js';
 import { fieldFor, itemOf, propertiesOf, section, valueAt } from './fields.js';
 import { edit, latest, notify, on, publish } from './server.js';
 
@@ -10,19 +10,11 @@ import { edit, latest, notify, on, publish } from './server.js';
 /** @typedef {{ kind: 'cut' | 'title', index: number, name: string, start: number, end: number, table: Table }} Selected */
 
 const TIMING = ['name', 'shot', 'from', 'to', 'length', 'speed'];
-const TRANSITIONS = ['dissolve', 'fade_in', 'fade_out', 'fade_colour'];
-const LENS = ['fov', 'roll', 'focus', 'overlay'];
 
-/**
- * Returns the index of the cut under the playhead.
- * @param {StudioPlayer} player
- */
+/** Returns the index of the cut under the playhead. @param {StudioPlayer} player */
 export const cutAt = (player) => player.film.cuts.findIndex(({ end }) => player.index < end);
 
-/**
- * @param {Schema} schema
- * @param {StudioPlayer} player
- */
+/** @param {Schema} schema @param {StudioPlayer} player */
 export function cutPanel(schema, player) {
   const [cutKeys, titleKeys] = ['cut', 'title'].map((kind) => propertiesOf(itemOf(propertiesOf(schema)[kind])));
   /** @returns {Selected} */
@@ -32,10 +24,7 @@ export function cutPanel(schema, player) {
     if (titles[index]) return { kind: 'title', index, name: `Title ${index + 1}`, ...titles[index] };
     return { kind: 'cut', index: cutAt(player), ...cuts[cutAt(player)] };
   };
-  /**
-   * @param {Selected} item
-   * @returns {Form}
-   */
+  /** @param {Selected} item @returns {Form} */
   const formFor = ({ kind, index }) => {
     /** @type {Form['read']} */
     const read = (keys) => valueAt(player.film[`${kind}s`][index]?.table, keys);
@@ -57,9 +46,7 @@ export function cutPanel(schema, player) {
       { card, camera, each } = item.table;
     /**
      * Adds a field for each of the `keys`, and returns their elements.
-     * @param {Record<string, Schema>} properties
-     * @param {string[]} keys
-     * @param {...string} within
+     * @param {Record<string, Schema>} properties @param {string[]} keys @param {...string} within
      */
     const some = (properties, keys, ...within) => {
       const added = keys.map((key) => fieldFor(form, properties[key], [...within, key]));
@@ -69,58 +56,44 @@ export function cutPanel(schema, player) {
     /** @param {HTMLElement[]} elements */
     const grid = (elements) => make('div', { className: 'pairs' }, ...elements);
     fields = [];
-    if (item.kind === 'title')
-      return [
-        ...some(titleKeys, ['text', 'place', 'picture', 'scale', 'scrim']),
-        grid(some(titleKeys, ['from', 'length'])),
-      ];
-    /** @param {string} key */
-    const inner = (key) => propertiesOf(cutKeys[key]);
+    if (item.kind === 'title') {
+      const content = some(titleKeys, ['text', 'place', 'picture', 'scale', 'scrim']);
+      return [...content, grid(some(titleKeys, ['from', 'length']))];
+    }
+    const [cardKeys, cameraKeys] = [cutKeys.card, cutKeys.camera].map(propertiesOf);
     const shot = each ? cutKeys.shot : { ...cutKeys.shot, enum: ['', ...player.film.visitShots] };
-    return [
-      ...(card ? some(inner('card'), ['text', 'picture', 'background', 'scale'], 'card') : []),
+    const elements = [
+      ...(card ? some(cardKeys, ['text', 'picture', 'background', 'scale'], 'card') : []),
       grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...TIMING, ...(each ? ['each', 'total'] : [])])),
-      section('Transitions', grid(some(cutKeys, TRANSITIONS.slice(0, 3))), ...some(cutKeys, TRANSITIONS.slice(3))),
-      ...(camera
-        ? [
-            section(
-              'Lens',
-              grid(some(inner('camera'), LENS.slice(0, 3), 'camera')),
-              ...some(inner('camera'), LENS.slice(3), 'camera'),
-              ...some(cutKeys, ['ease']),
-            ),
-          ]
-        : []),
+      section(
+        'Transitions',
+        grid(some(cutKeys, ['dissolve', 'fade_in', 'fade_out'])),
+        ...some(cutKeys, ['fade_colour']),
+      ),
     ];
+    if (!camera) return elements;
+    const lens = grid(some(cameraKeys, ['fov', 'roll', 'focus'], 'camera'));
+    return [...elements, section('Lens', lens, ...some(cameraKeys, ['overlay'], 'camera'), ...some(cutKeys, ['ease']))];
   }
 
   function update() {
     const item = chosen(),
       { fps, cuts, secondCamera } = player.film,
       isCut = item.kind === 'cut';
-    const shape = JSON.stringify([
-      item.kind,
-      item.index,
-      player.film.visitShots,
-      ...['card', 'camera', 'each'].map((key) => key in item.table),
-    ]);
+    const optional = ['card', 'camera', 'each'].filter((key) => key in item.table);
+    const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional]);
     if (shape !== shown) $('chosen-fields').replaceChildren(...build(item));
     shown = shape;
     for (const field of fields) field.update();
-    $('chosen').replaceChildren(
-      item.name,
-      make('small', {}, `${formatTime(item.start / fps)} to ${formatTime(item.end / fps)}`),
-    );
+    const span = make('small', {}, `${formatTime(item.start / fps)} to ${formatTime(item.end / fps)}`);
+    $('chosen').replaceChildren(item.name, span);
     $('camera').hidden = !isCut || !secondCamera || 'card' in item.table;
     find('#split', HTMLButtonElement).disabled = !isCut;
     find('#earlier', HTMLButtonElement).disabled = !isCut || !item.index;
     find('#later', HTMLButtonElement).disabled = !isCut || item.index === cuts.length - 1;
   }
 
-  /**
-   * @param {Change} change
-   * @param {() => void} [then]
-   */
+  /** @param {Change} change @param {() => void} [then] */
   const act = (change, then) => edit(change).then(then, notify);
   /** @param {number} index */
   const goTo = (index) => () => player.seek(player.film.cuts[index]?.start ?? player.index);
@@ -146,26 +119,15 @@ export function cutPanel(schema, player) {
       act({ action: 'add title', frame: player.index }, () => publish('title', player.film.titles.length - 1));
     else act({ action: 'add', index, shot: value === ' card' ? null : value }, goTo(index + 1));
   };
-  addEventListener('keydown', (event) => {
+  onShortcut((event) => {
     const command = { s: 'split', Delete: 'remove', Backspace: 'remove' }[event.key];
-    if (command && !$('cut').hidden && !isTyping(event) && !event.ctrlKey && !event.metaKey) $(command).click();
+    if (command && !$('cut').hidden && !event.ctrlKey && !event.metaKey) $(command).click();
   });
 
+  const shots = add.appendChild(make('optgroup', { label: 'A shot, after this cut' }));
   let index = -1;
   const load = () => {
-    /** @param {string} value */
-    const option = (value, label = value) => make('option', { value }, label);
-    const shots = make(
-      'optgroup',
-      { label: 'A shot, after this cut' },
-      ...player.film.visitShots.map((name) => option(name)),
-    );
-    add.replaceChildren(
-      option('', 'Add…'),
-      option(' title', 'A title, here'),
-      option(' card', 'A card, after this cut'),
-      shots,
-    );
+    shots.replaceChildren(...player.film.visitShots.map((name) => new Option(name, name)));
     update();
   };
   player.addEventListener('load', load);

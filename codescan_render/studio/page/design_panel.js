@@ -1,6 +1,6 @@
 // The inspector: every setting of the film, searchable, with the brand's own first.
 
-import { $, acceptDrops, find, findAll, isTyping, make } from './dom.js';
+import { $, acceptDrops, find, findAll, make, makeButton, onShortcut } from './dom.js';
 import { fieldFor, propertiesOf, section, title, valueAt } from './fields.js';
 import { currentFilm, edit, notify, on } from './server.js';
 
@@ -43,28 +43,20 @@ export const settingsForm = {
   resize: (keys, action) => edit({ action, keys, this_output: thisOutput.checked }).catch(notify),
 };
 
-/**
- * @param {Schema} schema
- * @param {(name: string) => void} showTab
- */
+/** @param {Schema} schema @param {(name: string) => void} showTab */
 export function designPanel(schema, showTab) {
   const tables = Object.entries(propertiesOf(schema)).filter(([, inner]) => inner['x-setting']);
   const parts = new Map(tables.map(([key, inner]) => [key, [fieldFor(settingsForm, inner, [key])]]));
-  parts.set(
-    'music',
-    MUSIC.map((key) => fieldFor(settingsForm, propertiesOf(schema)[key], [key])),
-  );
-  const order = [...new Set([...FIRST.filter((key) => parts.has(key)), ...parts.keys()])];
-  $('settings').replaceChildren(
-    ...order.map((key, place) => {
-      const group = section(NAMES[key] ?? title(key), ...(parts.get(key) ?? []).map(({ element }) => element));
-      find('summary', HTMLElement, group).append(
-        make('i', { className: 'changed', title: 'Your script changes this' }),
-      );
-      Object.assign(group.dataset, { table: key });
-      return Object.assign(group, { open: !place });
-    }),
-  );
+  const music = MUSIC.map((key) => fieldFor(settingsForm, propertiesOf(schema)[key], [key]));
+  parts.set('music', music);
+  const first = FIRST.filter((key) => parts.has(key));
+  for (const key of new Set([...first, ...parts.keys()])) {
+    const group = section(NAMES[key] ?? title(key), ...(parts.get(key) ?? []).map(({ element }) => element));
+    find('summary', HTMLElement, group).append(make('i', { className: 'changed', title: 'Your script changes this' }));
+    group.dataset.table = key;
+    group.open = key === first[0];
+    $('settings').append(group);
+  }
 
   /** @param {string} key */
   const jump = (key) => {
@@ -73,9 +65,7 @@ export function designPanel(schema, showTab) {
     for (const group of topGroups()) group.open = group.dataset.table === key;
     find('#settings > [open]', HTMLElement).scrollIntoView({ block: 'nearest' });
   };
-  $('jumps').replaceChildren(
-    ...FIRST.filter((key) => parts.has(key)).map((key) => make('button', { onclick: () => jump(key) }, title(key))),
-  );
+  $('jumps').replaceChildren(...first.map((key) => makeButton(title(key), () => jump(key))));
 
   on('state', () => {
     for (const part of [...parts.values()].flat()) part.update();
@@ -86,8 +76,8 @@ export function designPanel(schema, showTab) {
     if (searchBox.value) search();
   });
   searchBox.oninput = search;
-  addEventListener('keydown', (event) => {
-    if (event.key !== '/' || isTyping(event)) return;
+  onShortcut((event) => {
+    if (event.key !== '/') return;
     event.preventDefault();
     showTab('design');
     searchBox.select();
@@ -97,10 +87,7 @@ export function designPanel(schema, showTab) {
   );
 }
 
-/**
- * The groups that were open before the search began.
- * @type {HTMLElement[] | null}
- */
+/** The groups that were open before the search began. @type {HTMLElement[] | null} */
 let opened = null;
 
 /** Shows only the fields whose key, description or value has every word. */

@@ -2,7 +2,7 @@
 
 import { messageOf } from '../../review/player/player.js';
 import * as controls from './controls.js';
-import { acceptDrops, make } from './dom.js';
+import { acceptDrops, make, makeButton } from './dom.js';
 
 /** @import { Keys, Schema, Value } from './messages.js' */
 /** @import { MakeControl, Save } from './controls.js' */
@@ -31,11 +31,7 @@ export async function loadSchema() {
   return schema;
 }
 
-/**
- * Returns a schema with its references followed.
- * @param {Schema} schema
- * @returns {Schema}
- */
+/** Returns a schema with its references followed. @param {Schema} schema @returns {Schema} */
 function resolved(schema) {
   const { $ref, allOf, ...rest } = schema;
   const target = allOf?.[0] ?? ($ref && definitions[$ref.replace('#/definitions/', '')]);
@@ -45,17 +41,10 @@ function resolved(schema) {
 /** @param {Schema} schema */
 export const propertiesOf = (schema) => resolved(schema).properties ?? {};
 
-/**
- * Returns the schema that all the items of a list share, which is empty if each has its own.
- * @param {Schema} schema
- */
+/** Returns the schema that all the items of a list share, which is empty if each has its own. @param {Schema} schema */
 export const itemOf = ({ items = {} }) => (Array.isArray(items) ? {} : resolved(items));
 
-/**
- * @param {Value | undefined} value
- * @param {Keys} keys
- * @returns {Value | undefined}
- */
+/** @param {Value | undefined} value @param {Keys} keys @returns {Value | undefined} */
 export function valueAt(value, [key, ...rest]) {
   if (key === undefined) return value;
   if (typeof value !== 'object' || value === null) return undefined;
@@ -74,12 +63,7 @@ const isTable = (schema) => Boolean(schema.properties) && !isList(schema);
 /** @param {Schema} schema */
 const isFile = (schema) => [schema, ...(schema.anyOf ?? [])].some(({ format }) => format === 'file');
 
-/**
- * @param {Schema} schema
- * @param {Keys} keys
- * @param {Value} [value]
- * @returns {MakeControl}
- */
+/** @param {Schema} schema @param {Keys} keys @param {Value} [value] @returns {MakeControl} */
 function controlFor(schema, keys, value) {
   /** @param {...string} allowed */
   const only = (...allowed) => types(schema).every((type) => allowed.includes(type));
@@ -98,10 +82,7 @@ function controlFor(schema, keys, value) {
 
 /**
  * Returns the field or the group for the value at `keys`.
- * @param {Form} form
- * @param {Schema} given
- * @param {Keys} keys
- * @returns {Field}
+ * @param {Form} form @param {Schema} given @param {Keys} keys @returns {Field}
  */
 export function fieldFor(form, given, keys) {
   const schema = resolved(given);
@@ -109,32 +90,17 @@ export function fieldFor(form, given, keys) {
   return isTable(schema) ? table(form, schema, keys) : field(form, schema, keys);
 }
 
-/**
- * @param {Form} form
- * @param {Schema} schema
- * @param {Keys} keys
- * @returns {Field}
- */
+/** @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field} */
 function field(form, schema, keys) {
   const dotted = keys.join('.'),
     error = make('p', { className: 'error', role: 'alert' });
   /** @type {Save} */
-  const save = (value, gesture) =>
-    form.save(keys, value, gesture).then(
-      () => {
-        error.textContent = '';
-      },
-      (refusal) => {
-        error.textContent = messageOf(refusal);
-      },
-    );
+  const save = async (value, gesture) => {
+    error.textContent = await form.save(keys, value, gesture).then(() => '', messageOf);
+  };
   const control = controlFor(schema, keys, form.read(keys))(schema, dotted, save);
-  const reset = make('button', {
-    className: 'reset',
-    title: 'Take this out of the script',
-    ariaLabel: `Reset ${dotted}`,
-    onclick: () => save(null),
-  });
+  const resetting = { className: 'reset', title: 'Take this out of the script', ariaLabel: `Reset ${dotted}` };
+  const reset = makeButton('', () => save(null), resetting);
   const element = make(
     'div',
     { className: control.compact ? 'field compact' : 'field' },
@@ -155,10 +121,7 @@ function field(form, schema, keys) {
 
 /**
  * A table that stands for a file shows the file, and its other keys once there is one.
- * @param {Form} form
- * @param {Schema} schema
- * @param {Keys} keys
- * @returns {Field}
+ * @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field}
  */
 function table(form, schema, keys) {
   const entries = Object.entries(propertiesOf(schema)).filter(([key]) => !(isFile(schema) && key === 'file'));
@@ -187,24 +150,16 @@ function table(form, schema, keys) {
 
 /**
  * A list of tables is a card for each. A file that is dropped anywhere on a card goes to its first file.
- * @param {Form} form
- * @param {Schema} schema
- * @param {Keys} keys
- * @returns {Field}
+ * @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field}
  */
 function list(form, schema, keys) {
   const dotted = keys.join('.'),
     cards = make('div', {});
   /** @type {Field[]} */
   const parts = [];
-  /**
-   * @param {'append' | 'shorten'} action
-   * @param {string} label
-   */
-  const button = (action, label) =>
-    make('button', { ariaLabel: `${label}: ${dotted}`, onclick: () => form.resize?.(keys, action) }, label);
-  const add = button('append', 'Add'),
-    remove = button('shorten', 'Remove the last');
+  const add = makeButton('Add', () => form.resize?.(keys, 'append'), { ariaLabel: `Add: ${dotted}` });
+  const remove = makeButton('Remove the last', () => form.resize?.(keys, 'shorten'));
+  remove.ariaLabel = `Remove the last: ${dotted}`;
   const update = () => {
     const items = form.read(keys),
       count = Array.isArray(items) ? items.length : 0;
@@ -221,14 +176,9 @@ function list(form, schema, keys) {
     add.disabled = !count || count >= (schema.maxItems ?? Infinity);
     remove.disabled = count <= (schema.minItems ?? 0);
   };
-  return {
-    element: make('div', { className: 'group' }, cards, make('div', { className: 'buttons' }, add, remove)),
-    update,
-  };
+  const buttons = make('div', { className: 'buttons' }, add, remove);
+  return { element: make('div', { className: 'group' }, cards, buttons), update };
 }
 
-/**
- * @param {string} name
- * @param {...HTMLElement} children
- */
+/** @param {string} name @param {...HTMLElement} children */
 export const section = (name, ...children) => make('details', {}, make('summary', {}, name), ...children);

@@ -19,11 +19,7 @@ export interface Cut extends Shot {
   after: number | null;
 }
 
-export interface Title {
-  start: number;
-  end: number;
-  table: Table;
-}
+export type Title = { start: number; end: number; table: Table };
 
 /** The film's settings and music. Only those that the page reads by name are listed. */
 export type Settings = Table & {
@@ -144,10 +140,7 @@ export interface PictureMessage {
   aim: CameraKey | null;
 }
 
-export interface ChooseMessage {
-  output: string | null;
-  take: string | null;
-}
+export type ChooseMessage = Pick<Film, 'output' | 'take'>;
 
 export type Change = { gesture?: string } & (
   | { action: 'undo' | 'redo' }
@@ -172,10 +165,7 @@ export interface TakeInput {
   key?: string;
 }
 
-export interface RecordingMessage {
-  seconds: number;
-  events?: (TakeInput & { t: number })[];
-}
+export type RecordingMessage = { seconds: number; events?: (TakeInput & { t: number })[] };
 
 /** Each path that takes JSON, with its message and its JSON answer. `never` stands for a picture. */
 export interface Routes {

@@ -1,9 +1,10 @@
 // Records a take: the mouse, the wheel and the keys go to the film's page, and its pictures come back.
 
-import { $, clamp, formatTime, make } from './dom.js';
+import { $, choiceButton, clamp, formatTime, listen } from './dom.js';
 import { ask, choose, latest, notify, on, post, publish } from './server.js';
 
 /** @import { StudioPlayer, TakeInput } from './messages.js' */
+/** @import { Listeners } from './dom.js' */
 /** @import { Preview } from './preview.js' */
 
 /** The scrolling page is this many windows long, less the one that shows. */
@@ -12,10 +13,7 @@ const ZOOM_PX = 600;
 const LONGEST_SECONDS = 3590;
 const KEYS = ['ArrowLeft', 'ArrowRight', 'Escape'];
 
-/**
- * @param {StudioPlayer} player
- * @param {Preview} preview
- */
+/** @param {StudioPlayer} player @param {Preview} preview */
 export function performPanel(player, preview) {
   /** @type {(keep: boolean) => void} */
   let stop = () => {};
@@ -35,7 +33,7 @@ export function performPanel(player, preview) {
     };
     player.pause();
     preview.release();
-    listen(scrolls, (fields) => events.push({ t: now(), ...fields }), listening.signal);
+    capture(scrolls, (fields) => events.push({ t: now(), ...fields }), listening.signal);
     publish('recording', true);
     try {
       while (!listening.signal.aborted) {
@@ -57,62 +55,45 @@ export function performPanel(player, preview) {
     if (take) notify(refusal ? `Saved ${take}, which this film's cuts do not fit. ${refusal}` : `Saved ${take}.`);
   }
 
-  /**
-   * @param {boolean} scrolls
-   * @param {(input: TakeInput) => void} add
-   * @param {AbortSignal} signal
-   */
-  function listen(scrolls, add, signal) {
-    const surface = $('screen'),
-      options = { signal, passive: false };
+  /** @param {boolean} scrolls @param {(input: TakeInput) => void} add @param {AbortSignal} signal */
+  function capture(scrolls, add, signal) {
+    const surface = $('screen');
     /** @param {number} value */
     const share = (value) => Number(clamp(value, -10, 10).toFixed(4));
-    /**
-     * @param {PointerEvent} event
-     * @returns {[number, number]}
-     */
+    /** @param {PointerEvent} event @returns {[number, number]} */
     const pointer = ({ clientX, clientY }) => {
       const { left, top, width, height } = surface.getBoundingClientRect();
       return [share((clientX - left) / width), share((clientY - top) / height)];
     };
     let scroll = 0;
-    surface.addEventListener('pointermove', (event) => add({ pointer: pointer(event) }), options);
-    surface.addEventListener('pointerleave', () => add({ pointer: null }), options);
-    surface.addEventListener(
-      'pointerdown',
-      (event) => {
+    /** @type {Listeners} */
+    const mouse = {
+      pointermove: (event) => add({ pointer: pointer(event) }),
+      pointerleave: () => add({ pointer: null }),
+      pointerdown(event) {
         if (event.button) return;
         surface.setPointerCapture(event.pointerId);
         add({ pointer: pointer(event), button: 'down' });
       },
-      options,
-    );
-    surface.addEventListener('lostpointercapture', () => add({ button: 'up' }), options);
-    surface.addEventListener(
-      'wheel',
-      (event) => {
+      lostpointercapture: () => add({ button: 'up' }),
+      wheel(event) {
         event.preventDefault();
-        const height = player.film.viewport[1],
-          pixels = event.deltaY * [1, 40, height][event.deltaMode];
+        const height = player.film.viewport[1];
+        const pixels = event.deltaY * [1, 40, height][event.deltaMode];
         scroll = clamp(scroll + pixels / (WINDOWS_OF_SCROLL * height), 0, 1);
-        add(
-          scrolls
-            ? { scroll: Number(scroll.toFixed(6)) }
-            : { zoom: Number(Math.exp(-clamp(pixels / ZOOM_PX, -1, 1)).toFixed(6)) },
-        );
+        const zoom = Math.exp(-clamp(pixels / ZOOM_PX, -1, 1));
+        add(scrolls ? { scroll: Number(scroll.toFixed(6)) } : { zoom: Number(zoom.toFixed(6)) });
       },
-      options,
-    );
-    addEventListener(
-      'keydown',
-      (event) => {
-        if (event.key === 'Enter' && event.target !== $('discard')) stop(true);
-        else if (KEYS.includes(event.key)) add({ key: event.key });
-        else return;
-        event.preventDefault();
-      },
-      options,
-    );
+    };
+    /** @param {KeyboardEvent} event */
+    const keydown = (event) => {
+      if (event.key === 'Enter' && event.target !== $('discard')) stop(true);
+      else if (KEYS.includes(event.key)) add({ key: event.key });
+      else return;
+      event.preventDefault();
+    };
+    listen(surface, mouse, signal);
+    listen(window, { keydown }, signal);
   }
 
   $('record').onclick = () => (latest.recording ? stop(true) : record().catch(notify));
@@ -126,12 +107,7 @@ export function performPanel(player, preview) {
   });
   on('state', ({ film, takes }) => {
     /** @param {string | null} take */
-    const choice = (take) =>
-      make(
-        'button',
-        { ariaPressed: String(take === film?.take), onclick: () => choose({ take }) },
-        take ?? "The script's beats",
-      );
+    const choice = (take) => choiceButton(take ?? "The script's beats", take === film?.take, () => choose({ take }));
     $('takes').replaceChildren(...[null, ...takes].map(choice));
   });
 }

@@ -28,10 +28,7 @@ const MOST_DRIFT_SECONDS = 0.08;
 const nextFrame = () => Promise.race([new Promise(requestAnimationFrame), sleep(50)]);
 
 export class Preview {
-  /**
-   * A view of the second camera to show in place of the cut's own, or null.
-   * @type {CameraKey | null}
-   */
+  /** A view of the second camera to show in place of the cut's own, or null. @type {CameraKey | null} */
   aim = null;
   audio = new Audio();
   #canvas = find('#picture', HTMLCanvasElement);
@@ -105,10 +102,7 @@ export class Preview {
     }
   }
 
-  /**
-   * Returns the time on the page's clock at which the film would have started.
-   * @param {number} seconds
-   */
+  /** Returns the time on the page's clock at which the film would have started. @param {number} seconds */
   async #startSound(seconds) {
     if (currentFilm().sound) {
       this.audio.currentTime = seconds;
@@ -118,11 +112,7 @@ export class Preview {
     return performance.now() / 1000 - seconds;
   }
 
-  /**
-   * @param {number} index
-   * @param {number} end
-   * @param {AbortSignal} signal
-   */
+  /** @param {number} index @param {number} end @param {AbortSignal} signal */
   async #buffered(index, end, signal) {
     const ready = () => {
       const needed = segments()
@@ -160,10 +150,8 @@ export class Preview {
         }
         picture.close();
         if (this.#wanted === asked && !asked.box) {
-          this.#timer = setTimeout(
-            () => this.#want({ ...asked, box: this.#sharpBox() }),
-            clamp(this.#sharpTook, SHARP_AFTER_MS.least, SHARP_AFTER_MS.most),
-          );
+          const pause = clamp(this.#sharpTook, SHARP_AFTER_MS.least, SHARP_AFTER_MS.most);
+          this.#timer = setTimeout(() => this.#want({ ...asked, box: this.#sharpBox() }), pause);
         }
       } catch (error) {
         // The last good picture stays. What is wrong with the script is announced by the server.
@@ -184,9 +172,7 @@ export class Preview {
 
   #sharpBox() {
     const sides = [this.#canvas.clientWidth, this.#canvas.clientHeight].map((side) => 0.9 * side * devicePixelRatio);
-    return (
-      SHARP_BOXES.find(([long, short]) => long >= Math.max(...sides) && short >= Math.min(...sides)) ??
-      SHARP_BOXES.at(-1)
-    );
+    const box = SHARP_BOXES.find(([long, short]) => long >= Math.max(...sides) && short >= Math.min(...sides));
+    return box ?? SHARP_BOXES.at(-1);
   }
 }

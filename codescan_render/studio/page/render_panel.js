@@ -1,38 +1,28 @@
 // Renders any output, with its progress and a way to cancel.
 
-import { $, find, make } from './dom.js';
+import { $, find, make, makeButton } from './dom.js';
 import { ask, latest, notify, on } from './server.js';
 
 /** @param {number} seconds */
 const formatDuration = (seconds) => (seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`);
 
+/** Returns an output's row, with its two buttons. @param {string | null} output */
+function deliverable(output) {
+  const name = output ?? 'main';
+  const disabled = latest.render?.state === 'running';
+  const buttons = ['Draft', 'Render'].map((label) => {
+    const draft = label === 'Draft';
+    const properties = { disabled, className: draft ? '' : 'primary', ariaLabel: `${label} ${name}` };
+    return makeButton(label, () => ask('render', { output, draft }).catch(notify), properties);
+  });
+  const about = make('p', {}, make('b', {}, name), make('small', {}, latest.state?.film?.formats[name] ?? ''));
+  return make('div', { className: 'deliverable' }, about, ...buttons);
+}
+
 export function renderPanel() {
   const list = () => {
-    const film = latest.state?.film,
-      disabled = latest.render?.state === 'running';
-    if (!film) return $('deliverables').replaceChildren();
-    $('deliverables').replaceChildren(
-      ...[null, ...film.outputs].map((output) => {
-        const name = output ?? 'main';
-        /**
-         * @param {string} label
-         * @param {boolean} draft
-         */
-        const button = (label, draft) =>
-          make(
-            'button',
-            {
-              disabled,
-              className: draft ? '' : 'primary',
-              ariaLabel: `${label} ${name}`,
-              onclick: () => ask('render', { output, draft }).catch(notify),
-            },
-            label,
-          );
-        const about = make('p', {}, make('b', {}, name), make('small', {}, film.formats[name] ?? ''));
-        return make('div', { className: 'deliverable' }, about, button('Draft', true), button('Render', false));
-      }),
-    );
+    const film = latest.state?.film;
+    $('deliverables').replaceChildren(...(film ? [null, ...film.outputs] : []).map(deliverable));
   };
   on('state', list);
 

@@ -39,8 +39,7 @@ export const segmentAt = (index) => segments().find(({ end }) => index < end);
 
 /**
  * Returns the place among a segment's pictures of the one that stands for a frame.
- * @param {{ start: number, step: number }} segment
- * @param {number} index
+ * @param {{ start: number, step: number }} segment @param {number} index
  */
 export const placeIn = ({ start, step }, index) => Math.floor((index - start) / step);
 

@@ -20,9 +20,7 @@ export function currentFilm() {
 
 /**
  * Calls `listener` with each change of a topic, and at once with the latest value if there is one.
- * @template {keyof Topics} Topic
- * @param {Topic} topic
- * @param {(value: Topics[Topic]) => unknown} listener
+ * @template {keyof Topics} Topic @param {Topic} topic @param {(value: Topics[Topic]) => unknown} listener
  */
 export function on(topic, listener) {
   const deliver = () => {
@@ -33,26 +31,16 @@ export function on(topic, listener) {
   deliver();
 }
 
-/**
- * @template {keyof Topics} Topic
- * @param {Topic} topic
- * @param {Topics[Topic]} value
- */
+/** @template {keyof Topics} Topic @param {Topic} topic @param {Topics[Topic]} value */
 export function publish(topic, value) {
   latest[topic] = value;
   topics.dispatchEvent(new Event(topic));
 }
 
-/**
- * Shows a sentence, or an error's message, over the picture for a while.
- * @param {unknown} notice
- */
+/** Shows a sentence, or an error's message, over the picture for a while. @param {unknown} notice */
 export const notify = (notice) => publish('notice', messageOf(notice));
 
-/**
- * Takes the state from an answer or an event, whichever brings it first.
- * @param {State} state
- */
+/** Takes the state from an answer or an event, whichever brings it first. @param {State} state */
 function accept(state) {
   if (latest.state && state.serial <= latest.state.serial) return;
   lastFilm = state.film ?? lastFilm;
@@ -69,11 +57,7 @@ export function connect() {
   events.onerror = () => publish('connected', false);
 }
 
-/**
- * Posts a body and returns the response. A refusal is thrown.
- * @param {string} path
- * @param {BodyInit} body
- */
+/** Posts a body and returns the response. A refusal is thrown. @param {string} path @param {BodyInit} body */
 async function send(path, body) {
   const response = await fetch(path, { method: 'POST', body }).catch(() => {
     throw new Error('The studio does not answer.');
@@ -86,46 +70,24 @@ async function send(path, body) {
 
 /**
  * Posts a message and returns the response.
- * @template {keyof Routes} Path
- * @param {Path} path
- * @param {Routes[Path][0]} message
+ * @template {keyof Routes} Path @param {Path} path @param {Routes[Path][0]} message
  */
 export const post = (path, message) => send(path, JSON.stringify(message));
 
 /**
  * Posts a message and returns the JSON of the answer.
- * @template {keyof Routes} Path
- * @param {Path} path
- * @param {Routes[Path][0]} message
- * @returns {Promise<Routes[Path][1]>}
+ * @template {keyof Routes} Path @param {Path} path @param {Routes[Path][0]} message @returns {Promise<Routes[Path][1]>}
  */
 export const ask = async (path, message) => (await post(path, message)).json();
 
-/**
- * Shows another output or take.
- * @param {Partial<ChooseMessage>} choice
- */
+/** Shows another output or take. @param {Partial<ChooseMessage>} choice */
 export function choose(choice) {
   const { output, take } = currentFilm();
   return ask('choose', { output, take, ...choice }).then(accept, notify);
 }
 
-/**
- * Uploads a file, and makes the edit with that file as its value.
- * @param {File} file
- * @param {Routes['edit'][0]} message
- * @returns {Promise<State>}
- */
-async function upload(file, message) {
-  const query = new URLSearchParams({ name: file.name, edit: JSON.stringify(message) });
-  return (await send(`drop?${query}`, file)).json();
-}
-
 let queue = Promise.resolve();
-/**
- * The last edit in the queue, until it is sent.
- * @type {{ change: Change, saved: Promise<void> } | null}
- */
+/** The last edit in the queue, until it is sent. @type {{ change: Change, saved: Promise<void> } | null} */
 let waiting = null;
 /**
  * The revisions that the queue's edits have replaced, and the one that they led to.
@@ -136,9 +98,7 @@ let ownRevisions = null;
 /**
  * Changes the script, and resolves once that is saved. Edits go one at a time. While one of a gesture waits its turn,
  * the next of that gesture takes its place. A `file` is saved in the project, and becomes the edit's value.
- * @param {Change} change
- * @param {File} [file]
- * @returns {Promise<void>}
+ * @param {Change} change @param {File} [file] @returns {Promise<void>}
  */
 export function edit(change, file) {
   if (change.gesture && waiting?.change.gesture === change.gesture) {
@@ -151,11 +111,11 @@ export function edit(change, file) {
     // An edit follows on from the page's own earlier ones, but never from a change that an editor made since.
     const revision = ownRevisions?.from.includes(seen) ? ownRevisions.to : seen;
     const message = { ...turn.change, revision };
-    const state = await (file ? upload(file, message) : ask('edit', message));
-    ownRevisions = {
-      from: [...(revision === ownRevisions?.to ? ownRevisions.from : []), revision],
-      to: state.revision,
-    };
+    const query = file && new URLSearchParams({ name: file.name, edit: JSON.stringify(message) });
+    /** @type {State} */
+    const state = await (await (file ? send(`drop?${query}`, file) : post('edit', message))).json();
+    const earlier = revision === ownRevisions?.to ? ownRevisions.from : [];
+    ownRevisions = { from: [...earlier, revision], to: state.revision };
     accept(state);
   });
   const turn = { change, saved };

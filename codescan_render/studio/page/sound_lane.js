@@ -1,7 +1,7 @@
 // The soundtrack's waveform, over the music's bars and beats.
 
 import { settingsForm } from './design_panel.js';
-import { $, acceptDrops, fitCanvas, make } from './dom.js';
+import { $, acceptDrops, contextOf, make } from './dom.js';
 import { lruCached } from './segments.js';
 import { notify } from './server.js';
 
@@ -9,6 +9,8 @@ import { notify } from './server.js';
 /** @import { Timeline } from '../../review/player/timeline.js' */
 
 const PEAKS_A_SECOND = 100;
+
+const peaksOf = lruCached(1, async (key) => new Uint8Array(await (await fetch(`sound/peaks?${key}`)).arrayBuffer()));
 
 /**
  * Returns each beat of the music as { index, bar }, where `bar` is the number of the bar that it opens, if any.
@@ -23,24 +25,20 @@ export function musicBeats({ values: { bpm, first_beat: first, beats_per_bar: pe
   }));
 }
 
-/**
- * @param {Timeline} timeline
- * @param {StudioPlayer} player
- */
+/** @param {Timeline} timeline @param {StudioPlayer} player */
 export function soundLane(timeline, player) {
   const canvas = make('canvas', {}),
     invitation = make('small', {}, 'Drop music here');
-  const peaksOf = lruCached(
-    1,
-    async (sound) => new Uint8Array(await (await fetch(`sound/peaks?${sound}`)).arrayBuffer()),
-  );
   timeline.addLane('music', async (lane) => {
     const { film } = player;
     lane.replaceChildren(canvas, ...(film.sound ? [] : [invitation]));
     const peaks = film.sound ? await peaksOf(film.sound).catch(() => []) : [];
     if (film !== player.film) return;
-    const { context, width, height } = fitCanvas(canvas),
-      perPixel = ((film.count / film.fps) * PEAKS_A_SECOND) / width;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    const context = contextOf(canvas);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const perPixel = ((film.count / film.fps) * PEAKS_A_SECOND) / width;
     context.fillStyle = '#dbfffe59';
     for (let x = 0; peaks.length && x < width; x += 2) {
       const loudest =

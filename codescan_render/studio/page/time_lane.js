@@ -10,10 +10,7 @@ import { on } from './server.js';
 const INTERVALS = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 1200];
 const LABEL_PX = 64;
 
-/**
- * @param {Timeline} timeline
- * @param {StudioPlayer} player
- */
+/** @param {Timeline} timeline @param {StudioPlayer} player */
 export function timeLane(timeline, player) {
   const labels = make('div', {}),
     ready = make('div', { id: 'ready', role: 'img' });
@@ -28,14 +25,11 @@ export function timeLane(timeline, player) {
       seconds = count / fps,
       perSecond = lane.clientWidth / seconds;
     const interval = INTERVALS.find((each) => each * perSecond >= LABEL_PX) ?? seconds;
-    labels.replaceChildren(
-      ...Array.from({ length: Math.ceil(seconds / interval - 0.6) }, (_, step) =>
-        timeline.place(
-          make('span', {}, formatTime(step * interval).replace(interval < 1 ? /0$/ : /\.00$/, '')),
-          step * interval * fps,
-        ),
-      ),
-    );
+    labels.replaceChildren();
+    for (let step = 0; step < seconds / interval - 0.6; step += 1) {
+      const label = formatTime(step * interval).replace(interval < 1 ? /0$/ : /\.00$/, '');
+      labels.append(timeline.place(make('span', {}, label), step * interval * fps));
+    }
     lane.replaceChildren(labels, ready);
     drawReady();
   });

@@ -1,6 +1,6 @@
 // Stretches the timeline about the pointer or the playhead, and keeps the playhead in sight.
 
-import { clamp, find, isTyping } from './dom.js';
+import { clamp, find, onShortcut } from './dom.js';
 
 /** @import { StudioPlayer } from './messages.js' */
 
@@ -8,19 +8,13 @@ import { clamp, find, isTyping } from './dom.js';
 const WIDEST_PX = 16000;
 const STEP = 1.5;
 
-/**
- * @param {HTMLElement} element
- * @param {StudioPlayer} player
- */
+/** @param {HTMLElement} element @param {StudioPlayer} player */
 export function zoomable(element, player) {
   const lanes = find('.lanes', HTMLElement, element),
     playhead = find('.playhead', HTMLElement, element);
   let zoom = 1;
 
-  /**
-   * @param {number} factor
-   * @param {number} clientX
-   */
+  /** @param {number} factor @param {number} clientX */
   function stretch(factor, clientX) {
     const { left, width } = lanes.getBoundingClientRect(),
       before = zoom;
@@ -29,19 +23,14 @@ export function zoomable(element, player) {
     element.scrollLeft += lanes.getBoundingClientRect().left + ((clientX - left) * zoom) / before - clientX;
   }
 
-  element.addEventListener(
-    'wheel',
-    (event) => {
-      if (!event.ctrlKey && !event.metaKey) return;
-      event.preventDefault();
-      stretch(STEP ** -clamp(event.deltaY / 100, -1, 1), event.clientX);
-    },
-    { passive: false },
-  );
-  addEventListener('keydown', (event) => {
+  element.onwheel = (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    stretch(STEP ** -clamp(event.deltaY / 100, -1, 1), event.clientX);
+  };
+  onShortcut((event) => {
     const factor = { '+': STEP, '=': STEP, '-': 1 / STEP }[event.key];
-    if (factor && !isTyping(event) && !event.ctrlKey && !event.metaKey)
-      stretch(factor, playhead.getBoundingClientRect().left);
+    if (factor && !event.ctrlKey && !event.metaKey) stretch(factor, playhead.getBoundingClientRect().left);
   });
   let shown = player.film;
   player.addEventListener('load', () => {

@@ -53,7 +53,5 @@ addEventListener('click', (event) => {
   video.scrollIntoView({ block: 'nearest' });
 });
 video.onclick = () => player.toggle();
-video.onerror = () => {
-  $('lost').hidden = false;
-};
+video.onerror = () => $('lost').removeAttribute('hidden');
 $('lost').hidden = !video.error;
