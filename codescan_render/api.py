@@ -10,17 +10,16 @@ from typing import Any
 from PIL import Image
 
 from codescan_render.core.errors import BadInput
-from codescan_render.core.inputs import Inputs
 from codescan_render.core.notation import parse_seconds
 from codescan_render.encode import gif
 from codescan_render.encode.codecs import CONTAINERS
 from codescan_render.project.batch import Batch, Open
-from codescan_render.project.project import Project, Request, default_file, script_for
-from codescan_render.render.delivery import OnProgress, OutputFile, Rendered, render_files
+from codescan_render.project.project import Project, Request, default_file
+from codescan_render.render.delivery import OnProgress, Rendered, render_files
 from codescan_render.render.devices import find_driver
 from codescan_render.render.options import Options, default_ending, ending_of, output_spec, shutter_for
+from codescan_render.render.planning import OutputFile
 from codescan_render.render.stills import stills
-from codescan_render.script.reading import Script
 from codescan_render.script.tables import Output
 from codescan_render.script.unused_changes import require_used
 
@@ -38,20 +37,14 @@ class Reel:
     """A film, ready to draw. If one of its assets is replaced, it reads them again."""
 
     def __init__(self, request: Request) -> None:
-        self._request = request
-        self._project = self._opened(request)
-
-    @staticmethod
-    def _opened(request: Request) -> Project:
-        """A change that misses this film is not refused yet, since it may be meant for an output of a batch."""
-        inputs = Inputs()
-        return Project(request, inputs=inputs, script=Script(script_for(request), inputs=inputs))
+        # A change that misses this film is not refused yet, since it may be meant for an output of a batch.
+        self._request, self._project = request, Project(request, alone=False)
 
     @property
     def project(self) -> Project:
         """The film as it stands, with its `duration`, `fps`, `shots` and `marks`."""
         if self._project.inputs.outdated():
-            self._project = self._opened(self._request)
+            self._project = Project(self._request, alone=False)
         require_used([self._project.unused_changes()])
         return self._project
 
@@ -165,18 +158,14 @@ def _output_file(
     silent = out is not None and not CONTAINERS[ending_of(out)].sound
     if silent and project.direction.changes("audio", project.request.output):
         raise BadInput(f"{out}: this kind of file has no sound, so the change to audio would do nothing.")
-    out = _default_name(project, options) if out is None else out
+    if out is None:
+        path, take = Path(default_file(project, options)), project.request.take
+        # A take is named for itself, so that it does not replace the scripted film.
+        path = path.with_stem(f"{path.stem}-{Path(take).stem}") if take else path
+        out = f"{path}{'/' * (default_ending(project, options) == '/')}"
     project = _for_file(project, ending := ending_of(out), options, open_project)
     span = parse_seconds(start, "--from"), None if end is None else parse_seconds(end, "--to")
     return OutputFile(Path(out), project, [project.frame_numbers(*span)], output_spec(project, ending, options))
-
-
-def _default_name(project: Project, options: Options) -> str:
-    """A take is named for itself, so that it does not replace the scripted film."""
-    path = Path(default_file(project, options))
-    if project.request.take:
-        path = path.with_stem(f"{path.stem}-{Path(project.request.take).stem}")
-    return f"{path}{'/' * (default_ending(project, options) == '/')}"
 
 
 def _with_changes(project: Project, options: Options) -> Options:

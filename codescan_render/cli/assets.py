@@ -53,9 +53,8 @@ def fetch(
         kept = download.fetch(address, film.files, folder, report, inputs)
     for replaced, backup in kept.items():
         say(f"The earlier {replaced} was different. It is kept as {backup}.", quiet)
-    command = shlex.join(
-        ["codescan-render", "film", *(["--script", script] if script else []), "--assets", str(folder)]
-    )
+    chosen = ["--script", script] if script else []
+    command = shlex.join(["codescan-render", "film", *chosen, "--assets", str(folder)])
     if as_json:
         backups = {replaced: str(backup) for replaced, backup in kept.items()}
         print(json.dumps({"folder": str(folder), "files": list(film.files), "kept": backups, "command": command}))

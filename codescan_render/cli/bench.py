@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -17,17 +17,6 @@ if TYPE_CHECKING:
 
 MASTER_SHARE = 10
 """A master is timed over one frame for every so many of the others, since each takes about that much longer."""
-
-
-class _Report(NamedTuple):
-    size: tuple[int, int]
-    fps: float
-    samples: int
-    shots: Sequence["Timing"]
-
-    @property
-    def rows(self) -> list[dict[str, object]]:
-        return [timing._asdict() | {"fps": timing.fps} for timing in self.shots]
 
 
 @takes_request
@@ -49,12 +38,12 @@ def bench(
 
     project, driver = Project(request), find_driver(device, shortcuts=not no_shortcuts)
 
-    def report(film: Project, ending: str, most: int) -> _Report:
+    def report(film: Project, ending: str, most: int) -> dict[str, Any]:
         spec, timings = output_spec(film, ending, Options()), []
         for timing in time_shots(film, spec, driver, most):
             say(f"{timing.shot} at {film.size}: timed {timing.timed} of {timing.frames} frames", quiet)
             timings.append(timing)
-        return _Report(film.size, float(film.fps), spec.shutter.samples, timings)
+        return {"size": film.size, "fps": float(film.fps), "samples": spec.shutter.samples, "shots": timings}
 
     reports = [report(project, default_ending(project, Options()), frames)]
     if master and project.quality != "master":
@@ -62,11 +51,13 @@ def bench(
         reports.append(report(as_master, ".mov", math.ceil(frames / MASTER_SHARE)))
     machine = {"driver": f"{driver}, OpenGL {driver.version}", "cpu": processor(), "cores": usable_cores()}
     if as_json:
-        first, *others = (each._asdict() | {"shots": each.rows} for each in reports)
+        for each in reports:
+            each["shots"] = [timing._asdict() | {"fps": timing.fps} for timing in each["shots"]]
+        first, *others = reports
         print(json.dumps(machine | first | {"master": others[0] if others else None}, indent=2))
     else:
         print("{driver}\n{cpu}, one of {cores} cores".format(**machine))
-        for size, _, samples, timings in reports:
+        for size, _, samples, timings in map(dict.values, reports):
             print(f"\nAt {size}" + (f", with {samples} samples" if samples > 1 else ""), _table(timings), sep="\n")
 
 

@@ -2,12 +2,12 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from codescan_render.render.delivery import Progress, Rendered
+    from codescan_render.render.delivery import Progress
 
 LINE_EVERY = 10
 """The seconds between lines of progress, where there is no terminal to hold a bar."""
@@ -64,15 +64,3 @@ def progress_bar(quiet: bool) -> Iterator[Callable[[int, int | None, str], None]
     with Progress(*columns, console=Console(stderr=True), transient=True, refresh_per_second=4, disable=hidden) as bar:
         task = bar.add_task("", visible=False)
         yield lambda done, total, label: bar.update(task, completed=done, total=total, description=label, visible=True)
-
-
-def record(result: "Rendered", seconds: float) -> dict[str, object]:
-    """Returns what `--json` prints of a file. `seconds` is the time that the whole command took."""
-    return {**result._asdict(), "file": str(result.file), "seconds": round(seconds, 3)}
-
-
-def announce(results: Sequence["Rendered"], seconds: float) -> None:
-    for result in results:
-        reused = f", {result.frames - result.drawn} of them reused" if result.drawn < result.frames else ""
-        print(f"{result.file}: {result.frames} frames{reused}", flush=True)
-    say(f"Done in {seconds:.1f} s.")

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from codescan_render.cli.film import EACH, OUT
 from codescan_render.cli.options import End, Json, Quiet, Start, takes_rendering, takes_request, text
+from codescan_render.cli.videos import EACH, OUT
 
 if TYPE_CHECKING:
     from codescan_render.project.project import Request

@@ -65,7 +65,7 @@ class Batch:
                     file = self._make_file(partial(self._open, index), request, name)
                     # A lone film is checked as its first frames are described, which is before any is drawn.
                     if row or len(self._variants) > 1:
-                        file.check()
+                        next(file.exposures())
                 if index < MAX_OPEN_FILMS:
                     self._kept[index] = file
             if index + 1 == len(self._variants):
@@ -73,7 +73,7 @@ class Batch:
             yield file
 
     def _open(self, index: int, request: Request) -> Project:
-        project = Project(request, self._sources, script=self._script)
+        project = Project(request, self._sources, script=self._script, alone=False)
         self._unused[index] = project.unused_changes(self._options)
         return project
 
@@ -139,11 +139,8 @@ def _variants(
         pairs = [(keys[name], cell) for name, cell in row.cells.items() if name in keys and cell]
         variant = Changes(pairs, row.where, each.parent, literal=True)
         for name in names:
-            yield (
-                replace(request, output=name, variant=variant),
-                _filled(out, row, {OUTPUT: name} if name else {}),
-                row.where,
-            )
+            file = _filled(out, row, {OUTPUT: name} if name else {})
+            yield replace(request, output=name, variant=variant), file, row.where
 
 
 def _for_output(pattern: str, name: str | None) -> str:

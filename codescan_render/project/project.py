@@ -76,14 +76,16 @@ class Project(Composition):
         sources: SourceCache | None = None,
         inputs: Inputs | None = None,
         script: Script | None = None,
+        *,
+        alone: bool = True,
     ) -> None:
         """Projects that share a cache of `sources` open the film and simulate its visit only once.
 
         `inputs` records the script and the files that it names outside the film's settings. A caller that makes several
-        films from one request passes the `script`, read without the request's changes, and must itself refuse changes
-        that affect no film. Otherwise a change that does not affect this film raises BadInput.
+        films from one request may pass the `script`, read without the request's changes. If the film is `alone`, a
+        change that does not affect it raises BadInput.
         """
-        self.request, sources, inputs, alone = request, sources or SourceCache(), inputs or Inputs(), script is None
+        self.request, sources, inputs = request, sources or SourceCache(), inputs or Inputs()
         script = script or Script(script_for(request), inputs=inputs)
         for changes in filter(None, (parse_changes(request.set), request.variant)):
             script = script.varied(changes, request.output)
@@ -201,7 +203,7 @@ def default_file(project: Project, options: Options, folder: Path = Path()) -> s
 
 def without_unused_changes(request: Request) -> Request:
     """Returns the request without the `--set` changes that have no effect on its film."""
-    project = Project(request, script=Script(script_for(request)))
+    project = Project(request, alone=False)
     unused, changes = project.unused_changes(), zip(request.set, project.direction.changed, strict=True)
     return replace(request, set=tuple(word for word, (source, keys, _) in changes if not unused[label(source, keys)]))
 

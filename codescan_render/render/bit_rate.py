@@ -54,11 +54,8 @@ def capped_h264(frames: int, fps: Fraction, cuts: Sequence[int]) -> Codec:
 def for_segment(encoding: Encoding, numbers: range, cuts: Sequence[int]) -> Encoding:
     """Returns the encoding of the segment of frames `numbers`. A cut shorter than a segment gets tighter limits."""
     options, fps, following = encoding.codec.options, encoding.fps, bisect_right(cuts, numbers.start)
-    if (
-        "maxrate" not in options
-        or following == len(cuts)
-        or cuts[following] - cuts[following - 1] >= _usual_frames(fps)
-    ):
+    is_short = following < len(cuts) and cuts[following] - cuts[following - 1] < _usual_frames(fps)
+    if "maxrate" not in options or not is_short:
         return encoding
     rate = int(options["maxrate"])
     start = float((SHORT_CUT_RATE * len(numbers) - rate * (len(numbers) - 1)) / fps)

@@ -24,8 +24,6 @@ from codescan_render.render.workers.dispatch import Dispatcher, Segment
 from codescan_render.render.workers.machine import default_jobs, shortage, usable_cores
 from codescan_render.render.workers.pool import LocalPool, WorkerPool
 
-__all__ = ["OnProgress", "OutputFile", "Progress", "Rendered", "inputs_of", "render_files"]
-
 
 class Progress(NamedTuple):
     """The counts of frames so far, with the size and rate of the first file and the driver that draws."""
@@ -80,30 +78,28 @@ def render_files(
         film = output.composition
         shots = {name: film.frames_of(shot) for name, shot in film.shots.items()}
         files.append(_FileLayout(output.path, output.spec, output.segments, film.frame_numbers(), shots))
-        inputs = Inputs(inputs, inputs_of([output]))
+        inputs = Inputs(inputs, output.inputs)
     if not files:
         return []
     options = files[0].spec.options
     require_distinct(file.path for file in files)
-    folders = [_require_writable(file, inputs) for file in files]
+    folders = [
+        one.sequence.require_writable(inputs) if one.spec.container is SEQUENCE else require_writable(one.path, inputs)
+        for one in files
+    ]
     driver = find_driver(options.device, shortcuts=options.shortcuts)
     identity, total = renderer_identity(driver), sum(len(file.numbers) for file in files)
-
-    def segments() -> Iterator[Segment]:
-        return plan(outputs, identity)
 
     def start_pool() -> WorkerPool:
         if options.scheduler:
             from codescan_render.render.workers.cluster import ClusterPool
 
             return ClusterPool(options.scheduler, identity)
-        frame_cache = store.frame_cache(identity[CODE])
-        if options.jobs:
-            return LocalPool(driver, identity[CODE], options.jobs, frame_cache=frame_cache)
         largest = max((file.spec.encoding.size for file in files), key=math.prod)
         most = default_jobs(largest, gpu=not driver.software, video_memory=driver.video_memory)
-        jobs = min(most, sum(len(file.segments) for file in files))
-        return LocalPool(driver, identity[CODE], jobs, threads=usable_cores() // jobs, frame_cache=frame_cache)
+        jobs = options.jobs or min(most, sum(len(file.segments) for file in files))
+        threads = 1 if options.jobs else usable_cores() // jobs
+        return LocalPool(driver, identity[CODE], jobs, threads, store.frame_cache(identity[CODE]))
 
     def report(drawn: int, reused: int) -> None:
         if progress:
@@ -112,9 +108,9 @@ def render_files(
 
     rendered = []
     with opened_store(keep=options.cache) as store, leased(store) as lease:
-        _require_room(store, lease, files, folders, segments)
+        _require_room(store, lease, files, folders, plan(outputs, identity))
         with _writing(store.folder):
-            stored = iter(Dispatcher(lease, inputs, report).run(segments(), start_pool))
+            stored = iter(Dispatcher(lease, inputs, report).run(plan(outputs, identity), start_pool))
         for file in files:
             parts = list(zip(file.segments, stored, strict=False))
             with _writing(file.path):
@@ -124,28 +120,8 @@ def render_files(
     return rendered
 
 
-def inputs_of(files: Sequence[OutputFile]) -> Inputs:
-    """Returns the record of all that is read in rendering these files."""
-    inputs = Inputs(*(file.composition.inputs for file in files))
-    for file in files:
-        if file.spec.soundtrack:
-            inputs.add(file.spec.soundtrack.asset)
-    return inputs
-
-
-def _require_writable(file: _FileLayout, inputs: Inputs) -> Path:
-    """Refuses a file that cannot be written, and otherwise returns the folder that it will be written in."""
-    if file.spec.container is SEQUENCE:
-        return file.sequence.require_writable(inputs)
-    return require_writable(file.path, inputs)
-
-
 def _require_room(
-    store: SegmentCache,
-    lease: Lease,
-    files: Sequence[_FileLayout],
-    folders: Sequence[Path],
-    segments: Callable[[], Iterator[Segment]],
+    store: SegmentCache, lease: Lease, files: list[_FileLayout], folders: list[Path], segments: Iterator[Segment]
 ) -> None:
     """Raises RenderFailed if a disk lacks room for the segments, or for the `files` in their `folders`."""
     sizes = [file.spec.encoding.least_bytes(len(file.numbers)) for file in files]
@@ -154,7 +130,7 @@ def _require_room(
     if not shortage([*outputs, (store.folder, sum(sizes))]):
         return
     # Only now is it worth describing the film twice, to see how much of it is stored already.
-    missing = {key: job.encoding.least_bytes(len(numbers)) for numbers, key, job in segments() if not lease.find(key)}
+    missing = {key: job.encoding.least_bytes(len(numbers)) for numbers, key, job in segments if not lease.find(key)}
     if lack := shortage([*outputs, (store.folder, sum(missing.values()))]):
         raise RenderFailed(f"{lack} Make room, perhaps with `codescan-render cache clear`, or render less.")
 

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from codescan_render.core.inputs import Inputs
 from codescan_render.protocol.editing import OverlayItem
 from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.bit_rate import for_segment
@@ -36,9 +37,13 @@ class OutputFile(NamedTuple):
         fps, cuts = self.composition.fps, self.composition.cut_starts
         return [segment for numbers in self.ranges for segment in segments_of(numbers, fps, cuts)]
 
-    def check(self) -> None:
-        """Raises BadInput if a beat or a camera anywhere in the film cannot be played."""
-        next(self.exposures())
+    @property
+    def inputs(self) -> Inputs:
+        """The record of all that is read in rendering it."""
+        inputs = Inputs(self.composition.inputs)
+        if self.spec.soundtrack:
+            inputs.add(self.spec.soundtrack.asset)
+        return inputs
 
     def exposures(self) -> Iterator[Exposure]:
         """Describes each of its frames, in order."""

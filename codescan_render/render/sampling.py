@@ -28,6 +28,10 @@ class CutSample(NamedTuple):
     graphics: tuple[OverlayItem, ...]
     """The card, titles, caption and fade that lie over the page."""
 
+    def frame(self, *, overlay: bool) -> AnyFrame:
+        scene, items = self.cut.describe(self.elapsed, self.moment, overlay=overlay) if self.moment else (None, ())
+        return Frame(scene, items + self.graphics)
+
 
 SampledLayers = Sequence[tuple[Sequence[CutSample], float]]
 """The motion blur samples and the opacity of each cut that shows in one frame, the lowest cut first."""
@@ -60,15 +64,9 @@ class Sampler:
         """Turns a frame that `sample` gave into the description that a renderer draws. This is the costly step."""
         exposure: Exposure = ()
         for samples, opacity in layers:
-            frames = tuple(map(self._frame, samples))
+            frames = tuple(sample.frame(overlay=self._overlay) for sample in samples)
             exposure = Dissolve(exposure, frames, opacity) if exposure else frames
         return exposure
-
-    def _frame(self, sample: CutSample) -> AnyFrame:
-        if sample.moment is None:
-            return Frame(None, sample.graphics)
-        scene, items = sample.cut.describe(sample.elapsed, sample.moment, overlay=self._overlay)
-        return Frame(scene, items + sample.graphics)
 
     def _moments(self, asked: Sequence[tuple[Cut, Fraction]]) -> list[Moment | None]:
         """Returns the page's state at some seconds into each cut, or None for a card. Each visit is played once."""

@@ -2,49 +2,57 @@
 
 import itertools
 import math
-from collections import OrderedDict, deque
-from collections.abc import Collection, Hashable, Iterator
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any, get_args
+from weakref import WeakValueDictionary
 
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.schema import Table
+from codescan_render.core.schema import Colour, Table
 from codescan_render.core.units import RATE, Size
 from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
 from codescan_render.script.alignment import Timetable, Trace
 from codescan_render.script.performance import Performance
+from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.playback import play, sample
 from codescan_render.timeline.take import Take
 
 MOST_KEPT = 12_000
 """The most moments that one `SourceCache` holds, so that checking a batch and drawing it need not both play a visit."""
 
-MAX_CACHED_SOURCES = 64
-"""The most entries in one `SourceCache`. A source has two: one for its settings and one for its visit."""
+MAX_CACHED_SOURCES = 32
 
-Kept = OrderedDict[tuple[object, Fraction], Moment]
+Kept = OrderedDict[tuple[object, int], Moment]
+TICKS_IN_A_STEP = 30
+"""`Playback.simulation` yields after this many ticks, so that the studio can answer its page."""
 
 
 class Playback:
-    """Simulates one visit. A script's beats are acted out, and compiled to a take, when it is first sampled."""
+    """Simulates one visit. A script's beats are acted out, and compiled to a take, when it is first sampled.
 
-    def __init__(self, production: AnyProduction, schedule: Timetable, take: Take | None, kept: Kept) -> None:
-        """A `take` is played in place of the schedule's beats."""
-        self.duration = take.exact_duration if take else schedule.beats[-1].end
-        self._production, self._cues, self._take, self._kept = production, schedule.cues, take, kept
+    A live one runs only as far as it is asked to, so a beat that cannot be played is refused only once it is reached.
+    It keeps the moment of every tick that it passes, so that a scrub finds it.
+    """
+
+    def __init__(
+        self, production: AnyProduction, inputs: Inputs, schedule: Timetable, take: Take | None, kept: Kept | None
+    ) -> None:
+        """A `take` is played in place of the schedule's beats. Visits share the moments `kept`, and None means live."""
+        self.duration, self.inputs = take.exact_duration if take else schedule.beats[-1].end, inputs
+        self._production, self._cues, self._take = production, schedule.cues, take
+        self._live, self._kept = kept is None, Kept() if kept is None else kept
         self._key = object()
         """This visit's key in `kept`. Using `self` would keep the whole production alive."""
-        self._asked = deque[Fraction]()
-        self._playing: Iterator[Moment] | None = None
-        self._reached = Fraction(0)
+        self._running: Performance | _Replay | None = None
+        self._tick = self._furthest = -1
         self._traces: dict[Take, tuple[Trace, Trace]] = {}
 
     @property
     def take(self) -> Take:
-        self.moments(())
-        assert self._take
-        return self._take
+        return self._take or self._compile()
 
     def traces(self, take: Take) -> tuple[Trace, Trace]:
         """Returns the tick-by-tick traces of the script's visit and of `take` on the same page, for aligning them."""
@@ -57,26 +65,59 @@ class Playback:
 
     def moments(self, times: Collection[Fraction]) -> dict[Fraction, Moment]:
         """Returns the page's state at each of `times`, in seconds. Raises BadInput if any beat cannot be played."""
-        found = {time: moment for time in times if (moment := self._kept.get((self._key, time))) is not None}
-        missing = sorted(set(times) - found.keys())
-        if self._take is None:
-            # The visit that compiles the take gives these moments too, which saves running a second.
-            performance = Performance(self._cues, self._production)
-            found |= zip(missing, sample(performance.visit, performance.ticks, missing), strict=True)
-            self._take = performance.take(self.duration)
-        elif missing:
-            # The running visit is stored again only after it succeeds, so that an interrupted one is never resumed.
-            playing, self._playing = self._playing, None
-            if playing is None or missing[0] < self._reached:
-                self._asked = deque()
-                playing = play(self._production.visit(), self._take, iter(self._asked.popleft, None))
-            self._asked += missing
-            found |= zip(missing, itertools.islice(playing, len(missing)), strict=True)
-            self._playing, self._reached = playing, missing[-1]
-        self._kept.update(((self._key, time), found[time]) for time in missing)
-        while len(self._kept) > MOST_KEPT:
-            self._kept.popitem(last=False)
+        found = {time: self._at(time) for time in sorted(times)}
+        if not (self._take or self._live):
+            self._compile()
         return found
+
+    def simulation(self) -> Iterator[None]:
+        """Simulates the visit to its end, and yields after every few ticks."""
+        last = math.ceil(self.duration * RATE)
+        while self._furthest < last:
+            self._run_to(min(self._tick + TICKS_IN_A_STEP, last))
+            yield
+
+    def _compile(self) -> Take:
+        """Acts out the beats that remain, and keeps the take that they make."""
+        running, self._running = self._running, None
+        performance = running if isinstance(running, Performance) else Performance(self._cues, self._production)
+        self._take = performance.take(self.duration)
+        return self._take
+
+    def _at(self, time: Fraction) -> Moment:
+        tick, share = divmod(time * RATE, 1)
+        before = self._after(tick)
+        if share and (following := self._after(tick + 1)).cuts == before.cuts:
+            return between(before, following, float(share))
+        return before
+
+    def _after(self, tick: int) -> Moment:
+        if (self._key, tick) not in self._kept:
+            self._run_to(tick)
+        return self._kept[self._key, tick]
+
+    def _run_to(self, tick: int) -> None:
+        # The running visit is stored again only after it succeeds, so that one which failed is never resumed.
+        running, self._running = self._running, None
+        if running is None or tick <= self._tick:
+            running = _Replay(self._production, self._take) if self._take else Performance(self._cues, self._production)
+            self._tick = -1
+        for passed in range(self._tick + 1, tick + 1):
+            next(running.ticks)
+            if self._live or passed == tick:
+                self._kept[self._key, passed] = running.visit.snapshot()
+                self._kept.move_to_end((self._key, passed))
+                if len(self._kept) > MOST_KEPT:
+                    self._kept.popitem(last=False)
+        self._running, self._tick, self._furthest = running, tick, max(tick, self._furthest)
+
+
+class _Replay:
+    """A visit that a take drives. As with a `Performance`, advancing `ticks` runs its next tick."""
+
+    def __init__(self, production: AnyProduction, take: Take) -> None:
+        self.visit, events = production.visit(), take.by_tick()
+        self.ticks = map(self.visit.step, (events.get(tick, ()) for tick in itertools.count()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +130,16 @@ class CutSource:
     """The files that the production reads."""
 
 
+Playbacks = WeakValueDictionary[Hashable, Playback]
+
+
 class SourceCache:
     """Opens each source once, for all the cuts of a film or all the films of a batch, until its files change."""
 
-    def __init__(self) -> None:
+    def __init__(self, new_inputs: Callable[[], Inputs] = Inputs, live: Playbacks | None = None) -> None:
+        """The studio opens its film again at every edit, and passes the `live` visits of the versions still in use."""
+        self._new_inputs, self._live = new_inputs, live is not None
+        self._playbacks = Playbacks() if live is None else live
         self._sources = OrderedDict[Hashable, CutSource]()
         self._kept: Kept = OrderedDict()
 
@@ -107,26 +154,33 @@ class SourceCache:
         take: Take | None,
     ) -> CutSource:
         visit = pack, viewport, take, repr(schedule.cues)
-        if source := self._found(own := ("settings", settings, size, visit)):
-            return source
-        inputs = Inputs()
-        production = film.open(settings, pack, size, viewport, inputs, schedule.marks)
-        # Sources that differ only in how they look have the same visit, and it is acted out once.
-        acted = "visit", visit, tuple(value for name, value in settings if name not in film.cosmetic)
-        actor = self._found(acted)
-        playback = actor.playback if actor else Playback(production, schedule, take, self._kept)
-        source = CutSource(settings, schedule, production, playback, inputs)
-        for key in own, acted:
-            self._sources.setdefault(key, source)
-        while len(self._sources) > MAX_CACHED_SOURCES:
+        source = self._sources.pop(key := (settings, size, visit), None)
+        if source is None or source.inputs.outdated():
+            inputs = self._new_inputs()
+            production = film.open(settings, pack, size, viewport, inputs, schedule.marks)
+            # Sources that differ only in how they look have the same visit, and it is acted out once.
+            simulated = tuple(value for name, value in settings if name not in film.cosmetic)
+            acted = (visit, _colourless(simulated), frozenset(inputs.assets)) if self._live else (visit, simulated)
+            playback = self._playbacks.get(acted)
+            if playback is None or playback.inputs.outdated():
+                kept = None if self._live else self._kept
+                playback = self._playbacks[acted] = Playback(production, inputs, schedule, take, kept)
+            source = CutSource(settings, schedule, production, playback, inputs)
+        self._sources[key] = source
+        if len(self._sources) > MAX_CACHED_SOURCES:
             self._sources.popitem(last=False)
         return source
 
-    def _found(self, key: Hashable) -> CutSource | None:
-        if (source := self._sources.pop(key, None)) is None or source.inputs.outdated():
-            return None
-        self._sources[key] = source
-        return source
+
+def _colourless(value: Any) -> Hashable:
+    """Returns a setting without its colours, since no colour changes what happens in a visit."""
+    if not isinstance(value, Table):
+        return tuple(map(_colourless, value)) if isinstance(value, tuple) else repr(value)
+    return tuple(
+        _colourless(getattr(value, name))
+        for name, field in type(value).model_fields.items()
+        if Colour not in (field.rebuild_annotation(), *get_args(field.annotation))
+    )
 
 
 def _ticks(duration: Fraction) -> Iterator[Fraction]:

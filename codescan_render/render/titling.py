@@ -3,22 +3,26 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
+from codescan_render.assets.pictures import check_picture
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
-from codescan_render.core.schema import Steps
+from codescan_render.core.schema import Steps, Table
 from codescan_render.protocol.editing import Graphic, OverlayItem, Place, TitleContent
 from codescan_render.render.cut import TimedGraphic
 from codescan_render.render.sources import CutSource
+from codescan_render.script.animation import setting_at
 from codescan_render.script.captions import read_captions
-from codescan_render.script.cuts import CardTable, Named, TitleContentTable, TitleTable
+from codescan_render.script.cuts import CardTable, FromSetting, Named, TitleContentTable, TitleTable
 from codescan_render.script.tables import Output
 from codescan_render.script.tempo import WrittenTime
-from codescan_render.script.title_content import title_content
 from codescan_render.script.trimming import resolved
 
 FOREVER = Fraction(2 * MAX_SECONDS)
+LIST_SEPARATOR = " · "
+"""The text between the items of a list. A slash would be lost among tags such as "UX / UI"."""
 Retiming = Callable[[Fraction], Fraction]
 """Takes a time as it was written, and returns it in a film that has been fitted to another length."""
 TitleSpan = tuple[Fraction, Fraction, Place]
@@ -88,12 +92,32 @@ class Titling:
         return shown
 
     def _copy(self, table: TitleContentTable, source: CutSource, steps: Steps) -> TitleContent:
-        copy = title_content(table, source.settings, self._inputs, self._place(*steps))
+        """Looks up the settings that a title names, and opens its picture. A picture that is not set is left out."""
+        settings, where, path = source.settings, self._place(*steps), table.picture
+        lines = [line if isinstance(line, str) else _text(line, settings, f"{where}.text") for line in table.text]
+        if isinstance(path, FromSetting):
+            path = _file(path, settings, f"{where}.picture")
         key = ".".join(str(step + 1) if isinstance(step, int) else step for step in (*steps, "text"))
         # The repeats of an `each` share one key.
-        self.texts[key] = "\n".join(filter(None, (self.texts.get(key), *copy.lines)))
-        return copy
+        self.texts[key] = "\n".join(filter(None, (self.texts.get(key), *lines)))
+        return TitleContent(lines, self._inputs.load(check_picture, path) if path else None, table.scale, where)
 
 
 def _still(items: tuple[OverlayItem, ...]) -> Graphic:
     return lambda _: items
+
+
+def _text(source: FromSetting, settings: Table, where: str) -> str:
+    value = setting_at(settings, source.setting.split("."), where)
+    parts = value if isinstance(value, tuple) else (value,)
+    if not all(isinstance(part, str) for part in parts):
+        raise BadInput(f'{where}: the setting "{source.setting}" is not text.')
+    return LIST_SEPARATOR.join(parts)
+
+
+def _file(source: FromSetting, settings: Table, where: str) -> Path | None:
+    value = setting_at(settings, source.setting.split("."), where)
+    value = dict(value).get("file", value) if isinstance(value, Table) else value
+    if value is not None and not isinstance(value, Path):
+        raise BadInput(f'{where}: the setting "{source.setting}" is not a file.')
+    return value

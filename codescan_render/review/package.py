@@ -5,27 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
 from codescan_render.core.notation import parse_seconds
 from codescan_render.render.composition import Composition
-from codescan_render.render.delivery import OnProgress, OutputFile, Rendered, inputs_of, render_files
+from codescan_render.render.delivery import OnProgress, Rendered, render_files
 from codescan_render.render.options import Options, output_spec
+from codescan_render.render.planning import OutputFile
 from codescan_render.review.reports.contact_sheet import is_our_sheet, write_contact_sheet
 from codescan_render.review.reports.markup import is_our_page
 from codescan_render.review.reports.overwriting import drafts_of
 from codescan_render.review.reports.review_page import is_video_of, review_page
 from codescan_render.review.reports.shot_list import Marker, ShotList, ShotRange, read_thumbnails
-
-
-class ReviewPackage(NamedTuple):
-    """The three files of a review."""
-
-    page: Path
-    sheet: Path
-    video: Rendered
 
 
 def review(
@@ -37,8 +29,8 @@ def review(
     start: str = "0",
     end: str | None = None,
     progress: OnProgress | None = None,
-) -> ReviewPackage:
-    """Writes the review to `out`, which is a folder or the page's own file.
+) -> tuple[Path, Path, Rendered]:
+    """Writes the review to `out`, which is a folder or the page's own file. Returns the page, sheet and video.
 
     The frames are cut into segments as `film` cuts them, or with `shots` as `shot` does, so the cache serves both.
     """
@@ -56,13 +48,13 @@ def review(
     file = OutputFile(video, composition, [composition.frame_numbers(*span) for span in spans], spec)
     targets = {page: None if page == out else is_our_page, video: partial(is_video_of, page), sheet: is_our_sheet}
     # The page records the video's digest, so neither is replaced until both are ready.
-    with drafts_of(targets, inputs_of([file])) as (page_draft, video_draft, sheet_draft):
+    with drafts_of(targets, file.inputs) as (page_draft, video_draft, sheet_draft):
         (rendered,) = render_files([file._replace(path=video_draft)], progress)
         shot_list = _shot_list(composition, file.numbers)
         thumbnails = read_thumbnails(video_draft, shot_list)
         write_contact_sheet(sheet_draft, shot_list, thumbnails, composition.settings)
         page_draft.write_bytes(review_page(video.name, Asset.at(video_draft).digest, shot_list, thumbnails))
-    return ReviewPackage(page, sheet, rendered._replace(file=video))
+    return page, sheet, rendered._replace(file=video)
 
 
 def _shot_list(composition: Composition, frames: Sequence[int]) -> ShotList:

@@ -52,11 +52,9 @@ def read_rows(path: Path, inputs: Inputs, column: Callable[[str, str], str]) -> 
 
 
 def _lines(text: str, delimiter: str, path: Path) -> Iterator[tuple[str, list[str]]]:
-    number = 0
+    number, reader = 0, csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        for number, cells in enumerate(
-            csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True), 1
-        ):
+        for number, cells in enumerate(reader, 1):
             if any(cell.strip() for cell in cells):
                 yield f"{path}, row {number}", [cell.strip() for cell in cells]
     except csv.Error as error:

@@ -59,6 +59,7 @@ Length = Annotated[WrittenTime, PlainValidator(_length)]
 _Keys = Field(min_length=1, max_length=MAX_KEYS)
 Coordinate = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
 Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
+FieldOfView = Annotated[float, Field(strict=True, ge=5, le=140)]
 Distance = Annotated[float, Field(strict=True, gt=0, le=1000)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 Orbit = tuple[Angle, Annotated[float, Field(strict=True, gt=-90, lt=90)], Distance]
@@ -75,10 +76,7 @@ class CameraTable(Table):
     """The degrees round to the target's side and above it, and the distance, at 1 of which it just fits the frame."""
     offset: Annotated[tuple[Point, ...], _Keys, BeforeValidator(_listed_points)] = ((0.0, 0.0, 0.0),)
     """The world units that are added to `look_at`."""
-    fov: (
-        Annotated[tuple[Annotated[float, Field(strict=True, ge=5, le=140)], ...], _Keys, BeforeValidator(_listed)]
-        | None
-    ) = None
+    fov: Annotated[tuple[FieldOfView, ...], _Keys, BeforeValidator(_listed)] | None = None
     """The field of view, in degrees."""
     roll: Annotated[tuple[Angle, ...], _Keys, BeforeValidator(_listed)] = (0.0,)
     """The degrees by which the camera turns about its line of sight."""

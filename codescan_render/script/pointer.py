@@ -73,16 +73,15 @@ class ScriptedPointer:
             self._resting_on = target
 
     def _find(self, choice: str | Point) -> Target | None:
-        return self._locator.find(choice) if isinstance(choice, str) else self._spot(choice)
+        if isinstance(choice, str):
+            return self._locator.find(choice)
+        return Target(lambda: choice, lambda: self._present and self._at == _rounded(choice))
 
     def _out_of_view(self, cue: Cue, choices: Choices, tick: int) -> BadInput:
         names = " or ".join(f'"{name}"' for name in choices)
         seen = list(islice(filter(self._locator.find, self._locator.targets), MOST_LISTED))
         others = f"You could point at: {', '.join(seen)}." if seen else "Nor is any other target."
         return cue.error(f"{names} is not in view at {tick / RATE:.2f} s. {others}")
-
-    def _spot(self, point: Point) -> Target:
-        return Target(lambda: point, lambda: self._present and self._at == _rounded(point))
 
     def _require(self, cue: Cue, met: object, cause: str) -> None:
         if not met:

@@ -13,7 +13,7 @@ from codescan_render.core.schema import Steps, Table, place_in, unknown_field
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
-from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at, parse_changes
+from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import Schedule
 from codescan_render.script.tables import SHAPES, Delivery, Direction, Notation, Output, ScriptHeader
@@ -36,9 +36,9 @@ class Change(NamedTuple):
 
 
 class Script:
-    """A film's shots, cuts, outputs and settings. With no `path`, it has only the page's defaults and `changes`."""
+    """A film's shots, cuts, outputs and settings. With no `path`, it has only the page's defaults."""
 
-    def __init__(self, path: Path | None, changes: Sequence[str] = (), inputs: Inputs | None = None) -> None:
+    def __init__(self, path: Path | None, inputs: Inputs | None = None) -> None:
         self.path = path
         self.source = source_name(path) if path else "--set"
         """The script's name in a message."""
@@ -54,7 +54,6 @@ class Script:
         """The changes that are not in a script's file."""
         for file in lineage:
             self._apply([file])
-        self._change(parse_changes(changes), None)
 
     def varied(self, changes: Changes, output: str | None = None) -> Self:
         """Returns this script with `changes` laid over it, for the film of this `output`. No file is read again."""
@@ -140,9 +139,8 @@ class Script:
         settings = film_named(self.film).settings.field_names()
         if header := [key for key in layer.data if key in ScriptHeader.field_names()]:
             raise BadInput(f'{layer.source}: "{header[0]}" can be given only in a script\'s file.')
-        own, rest = _split(
-            layer.data, [*Direction.field_names(), *SHAPES, *ScriptHeader.field_names()], settings, layer.source
-        )
+        ours = [*Direction.field_names(), *SHAPES, *ScriptHeader.field_names()]
+        own, rest = _split(layer.data, ours, settings, layer.source)
         found: dict[Steps, Any] = {(): rest}
         found |= {(shape,): own.pop(shape) for shape in SHAPES if shape in own}
         if isinstance(outputs := own.get("output"), dict):

@@ -17,6 +17,7 @@ from codescan_render.timeline.keyframes import cubic_spline, monotone_curve
 
 NEAREST = 0.05
 """The least distance, in world units, from the camera to the point that it looks at or focuses on."""
+POINT = Subject((0.0, 0.0, 0.0), 0.0, (0.0, 0.0), lambda _: False)
 
 
 class SecondCamera:
@@ -25,7 +26,8 @@ class SecondCamera:
             raise BadInput(f"{where}: this film has no second camera.")
         self.table, self._subjects, self._aspect, self._where = table, subjects, aspect, where
         self._follow: dict[str, Callable[[Moment, Fraction], Subject]] = {}
-        self._keep: Callable[[Any, Moment, Fraction], Any] = lambda scene, *_: scene
+        self.with_targets: Callable[[Any, Moment, Fraction], Any] = lambda scene, *_: scene
+        """Returns the page's scene with all that the camera looks at or focuses on in it."""
         self._names = [key for key in (*table.look_at, *(table.focus or ())) if isinstance(key, str)]
         for name in self._names:
             if name not in subjects.names:
@@ -42,16 +44,12 @@ class SecondCamera:
         for name, follow in self._follow.items():
             if cause := follow(moment, time).absence:
                 raise BadInput(f'{self._key(name)}: "{name}" is not there. {cause}')
-        self._keep = self._subjects.keep(self._names, moment, time)
-
-    def with_targets(self, scene: Any, moment: Moment, time: Fraction) -> Any:
-        """Returns the page's scene with all that the camera looks at or focuses on in it."""
-        return self._keep(scene, moment, time)
+        self.with_targets = self._subjects.keep(self._names, moment, time)
 
     def at(self, share: float, moment: Moment, time: Fraction) -> Viewpoint:
         """Returns the camera at a position along its keyframes, from 0 to 1. Refuses one that is inside its target."""
         table, found = self.table, {name: follow(moment, time) for name, follow in self._follow.items()}
-        targets = [found[key] if isinstance(key, str) else _point(key) for key in table.look_at]
+        targets = [found[key] if isinstance(key, str) else POINT._replace(centre=key) for key in table.look_at]
         weights = self._look_weights(share)
         look_at = weights @ np.array([target.centre for target in targets]) / weights.sum() + self._offset(share)
         position = self._place(share) if table.position else look_at + self._orbit(share, targets[0])
@@ -79,10 +77,6 @@ class SecondCamera:
         yaw, pitch = target.facing + math.radians(around), math.radians(above)
         direction = math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)
         return np.asarray(np.multiply(direction, distance * (fit or 1)))
-
-
-def _point(centre: Vec3) -> Subject:
-    return Subject(centre, 0.0, (0.0, 0.0), lambda _: False)
 
 
 def _vector(values: Array) -> Vec3:

@@ -35,9 +35,8 @@ def unused_changes(script: Script, aspect: float, output: str | None, options: C
     found = {}
     for source, keys, refusal in script.changed:
         why = cause(keys)
-        found[label(source, keys)] = refusal or (
-            why and f"{source}, {'.'.join(keys)}: this would change nothing, since {why}."
-        )
+        message = why and f"{source}, {'.'.join(keys)}: this would change nothing, since {why}."
+        found[label(source, keys)] = refusal or message
     return found
 
 

@@ -1,7 +1,9 @@
 """What the studio does for each of the page's messages. All of these run on the studio's own thread."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
+
+from starlette.responses import Response
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
@@ -15,20 +17,14 @@ from codescan_render.studio.version import with_uniform_look
 from codescan_render.studio.workspace import TAKES
 
 
-class EncodedPicture(NamedTuple):
-    """A JPEG or PNG file, and the number of the version of the film that it shows."""
-
-    data: bytes
-    version: int
-
-
-def picture(studio: Studio, asked: messages.PictureMessage) -> EncodedPicture:
-    box = asked.box and Size(*asked.box)
-    if asked.aim is None:
-        return EncodedPicture(*studio.picture(asked.frame, box))
-    version = studio.workspace.current
-    exposure = with_uniform_look([CameraEdits(version, asked.frame).frame(asked.aim)])
-    return EncodedPicture(studio.draw(version, exposure, box), version.number)
+def picture(studio: Studio, asked: messages.PictureMessage) -> Response:
+    version, box = studio.workspace.current, asked.box and Size(*asked.box)
+    if asked.aim:
+        exposure = with_uniform_look([CameraEdits(version, asked.frame).frame(asked.aim)])
+        return studio.draw(version, exposure, box)
+    studio.segments.playhead = frame = min(asked.frame, version.frames - 1)
+    with studio.reverting_on_error(version):
+        return studio.draw(version, version.exposures([frame])[0], box)
 
 
 def choose(studio: Studio, asked: messages.ChooseMessage) -> dict[str, Any]:
@@ -60,9 +56,9 @@ def begin_take(studio: Studio, _: messages.RecordingMessage) -> dict[str, Any]:
     return {"scrolls": studio.recording.scrolls}
 
 
-def perform(studio: Studio, asked: messages.RecordingMessage) -> EncodedPicture:
+def perform(studio: Studio, asked: messages.RecordingMessage) -> Response:
     recording = _advanced(studio, asked)
-    return EncodedPicture(studio.draw(recording.version, recording.exposure()), recording.version.number)
+    return studio.draw(recording.version, recording.exposure())
 
 
 def end_take(studio: Studio, asked: messages.EndRecordingMessage) -> dict[str, Any]:

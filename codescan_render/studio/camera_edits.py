@@ -118,9 +118,8 @@ class CameraEdits:
     def _camera(self, targets: list[Any], orbits: list[Any]) -> SecondCamera:
         """Returns the cut's camera with other targets and orbits."""
         changes = {"look_at": tuple(targets), "orbit": tuple(orbits), "position": None}
-        return self._resolved_camera(
-            (self._table or cuts.CameraTable.model_construct(look_at=())).model_copy(update=changes)
-        )
+        table = self._table or cuts.CameraTable.model_construct(look_at=())
+        return self._resolved_camera(table.model_copy(update=changes))
 
     def _resolved_camera(self, table: cuts.CameraTable) -> SecondCamera:
         """Returns a camera whose targets are resolved at the start of the cut."""

@@ -55,6 +55,8 @@ class CutEdits:
 
     def __init__(self, document: Document, version: Version, folder: Path) -> None:
         self._document, self._version, self._folder, self._fps = document, version, folder, version.project.fps
+        self._scale = version.project.programme.scale
+        """The factor by which a `duration` has stretched the written times."""
 
     def ready(self, kind: str) -> bool:
         """Returns whether the script itself lists the cuts or titles. If not, this copies the inherited ones in."""
@@ -76,7 +78,7 @@ class CutEdits:
 
     def trim(self, cut: int, edge: str, frame: int) -> None:
         """Moves the "start" or the "end" of a cut. The cuts after it close up."""
-        (start, end), played = self._span(cut), self._cut(cut)
+        played, (start, end) = self._cut(cut), self._version.project.programme.edit.spans[cut]
         table, time = self._document.get(self._table_path("cut", cut)), frame / self._fps
         length = (end - time if edge == "start" else time - start) * played.trim.length / (end - start)
         if length <= 0:
@@ -85,26 +87,19 @@ class CutEdits:
             if edge == "start" or "to" in table:
                 raise BadInput("This cut repeats, so its start and end differ each time. Change its keys instead.")
             repeats = tables_of_cuts(self._version).count(tables_of_cuts(self._version)[cut])
-            key = "total" if "total" in table else "length"
-            self.set(
-                "cut",
-                cut,
-                [key],
-                self._length(length * (repeats if key == "total" else 1) / self._scale, opens=not cut),
-            )
+            key, length = ("total", length * repeats) if "total" in table else ("length", length)
+            self.set("cut", cut, [key], self._length(length / self._scale, opens=not cut))
         else:
             self._retime(cut, played.trim.end - length * played.trim.speed if edge == "start" else None, length)
 
     def split(self, cut: int, frame: int) -> None:
-        (start, end), trim = self._span(cut), self._cut(cut).trim
+        trim, (start, end) = self._cut(cut).trim, self._version.project.programme.edit.spans[cut]
         table, share = self._document.get(self._table_path("cut", cut)), (frame / self._fps - start) / (end - start)
         if not 0 < share < 1 or "each" in table or "card" in table:
             raise BadInput("To split a cut, put the playhead inside one that is not a card and does not repeat.")
         first = trim.length * share
-        second = {
-            "from": self._visit_time(trim.at(first), cut),
-            "length": self._length((trim.length - first) / self._scale),
-        }
+        second: dict[str, Any] = {"from": self._visit_time(trim.at(first), cut)}
+        second["length"] = self._length((trim.length - first) / self._scale)
         second |= {"speed": _number(trim.speed)} if trim.speed != 1 else {}
         second |= {key: table[key] for key in ("set", "animate", "camera", "ease", "fade_out") if key in table}
         second |= {"fade_colour": table["fade_colour"]} if {"fade_colour", "fade_out"} <= table.keys() else {}
@@ -163,15 +158,6 @@ class CutEdits:
         self._table_path("cut", cut)
         return self._version.project.programme.cuts[cut]
 
-    def _span(self, cut: int) -> tuple[Fraction, Fraction]:
-        self._table_path("cut", cut)
-        return self._version.project.programme.edit.spans[cut]
-
-    @property
-    def _scale(self) -> Fraction:
-        """The factor by which a `duration` has stretched the written times."""
-        return self._version.project.programme.scale
-
     def _retime(self, cut: int, start: Fraction | None, length: Fraction) -> None:
         """Gives a cut a length, and if it is not None a start in the visit, in place of its other timing."""
         table, trim = self._document.get(self._table_path("cut", cut)), self._cut(cut).trim
@@ -215,14 +201,12 @@ class CutEdits:
 
     def _length(self, seconds: Fraction, *, opens: bool = False) -> str | float:
         """Returns a length in bars, beats or seconds. One that `opens` the film counts from the music's first beat."""
-        return self._in_beats(seconds - opens * Fraction(str(self._version.output.first_beat))) or _number(seconds)
-
-    def _in_beats(self, seconds: Fraction) -> str | None:
-        """Returns a length in bars or beats, if it is a whole number of them to within a frame."""
         tempo = self._version.output
-        beats = round(seconds * (tempo.bpm or 0) / 60)
-        if not tempo.bpm or beats < 1 or abs(seconds - beats * 60 / tempo.bpm) * self._fps >= 0.999:
-            return None
+        counted = seconds - opens * Fraction(str(tempo.first_beat))
+        beats = round(counted * (tempo.bpm or 0) / 60)
+        # Only a whole number of beats, to within a frame, is written as one.
+        if not tempo.bpm or beats < 1 or abs(counted - beats * 60 / tempo.bpm) * self._fps >= 0.999:
+            return _number(seconds)
         count, unit = (beats, "beat") if beats % tempo.beats_per_bar else (beats // tempo.beats_per_bar, "bar")
         return f"{count} {unit}{'s' * (count > 1)}"
 

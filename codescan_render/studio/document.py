@@ -65,11 +65,9 @@ class Document:
             del table[_index(table, keys[-1])]
 
         def without_tables() -> str:
-            return joined(
-                [
-                    Section((), "", section.gap.lstrip()) if section.keys[: len(keys)] == tuple(keys) else section
-                    for section in sections_of(self.text)
-                ]
+            return "".join(
+                section.gap.lstrip() if section.keys[: len(keys)] == tuple(keys) else section.text + section.gap
+                for section in sections_of(self.text)
             )
 
         if self.get(keys) is None:

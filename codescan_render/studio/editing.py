@@ -12,22 +12,14 @@ from codescan_render.studio.setting_edits import SettingEdits
 from codescan_render.studio.version import Version
 from codescan_render.studio.workspace import Workspace
 
-_SETTING_ACTIONS = ("set", "reset", "append", "shorten")
-
 
 def apply(workspace: Workspace, edit: EditMessage) -> None:
     if edit.action in ("undo", "redo"):
         workspace.step_history(edit.revision, back=edit.action == "undo")
         return
-    change = _change_setting if edit.action in _SETTING_ACTIONS else _change_timeline
-    label = ".".join(edit.keys) or edit.action
-    workspace.edit(
-        edit.revision,
-        partial(change, edit, workspace.folder),
-        label,
-        edit.gesture,
-        repairs=edit.action in _SETTING_ACTIONS,
-    )
+    repairs = edit.action in ("set", "reset", "append", "shorten")
+    change = partial(_change_setting if repairs else _change_timeline, edit, workspace.folder)
+    workspace.edit(edit.revision, change, ".".join(edit.keys) or edit.action, edit.gesture, repairs=repairs)
 
 
 def _change_setting(edit: EditMessage, folder: Path, document: Document, version: Version) -> None:

@@ -13,23 +13,21 @@ Index = Annotated[int, Field(ge=0)]
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 
 
-class PictureMessage(Table):
+class FrameMessage(Table):
     frame: Index
+
+
+class PictureMessage(FrameMessage):
     box: tuple[Side, Side] | None = None
     """The pixels that a sharp picture may fill. None asks for the quick one."""
     aim: CameraKey | None = None
     """A camera key to preview in place of the cut's own camera."""
 
 
-class PickMessage(Table):
-    frame: Index
+class PickMessage(FrameMessage):
     aim: CameraKey | None = None
     point: tuple[Share, Share]
     """The point that was clicked, as shares of the picture's width and height."""
-
-
-class FrameMessage(Table):
-    frame: Index
 
 
 class ChooseMessage(Table):

@@ -13,7 +13,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from typing import IO
+from typing import IO, Any
 
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.render.workers.child import take_pipes
@@ -39,21 +39,15 @@ def main() -> None:
             answers.write(f"{json.dumps(status)}\n".encode())
             answers.flush()
 
+    def progress(now: Any) -> None:
+        report(done=now.drawn + now.reused, total=now.total)
+
     lower_priority()
     request, out, each, start, end, options = pickle.load(requests)
     signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         threading.Thread(target=stop_when_closed, args=(requests,), daemon=True).start()
-        files = render_batch(
-            request,
-            out,
-            (),
-            each,
-            start,
-            end,
-            lambda now: report(done=now.drawn + now.reused, total=now.total),
-            options,
-        )
+        files = render_batch(request, out, (), each, start, end, progress, options)
         report(state="done", files=[str(rendered.file) for rendered in files])
     except (BadInput, RenderFailed, OSError) as error:
         report(state="failed", message=str(error))

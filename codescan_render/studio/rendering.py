@@ -78,11 +78,8 @@ def _digest_of_changes(command: FilmCommand) -> str | None:
         return asdict(one.request) | asdict(one.options) | {"start": one.start, "end": one.end}
 
     plain = values(FilmCommand(Request()))
-    shown = {
-        key: value
-        for key, value in values(command).items()
-        if value != plain[key] and key not in IN_NAME | NOT_IN_PICTURE
-    }
+    left_out = IN_NAME | NOT_IN_PICTURE
+    shown = {key: value for key, value in values(command).items() if value != plain[key] and key not in left_out}
     return hashlib.sha256(json.dumps(shown, default=str).encode()).hexdigest()[:6] if shown else None
 
 

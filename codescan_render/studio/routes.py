@@ -20,10 +20,9 @@ from codescan_render.core.schema import Table
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
 from codescan_render.script.json_schema import script_schema
 from codescan_render.studio import actions, messages
-from codescan_render.studio.project_folder import relative
+from codescan_render.studio.project_folder import relative, save_upload
 from codescan_render.studio.script_file import Conflict
 from codescan_render.studio.studio import Studio
-from codescan_render.studio.uploads import save_upload
 
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 MEDIA_TYPES |= {".ttf": "font/ttf"}
@@ -41,10 +40,7 @@ def application(studio: Studio, secret: str) -> Starlette:
     def action(kind: type[M], act: Callable[[Studio, M], object]) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
             result = await on_thread(partial(act, studio, await _read(kind, request)))
-            if not isinstance(result, actions.EncodedPicture):
-                return JSONResponse(result)
-            media_type = "image/png" if result.data.startswith(b"\x89PNG") else "image/jpeg"
-            return Response(result.data, headers={"Film-Version": str(result.version)}, media_type=media_type)
+            return result if isinstance(result, Response) else JSONResponse(result)
 
         return answer
 

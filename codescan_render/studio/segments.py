@@ -35,13 +35,9 @@ class PreviewSegments:
         self._folder = folder
         self.playhead: int | None = None
         """The frame that a page last showed. Nothing is drawn until there is one."""
-        places = jobs or min(
-            default_jobs(QUICK, gpu=not driver.software, video_memory=driver.video_memory), MOST_WORKERS
-        )
-        self._pool, self._threads = (
-            LocalPool(driver, Code().digest, places, frame_cache=frame_cache),
-            ThreadPoolExecutor(places),
-        )
+        most = default_jobs(QUICK, gpu=not driver.software, video_memory=driver.video_memory)
+        self._pool = LocalPool(driver, Code().digest, jobs or min(most, MOST_WORKERS), frame_cache=frame_cache)
+        self._threads = ThreadPoolExecutor(self._pool.places)
         self._stored = OrderedDict[str, None]()
         self._drawing: dict[str, Future[None]] = {}
         self._version: Version | None = None

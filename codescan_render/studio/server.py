@@ -6,17 +6,21 @@ import secrets
 import socket
 import sys
 import threading
+import webbrowser
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 import uvicorn
 
 from codescan_render.core.errors import BadInput
-from codescan_render.studio.browser import open_in_browser
+from codescan_render.core.scratch import scratch_folder
 from codescan_render.studio.guard import LOOPBACK, AccessGuard
 from codescan_render.studio.rendering import FilmCommand
 from codescan_render.studio.routes import application
 from codescan_render.studio.studio import Studio
 
+REDIRECT = '<!doctype html><meta http-equiv="refresh" content="0; url={0}"><a href="{0}">Open the studio</a>\n'
 SWITCH_SECONDS = 0.001
 """Python's thread switch interval. A request needs the interpreter's lock several times while the studio is busy."""
 
@@ -42,5 +46,19 @@ def serve(command: FilmCommand, port: int, ready: Callable[[str], object], *, br
         threading.Thread(target=uvicorn.Server(config).run, args=([listener.dup()],), daemon=True).start()
         ready(address := f"http://{LOOPBACK}:{port}/{secret}/")
         if browse:
-            threading.Thread(target=open_in_browser, args=(address, app.admitted), daemon=True).start()
+            threading.Thread(target=_open_in_browser, args=(address, app.admitted), daemon=True).start()
         studio.run()
+
+
+def _open_in_browser(address: str, arrived: threading.Event) -> None:
+    """Gives the browser a private file that leads to `address`, and removes it once the browser has `arrived`.
+
+    So the secret is never on a command line, which other users can read.
+    """
+    # It is in the home folder, and not hidden, since a snap such as Ubuntu's Firefox can read little else. If it cannot
+    # be written there, the user still has the printed address.
+    with suppress(OSError), scratch_folder(Path.home()) as folder:
+        (page := folder / "studio.html").write_text(REDIRECT.format(address), encoding="utf-8")
+        # Some ways of opening a browser return only when it closes.
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        arrived.wait()

@@ -5,6 +5,7 @@ from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.schema import Table
+from codescan_render.script.animation import setting_at
 from codescan_render.script.overrides import Overrides, parse_changes
 from codescan_render.script.tables import SHAPES, Direction, Output
 from codescan_render.studio.document import Document, Keys
@@ -16,12 +17,10 @@ def script_value(value: Any, folder: Path, *, given_only: bool = False) -> Any:
     """Returns a setting as a script in `folder` would write it. `given_only` leaves out keys that were not set."""
     if isinstance(value, Table):
         names = value.model_fields_set if given_only else type(value).model_fields
-        fields = {key: getattr(value, name) for key, name in value.field_names().items() if name in names}
-        return script_value(fields, folder, given_only=given_only)
+        value = {key: getattr(value, name) for key, name in value.field_names().items() if name in names}
     if isinstance(value, dict):
-        return {
-            key: script_value(item, folder, given_only=given_only) for key, item in value.items() if item is not None
-        }
+        given = {key: item for key, item in value.items() if item is not None}
+        return {key: script_value(item, folder, given_only=given_only) for key, item in given.items()}
     if isinstance(value, tuple):
         return [script_value(item, folder, given_only=given_only) for item in value]
     return relative(value, folder) if isinstance(value, Path) else value
@@ -74,13 +73,10 @@ class SettingEdits:
         return list(script_value(items, self._folder, given_only=True))
 
     def _resolved(self, keys: Keys) -> Any:
-        value: Any = self._version.project.settings
-        for key in keys:
-            if isinstance(value, tuple):
-                value = dict(zip(map(str, range(1, len(value) + 1)), value, strict=True)).get(key)
-            else:
-                value = getattr(value, value.field_names().get(key, ""), None) if isinstance(value, Table) else None
-        return value
+        try:
+            return setting_at(self._version.project.settings, keys, "")
+        except BadInput:
+            return None
 
     def _table_for(self, keys: Keys) -> list[str]:
         """Returns the key path of the table that decides this setting now, which is empty for the top level."""

@@ -1,10 +1,11 @@
 """The film's sound as the page plays and draws it."""
 
+import itertools
 import threading
 import wave
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,36 +15,26 @@ from codescan_render.encode.sound import Soundtrack, film_samples
 PEAKS_A_SECOND = 100
 
 
-class PreviewSound(NamedTuple):
-    file: Path
-    """A WAV file, with the fades and the loop that a render gives the sound."""
-    peaks: bytes
-    """The loudest sample of each hundredth of a second, from 0 to 255."""
-
-
 class SoundCache:
     """Holds the sound of the latest version that asked for it."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder, self._lock, self._count = folder, threading.Lock(), 0
-        self._latest: tuple[object, PreviewSound] | None = None
+        # The file before may still be being sent, so the names take turns.
+        self._paths = itertools.cycle(folder / f"{number}.wav" for number in range(4))
+        self._lock, self._latest = threading.Lock(), lru_cache(maxsize=1)(self._write)
 
-    def of(self, track: Soundtrack, duration: Fraction) -> PreviewSound:
+    def of(self, track: Soundtrack, duration: Fraction) -> tuple[Path, bytes]:
+        """Returns a WAV file with a render's fades and loop, and each hundredth of a second's peak, from 0 to 255."""
         with self._lock:
-            if not self._latest or self._latest[0] != (track, duration):
-                # The file before may still be being sent, so the names take turns.
-                self._count += 1
-                self._latest = (track, duration), _written(self._folder / f"{self._count % 4}.wav", track, duration)
-            return self._latest[1]
+            return self._latest(track, duration)
 
-
-def _written(path: Path, track: Soundtrack, duration: Fraction) -> PreviewSound:
-    peaks, done = np.zeros(int(duration * PEAKS_A_SECOND) + 1, np.uint8), 0
-    with wave.open(str(path), "wb") as file:
-        file.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
-        for samples in film_samples(track, 0, round(duration * SAMPLE_RATE)):
-            file.writeframes((samples >> 16).astype("<i2").tobytes())
-            places = (done + np.arange(len(samples))) * PEAKS_A_SECOND // SAMPLE_RATE
-            np.maximum.at(peaks, places, np.abs(samples >> 23).max(axis=1).clip(0, 255).astype(np.uint8))
-            done += len(samples)
-    return PreviewSound(path, peaks.tobytes())
+    def _write(self, track: Soundtrack, duration: Fraction) -> tuple[Path, bytes]:
+        path, peaks, done = next(self._paths), np.zeros(int(duration * PEAKS_A_SECOND) + 1, np.uint8), 0
+        with wave.open(str(path), "wb") as file:
+            file.setparams((2, 2, SAMPLE_RATE, 0, "NONE", ""))
+            for samples in film_samples(track, 0, round(duration * SAMPLE_RATE)):
+                file.writeframes((samples >> 16).astype("<i2").tobytes())
+                places = (done + np.arange(len(samples))) * PEAKS_A_SECOND // SAMPLE_RATE
+                np.maximum.at(peaks, places, np.abs(samples >> 23).max(axis=1).clip(0, 255).astype(np.uint8))
+                done += len(samples)
+        return path, peaks.tobytes()

@@ -13,6 +13,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, Self, TypeVar
 
+from starlette.responses import Response
+
 from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.inputs import FileChanged
 from codescan_render.core.scratch import scratch_folder
@@ -51,10 +53,8 @@ class Studio:
     def __init__(self, command: FilmCommand) -> None:
         require_jobs(command.options.jobs)
         self.command, self.event_stream = command, EventStream()
-        self.workspace, self.rendering = (
-            Workspace(command.request, command.options, self._publish_state),
-            RenderRunner(self.event_stream),
-        )
+        self.workspace = Workspace(command.request, command.options, self._publish_state)
+        self.rendering = RenderRunner(self.event_stream)
         self.recording: Recording | None = None
         self._calls = queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
         self._shown: Version | None = None
@@ -65,10 +65,8 @@ class Studio:
             store = SegmentCache.of_user()
             frame_cache = store.frame_cache(Code().digest)
             stack.callback(_trim, store)
-            self.sounds, self.segments = (
-                SoundCache(scratch),
-                PreviewSegments(scratch, driver, command.options.jobs, frame_cache),
-            )
+            self.sounds = SoundCache(scratch)
+            self.segments = PreviewSegments(scratch, driver, command.options.jobs, frame_cache)
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)
             self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver, frame_cache)))
@@ -95,7 +93,7 @@ class Studio:
         polled, worked = 0.0, False
         while True:
             if time.monotonic() >= polled + POLL_SECONDS:
-                if self.workspace.saved():
+                if self.workspace.watcher.saved():
                     self._in_foreground(self.workspace.reload)
                 polled = time.monotonic()
             try:
@@ -110,18 +108,12 @@ class Studio:
                     future.set_exception(error)
             del call, future
 
-    def picture(self, frame: int, box: Size | None = None) -> tuple[bytes, int]:
-        """Returns the quick picture of a frame, or the sharp one that fits `box`, and the number of its version."""
-        version = self.workspace.current
-        self.segments.playhead = frame = min(frame, version.frames - 1)
-        with self._reverting_on_error(version):
-            (exposure,) = version.exposures([frame])
-            return self.draw(version, exposure, box), version.number
-
-    def draw(self, version: Version, exposure: Exposure, box: Size | None = None) -> bytes:
+    def draw(self, version: Version, exposure: Exposure, box: Size | None = None) -> Response:
+        """Returns the quick picture of a frame as a JPEG, or the sharp one that fits `box` as a PNG."""
         pixels = self._renderer(version.project.film.renderer).draw(exposure, version.raster(box or QUICK))
         version.project.inputs.require_unchanged()
-        return encoded(pixels, lossless=box is not None)
+        headers, media_type = {"Film-Version": str(version.number)}, "image/png" if box else "image/jpeg"
+        return Response(encoded(pixels, lossless=bool(box)), headers=headers, media_type=media_type)
 
     def _in_foreground(self, call: Callable[[], T]) -> T:
         self.segments.hold(True)
@@ -131,7 +123,7 @@ class Studio:
             self._busy_until = time.monotonic() + PAUSE_SECONDS
 
     @contextmanager
-    def _reverting_on_error(self, version: Version | None) -> Iterator[None]:
+    def reverting_on_error(self, version: Version | None) -> Iterator[None]:
         try:
             yield
         except BadInput as error:
@@ -143,7 +135,7 @@ class Studio:
         """Does a few milliseconds of background work, and returns whether there was any to do."""
         self.segments.hold(False)
         try:
-            with self._reverting_on_error(self.workspace.version):
+            with self.reverting_on_error(self.workspace.version):
                 if self._has_garbage:
                     # Reference cycles hold an old version's models, which Python would not free for many edits.
                     self._has_garbage = False

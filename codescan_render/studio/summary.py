@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from codescan_render.core.notation import QUALITIES
+from codescan_render.review.goldens.settings import flattened, places_of
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.script.tables import SoundSettings
 from codescan_render.script.tempo import Tempo
@@ -28,6 +30,7 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
     marks = [(frame(time), name, True) for name, time in project.marks.items()]
     beats = [(frame(beat.start), beat.label, False) for beat in project.beats]
     titles = zip(project.programme.titles, played_tables(version, "title", folder), strict=True)
+    written = (reduce(lambda table, key: table.get(key, {}), within, own) for within in tables_in_force(version))
     music = {key: getattr(output, key) for key in MUSIC}
     return {
         "version": version.number,
@@ -52,7 +55,7 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
         "secondCamera": project.production.subjects() is not None,
         "sound": version.soundtrack and f"{hash((version.soundtrack, project.duration)) % 2**64:x}",
         "values": script_value(project.settings, folder) | script_value(music, folder),
-        "own": sorted({key for within in tables_in_force(version) for key in _keys(_at(own, within))}),
+        "own": sorted({key for table in written for key in places_of(dict(flattened(table)))}),
     }
 
 
@@ -76,15 +79,3 @@ def _cuts(version: Version, folder: Path, shots: list[dict[str, Any]]) -> Iterat
         spare = trim.start, cut.source.playback.duration - trim.end
         before, after = (math.floor(seconds / trim.speed * project.fps) if trim.speed else None for seconds in spare)
         yield shot | {"table": tables[index], "before": before, "after": after}
-
-
-def _at(table: Any, keys: list[str]) -> Any:
-    return _at(table.get(keys[0], {}), keys[1:]) if keys else table
-
-
-def _keys(value: Any, prefix: str = "") -> Iterator[str]:
-    """Yields the dotted key of each value in a table, at every depth."""
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value, 1):
-        yield f"{prefix}{key}"
-        if isinstance(item, dict | list):
-            yield from _keys(item, f"{prefix}{key}.")

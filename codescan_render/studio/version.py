@@ -10,13 +10,12 @@ from typing import Any
 from codescan_render.core.notation import QUALITIES, scaled_to_fit
 from codescan_render.core.units import Size
 from codescan_render.geometry.look import flatten
-from codescan_render.project.project import Project, Request, script_for
+from codescan_render.project.project import Project, Request
 from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.exposure import Exposure, mapped
 from codescan_render.render.frame_renderer import Raster
 from codescan_render.render.options import Options, output_spec
-from codescan_render.script.reading import Script
-from codescan_render.studio.live_sources import LiveSources, Playbacks
+from codescan_render.render.sources import Playbacks, SourceCache
 from codescan_render.studio.watching import Stamps, WatchedInputs
 
 QUICK = QUALITIES["draft"].size
@@ -31,9 +30,9 @@ class Version:
         """Opens the film, and adds each file that it tries to `stamps`. `texts` replace their files' contents."""
         self.number, self.request = next(_numbers), request
         new_inputs = partial(WatchedInputs, stamps, texts)
-        sources, inputs = LiveSources(playbacks, new_inputs), new_inputs()
+        sources, inputs = SourceCache(new_inputs, playbacks), new_inputs()
         request = replace(request, sound=bool(options.audio))
-        self.project = project = Project(request, sources, inputs, Script(script_for(request), inputs=inputs))
+        self.project = project = Project(request, sources, inputs, alone=False)
         self.script = project.direction
         self.output = self.script.output(request.output)
         self.frames = len(project.frame_numbers())
@@ -41,12 +40,11 @@ class Version:
             project.inputs.protect(inputs.watch(Path(options.audio)))
         heard = Options(codec="ffv1", audio=options.audio, audio_in=options.audio_in, audio_fade=options.audio_fade)
         self.soundtrack = output_spec(project, ".mkv", heard).soundtrack
-        self._playbacks = list(sources.playbacks.values())
 
     def simulation(self) -> Iterator[None]:
         """Simulates every visit, and yields after every few ticks. It refuses a beat or camera that cannot play."""
-        for playback in self._playbacks:
-            yield from playback.simulation()
+        for source in self.project.source, *(cut.source for cut in self.project.programme.cuts):
+            yield from source.playback.simulation()
         self.exposures([0])
 
     def raster(self, box: Size = QUICK) -> Raster:

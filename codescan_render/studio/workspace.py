@@ -14,9 +14,9 @@ from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.project.project import Request, script_for
 from codescan_render.protocol.registry import DEFAULT_FILM
 from codescan_render.render.options import Options
+from codescan_render.render.sources import Playbacks
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.studio.document import Document
-from codescan_render.studio.live_sources import Playbacks
 from codescan_render.studio.project_folder import new_file
 from codescan_render.studio.script_file import Conflict, ScriptFile
 from codescan_render.studio.summary import summary
@@ -42,7 +42,7 @@ class Workspace:
         """The latest version that is known to play to its end."""
         self._simulation: Iterator[None] | None = None
         self._own: dict[str, Any] = {}
-        self._watcher, self._serials = Watcher({}), itertools.count()
+        self.watcher, self._serials = Watcher({}), itertools.count()
 
     @property
     def folder(self) -> Path:
@@ -73,13 +73,9 @@ class Workspace:
         given = [Path(self._request.take)] if self._request.take else []
         return list(dict.fromkeys([*sorted((self.folder / TAKES).glob("[!.]*.json")), *given]))
 
-    def saved(self) -> bool:
-        """Whether the script or an asset has been saved since it was read."""
-        return self._watcher.saved()
-
     def reload(self) -> None:
         """Reads everything again. If that fails, the last good version stays."""
-        stamps, earlier = {OWN_SCRIPT.absolute(): stamp_of(OWN_SCRIPT)}, self._watcher.stamped_anew()
+        stamps, earlier = {OWN_SCRIPT.absolute(): stamp_of(OWN_SCRIPT)}, self.watcher.stamped_anew()
         try:
             path = script_for(self._request)
             if path is None or path.parent == SHIPPED_SCRIPTS:
@@ -88,12 +84,16 @@ class Workspace:
                 stamps[path.absolute()] = stamp_of(path)
                 self.file = self.file if self.file and self.file.path == path else ScriptFile(path)
                 self.file.refresh()
-            self._adopt(self._open(self._request, stamps))
+            self.version = self._open(self._request, stamps)
+            self.problem, self._simulation = None, self.version.simulation()
+            # The file may have been saved again since it was opened, which the watcher is about to notice.
+            with suppress(BadInput, ValueError):
+                self._own = tomllib.loads(self.file.text) if self.file else {}
         except Exception as error:
             self.problem = error_message(error)
             # The fix may be made in a file that this attempt did not reach, so the earlier files stay watched.
             stamps = earlier | stamps
-        self._watcher = Watcher(stamps)
+        self.watcher = Watcher(stamps)
         self._changed()
 
     def choose(self, **choices: Any) -> None:
@@ -171,12 +171,6 @@ class Workspace:
 
     def _open(self, request: Request, stamps: Stamps, texts: dict[Path, str] | None = None) -> Version:
         return Version(request, self._options, self._playbacks, stamps, texts or {})
-
-    def _adopt(self, version: Version) -> None:
-        self.version, self.problem, self._simulation = version, None, version.simulation()
-        # The file may have been saved again since it was opened, which the watcher is about to notice.
-        with suppress(BadInput, ValueError):
-            self._own = tomllib.loads(self.file.text) if self.file else {}
 
 
 def error_message(error: Exception) -> str:

@@ -9,6 +9,8 @@ from paths import ROOT
 
 from codescan_render.cli import main
 from codescan_render.project.project import Project, Request
+from codescan_render.script.overrides import parse_changes
+from codescan_render.script.reading import Script
 
 DOCS = ROOT / "docs"
 
@@ -18,6 +20,11 @@ def script(*beats, more=""):
     shot = "[shot.only]\nbeats = [{}]".format(", ".join(f"{{ {beat} }}" for beat in beats)) if beats else ""
     Path("test.toml").write_text(f"version = 1\n{more}\n{shot}\n", encoding="utf-8")
     return Path("test.toml")
+
+
+def changed(path, changes):
+    """Reads a script with these words of --set."""
+    return Script(path).varied(parse_changes(changes))
 
 
 def project(path=None, **options):

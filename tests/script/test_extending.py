@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from paths import DATA
-from script.directing import moments_at, project, script
+from script.directing import changed, moments_at, project, script
 
 from codescan_render.core.errors import BadInput
 from codescan_render.script.files import MAX_EXTENDS
@@ -76,13 +76,13 @@ def test_a_script_with_its_own_shots_keeps_the_framing():
 @pytest.mark.parametrize("text", ["1984", "3.14", "true", "1.10", "2030-01-31", "007", "[1]", "1_000"])
 def test_set_keeps_text_as_it_was_typed(text):
     keys = "works.1.name", "words.headline", "works.1.tags.1", "tall.words.menu", "output.a.words.intro"
-    chosen = Script(None, [f"{key}={text}" for key in keys]).settings(TALL, "a")
+    chosen = changed(None, [f"{key}={text}" for key in keys]).settings(TALL, "a")
     words = chosen.words
     assert {chosen.works[0].name, chosen.works[0].tags[0], words.headline, words.menu, words.intro} == {text}
 
 
 def test_variants_are_independent_and_have_their_own_source_and_folder(tmp_path):
-    base = Script(script("scroll = 1"), ['words.menu="1.10"'])
+    base = changed(script("scroll = 1"), ['words.menu="1.10"'])
     pairs = [("works.6.clip", "a.mp4"), ("works.6.name", "1984"), ("shot.only.beats.1.scroll", "0.5")]
     variant = base.varied(Changes(pairs, "rows.csv, row 2", Path("rows")))
     chosen = variant.settings(2)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from script.directing import project, script
+from script.directing import changed, project, script
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
@@ -24,7 +24,7 @@ seeded = settings(derandomize=True, deadline=None, database=None, max_examples=1
 
 
 def read(path, *changes, aspect=16 / 9, output=None):
-    found = Script(path, changes)
+    found = changed(path, changes)
     Schedule(found.direction.shot, found.source)
     return found.settings(aspect, output)
 
@@ -119,7 +119,7 @@ def test_set_reads_toml_or_else_text():
 
 def test_set_reaches_into_beats_and_footage():
     path = script('hold = 1, mark = "kept"', more='works.1.clip = { file = "a.mp4", in = 2 }')
-    beat = Script(path, ["shot.only.beats.1.hold=3"]).direction.shot["only"].beats[0]
+    beat = changed(path, ["shot.only.beats.1.hold=3"]).direction.shot["only"].beats[0]
     assert (beat.hold, beat.mark) == (3, "kept")
     clip = read(path, "works.1.clip.glow=0.5").works[0].clip
     assert (clip.file.name, clip.start, clip.glow) == ("a.mp4", 2, 0.5)

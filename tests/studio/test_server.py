@@ -15,7 +15,7 @@ from systems import posix, symlink
 
 from codescan_render import BadInput
 from codescan_render.cli import main
-from codescan_render.studio.uploads import save_upload
+from codescan_render.studio.project_folder import save_upload
 
 DROP = 'drop?name=a.png&edit={"action":"set","revision":""}'
 BROWSING = """

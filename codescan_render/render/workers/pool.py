@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.errors import RenderFailed
@@ -60,22 +60,19 @@ class _WorkerProcess:
             LP_NUM_THREADS=str(threads if threads > 1 else 0),
         )
         assert self._process.stdin and self._process.stdout
-        self._requests, self._answers = self._process.stdin, self._process.stdout
+        self._requests, self.answers = self._process.stdin, self._process.stdout
         self._sending = threading.Lock()
 
     def send(self, message: object) -> None:
         with self._sending:
             send(self._requests, message)
 
-    def receive(self) -> Any:
-        return pickle.loads(pickle.load(self._answers))
-
     def end(self) -> int:
         """Ends the process, unless it has already ended, and returns its exit status."""
         self._process.kill()
         status = self._process.wait()
         # If that was only a launcher, the worker exits as its requests close, and has gone when its answers end.
-        for step in self._requests.close, self._answers.read, self._answers.close:
+        for step in self._requests.close, self.answers.read, self.answers.close:
             with suppress(OSError, ValueError):
                 step()
         return status
@@ -120,7 +117,7 @@ class LocalPool:
         try:
             for message in messages:
                 worker.send(message)
-            while (answer := worker.receive()) == DREW:
+            while (answer := pickle.loads(pickle.load(worker.answers))) == DREW:
                 drew()
         # A ValueError comes of a pipe that `close` has closed, and an UnpicklingError of an answer that was cut short.
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import numpy as np
 
@@ -17,15 +17,8 @@ from codescan_render.assets.clips import Clip, open_clip
 from codescan_render.assets.timing import FrameTimes
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
-from codescan_render.review.compare.media import (
-    Folder,
-    LazyFrame,
-    files_under,
-    open_folder,
-    still_frame,
-    video_frames,
-)
-from codescan_render.review.compare.result import Comparison, Difference, Pair, compare_pairs, listed
+from codescan_render.review.compare.media import Folder, LazyFrame, files_under, open_folder, still_frame, video_frames
+from codescan_render.review.compare.result import Comparison, Difference, Findings, Pair, compare_pairs, listed
 from codescan_render.review.compare.scores import DEFAULT, Tolerance
 from codescan_render.review.compare.sound import compare_sound, has_sound
 
@@ -75,11 +68,8 @@ class Sides:
             plan.add_stills([(still_frame(name, first.asset), still_frame(name, second.asset))])
         else:
             plan.add_videos(first, second)
-        differences, notes, caveats = plan.differences, plan.notes, plan.caveats
-        pairs = plan.pairs(progress)
-        return compare_pairs(
-            pairs, tolerance, labels=self._labels, notes=notes, differences=differences, caveats=caveats
-        )
+        found = Findings(plan.differences, plan.caveats)._asdict()
+        return compare_pairs(plan.pairs(progress), tolerance, labels=self._labels, notes=plan.notes, **found)
 
 
 class _Plan:
@@ -119,13 +109,12 @@ class _Plan:
         if ours.period and theirs.period and math.isclose(ours.period, theirs.period, rel_tol=_SAME_RATE):
             theirs = replace(theirs, period=ours.period, length=theirs.length * ours.period / theirs.period)
         if ours.period != theirs.period:
-            self.differences.append(_unequal("rate", _rate(ours), _rate(theirs), labels))
+            self._differs("rate", "frame rate", _rate(ours), _rate(theirs), labels)
         elif moved := [i for i in range(min(len(ours), len(theirs))) if ours.time_of(i) != theirs.time_of(i)]:
             text = f"The frame rate varies differently, from {prefix}frame {moved[0]} on."
             self.differences.append(Difference("rate", text))
         if first.pixel_aspect != second.pixel_aspect:
-            aspects = f"{first.pixel_aspect} in {labels[0]}, {second.pixel_aspect} in {labels[1]}"
-            self.differences.append(Difference("size", f"The pixel aspect differs: {aspects}."))
+            self._differs("size", "pixel aspect", first.pixel_aspect, second.pixel_aspect, labels)
         sound = compare_sound(first.asset, second.asset, self._tolerance)
         self.differences += sound.differences
         self.caveats += sound.caveats
@@ -168,7 +157,11 @@ class _Plan:
 
     def _compare_counts(self, before: int, after: int, labels: _Labels) -> None:
         if before != after:
-            self.differences.append(_unequal("count", before, after, labels))
+            self._differs("count", "frame count", before, after, labels)
+
+    def _differs(self, kind: Any, what: str, before: object, after: object, labels: _Labels) -> None:
+        text = f"The {what} differs: {before} in {labels[0]}, {after} in {labels[1]}."
+        self.differences.append(Difference(kind, text))
 
 
 def _read(before: LazyFrame | None, after: LazyFrame | None, video: str | None) -> Pair:
@@ -203,10 +196,6 @@ def _same_bytes(first: Path, second: Path) -> bool:
         return filecmp.cmp(first, second, shallow=False)
     except OSError as error:
         raise BadInput(f"{error.filename}: {error.strerror}.") from None
-
-
-def _unequal(kind: Literal["count", "rate"], before: object, after: object, labels: _Labels) -> Difference:
-    return Difference(kind, f"The frame {kind} differs: {before} in {labels[0]}, {after} in {labels[1]}.")
 
 
 def _rate(timing: FrameTimes) -> str:

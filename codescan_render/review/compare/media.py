@@ -101,10 +101,10 @@ def video_frames(clip: Clip, prefix: str = "") -> Iterator[list[LazyFrame]]:
     with ExitStack() as opened:
         reader = opened.enter_context(ClipReader(clip, alpha=True))
         # The reader gives 8 bits, so any further bits come from a second decoder.
-        decoder = (
-            None if clip.kind == "pictures" else opened.enter_context(closing(VideoDecoder(clip.asset, clip.timing)))
-        )
-        deep = decoder if decoder and any(part.bits > 8 for part in decoder.frame(0).format.components) else None
+        deep = None
+        if clip.kind != "pictures":
+            decoder = opened.enter_context(closing(VideoDecoder(clip.asset, clip.timing)))
+            deep = decoder if any(part.bits > 8 for part in decoder.frame(0).format.components) else None
 
         def read(index: int) -> DecodedFrame:
             return _decoded(reader.frame(index), partial(_deep_frame, deep, index) if deep else None)

@@ -116,9 +116,14 @@ def compare_pairs(
         if result.status != "same":
             _keep_if_among_worst(kept, pair, result)
     shown = sorted(kept.values(), key=lambda entry: entry[0].rank, reverse=True)
-    found = (*differences, *_sizes(frames, labels), *_missing(frames, labels))
+    found = list(differences)
+    for (before, after), _ in Counter(frame.sizes for frame in frames if frame.status == "size").most_common(3):
+        found.append(Difference("size", f"The size differs: {before} in {labels[0]}, {after} in {labels[1]}."))
+    for side, label in enumerate(labels):
+        if names := [frame.name for frame in frames if frame.sizes[side] is None]:
+            found.append(Difference("missing", f"Missing from {label}: {listed(names)}."))
     identical = not found and not caveats and all(frame.status == "same" for frame in frames)
-    return Comparison(labels, tolerance, (*caveats, *notes), found, tuple(frames), tuple(shown), identical)
+    return Comparison(labels, tolerance, (*caveats, *notes), tuple(found), tuple(frames), tuple(shown), identical)
 
 
 def judge(pair: Pair, tolerance: Tolerance) -> FrameResult:
@@ -145,19 +150,3 @@ def _keep_if_among_worst(kept: dict[Hashable, tuple[FrameResult, DiffImages]], p
             return
         del kept[rival]
     kept[group] = result, diff_images(pair.before, pair.after, result.scores)
-
-
-def _sizes(frames: Sequence[FrameResult], labels: tuple[str, str]) -> list[Difference]:
-    kinds = Counter(frame.sizes for frame in frames if frame.status == "size")
-    return [
-        Difference("size", f"The size differs: {before} in {labels[0]}, {after} in {labels[1]}.")
-        for (before, after), _ in kinds.most_common(3)
-    ]
-
-
-def _missing(frames: Sequence[FrameResult], labels: tuple[str, str]) -> list[Difference]:
-    found = []
-    for side, label in enumerate(labels):
-        if names := [frame.name for frame in frames if frame.sizes[side] is None]:
-            found.append(Difference("missing", f"Missing from {label}: {listed(names)}."))
-    return found

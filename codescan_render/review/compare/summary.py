@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from codescan_render.review.compare.result import Comparison, FrameResult
-from codescan_render.review.compare.scores import MEANINGS, SCORES, Scores
+from codescan_render.review.compare.scores import MEANINGS, SCORES
 
 COLUMNS = ("frame", "time", *SCORES, "verdict")
 WORST = 10
@@ -93,31 +93,19 @@ def as_markdown(comparison: Comparison) -> str:
 
 
 def as_json(comparison: Comparison) -> str:
-    return json.dumps(
-        {
-            "passed": comparison.passed,
-            "summary": headline(comparison),
-            "before": comparison.labels[0],
-            "after": comparison.labels[1],
-            "tolerance": {key: value for key, value in comparison.tolerance._asdict().items() if value is not None},
-            "notes": comparison.notes,
-            "differences": [difference._asdict() for difference in comparison.differences],
-            "compared": len(comparison.frames),
-            "failed": len(comparison.failures),
-            "frames": [
-                {
-                    "name": frame.name,
-                    "time": None if frame.time is None else float(frame.time),
-                    "status": frame.status,
-                    "passed": frame.passed,
-                    "over": frame.over,
-                    "scores": _rounded(frame.scores) if frame.scores else None,
-                }
-                for frame in comparison.frames
-            ],
-        },
-        indent=2,
-    )
+    report = {
+        "passed": comparison.passed,
+        "summary": headline(comparison),
+        "before": comparison.labels[0],
+        "after": comparison.labels[1],
+        "tolerance": {key: value for key, value in comparison.tolerance._asdict().items() if value is not None},
+        "notes": comparison.notes,
+        "differences": [difference._asdict() for difference in comparison.differences],
+        "compared": len(comparison.frames),
+        "failed": len(comparison.failures),
+        "frames": list(map(_record, comparison.frames)),
+    }
+    return json.dumps(report, indent=2)
 
 
 def printable(text: str) -> str:
@@ -125,8 +113,13 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 
-def _rounded(scores: Scores) -> dict[str, object]:
-    return {key: round(value, 4) if isinstance(value, float) else value for key, value in scores._asdict().items()}
+def _record(frame: FrameResult) -> dict[str, object]:
+    time = None if frame.time is None else float(frame.time)
+    scores = frame.scores and {
+        key: round(value, 4) if isinstance(value, float) else value for key, value in frame.scores._asdict().items()
+    }
+    verdict = {"status": frame.status, "passed": frame.passed, "over": frame.over}
+    return {"name": frame.name, "time": time, **verdict, "scores": scores}
 
 
 def _more(comparison: Comparison) -> list[str]:

@@ -127,9 +127,8 @@ class Check:
 
     def _pairs(self) -> Iterator[Pair]:
         marks = self._composition.marks
-        for name, image in zip(
-            marks, stills(self._composition, [*marks.values()], self._driver, Shutter()), strict=True
-        ):
+        images = stills(self._composition, [*marks.values()], self._driver, Shutter())
+        for name, image in zip(marks, images, strict=True):
             yield Pair(name, self._golden(name), np.asarray(image), marks[name])
         for name in self._stored.marks if self._stored else ():
             if name not in marks and (golden := self._golden(name)) is not None:

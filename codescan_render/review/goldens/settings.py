@@ -72,7 +72,7 @@ def changed_settings(before: Settings, after: Settings, stock: Collection[str]) 
     A setting that only one side knows of was added or removed by a release. That is no change, unless the user has
     given the new one a value that is not `stock`.
     """
-    old_places, new_places = _places(before), _places(after)
+    old_places, new_places = places_of(before), places_of(after)
     old_lists, new_lists = _lists(before), _lists(after)
     texts, others = list[str](), list[str]()
     for key in {**after, **before}:
@@ -116,7 +116,8 @@ def _prefixes(key: str) -> list[str]:
     return [".".join(steps[:count]) for count in range(1, len(steps) + 1)]
 
 
-def _places(settings: Settings) -> set[str]:
+def places_of(settings: Settings) -> set[str]:
+    """Returns the keys, with those of the tables and lists that hold them."""
     return {place for key in settings for place in _prefixes(key)}
 
 
@@ -128,7 +129,7 @@ def _pattern(key: str) -> str:
 def _lists(settings: Settings) -> set[str]:
     """Returns the pattern of the items of each list that the settings hold."""
     firsts = (f"{key}.1" for key, value in settings.items() if value == [])
-    return {pattern for pattern in map(_pattern, (*_places(settings), *firsts)) if pattern.endswith(".*")}
+    return {pattern for pattern in map(_pattern, (*places_of(settings), *firsts)) if pattern.endswith(".*")}
 
 
 def _beyond_a_list(key: str, lists: Collection[str], places: Collection[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,12 +11,13 @@ from codescan_render.review.compare import summary
 from codescan_render.review.compare.diff_images import HEAT, DiffImages, ImageSet
 from codescan_render.review.compare.result import Comparison, FrameResult
 from codescan_render.review.compare.scores import MEANINGS, SCORES
-from codescan_render.review.reports.markup import Html, curve, is_our_page, join, page, percent, picture, tag
+from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, table, tag
 from codescan_render.review.reports.overwriting import SIGNATURE, Targets, drafts_of, head
 
 _ROWS = 200
 _SPARSE = 100
 """Up to this many frames are plotted as stems, since a line would suggest errors between them."""
+_RULES = ("div.rule", 0, "0"), ("div.rule.limit", 1, "limit"), ("div.rule", 10, "10×"), ("div.rule", 100, "100×")
 _MODES = ("before", "after", "wipe", "heat")
 _WIPE_LEAD = 0.08
 """The share of the frame's width by which the wipe opens short of the worst spot, so that the change is in view."""
@@ -90,10 +91,9 @@ def _advice(comparison: Comparison) -> Html | None:
 
 
 def _meanings(comparison: Comparison) -> Html:
-    head = tag("tr", *(tag("th", column) for column in ("score", "limit", "measures")))
     rows = (tag("tr", *(tag("td", cell) for cell in row)) for row in summary.score_legend(comparison))
-    table = tag("table.meanings", tag("thead", head), tag("tbody", *rows))
-    return tag("section", tag("h2", "The scores", tag("small", summary.SCALE)), table, id="scores")
+    legend = table(("score", "limit", "measures"), rows, ".meanings")
+    return tag("section", tag("h2", "The scores", tag("small", summary.SCALE)), legend, id="scores")
 
 
 def _height(ratio: float) -> float:
@@ -124,19 +124,11 @@ def _chart(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
     ]
     if len(points) <= _SPARSE:
         points = [(x, height) for x, y in points for height in (0, y, 0)]
-    rules = [
-        tag(
-            "div.rule.limit" if ratio == 1 else "div.rule",
-            tag("span", label),
-            style=f"bottom:{percent(_height(ratio))}",
-        )
-        for ratio, label in ((0, "0"), (1, "limit"), (10, "10×"), (100, "100×"))
-    ]
+    rules = [tag(name, tag("span", label), style=f"bottom:{percent(_height(ratio))}") for name, ratio, label in _RULES]
     ticks = [f"{along[0] + (along[-1] - along[0]) * i / 4:.2f} s" for i in range(5)]
     axis = tag("div.axis", *(tag("span", label) for label in (ticks if timed else (frames[0].name, frames[-1].name))))
-    heading = tag(
-        "h2", "Error over time" if timed else "Error by frame", tag("small", "the worst score over its limit")
-    )
+    title = "Error over time" if timed else "Error by frame"
+    heading = tag("h2", title, tag("small", "the worst score over its limit"))
     return tag("section", heading, tag("div.plot", *rules, curve(points), curve(points, ".over"), *dots), axis)
 
 
@@ -146,9 +138,10 @@ def _frame_diff(frame: FrameResult, images: DiffImages, anchor: str) -> Html:
     heading = tag("h2", name, tag("small", None if time == f"{name} s" else time), chip)
     if images.detail is None or frame.scores is None:
         return tag("section.frame-diff", heading, tag("div.pair", *_figures(images.whole)[:2]), id=anchor)
+    names = (tag("dt", tag("a", score, href="#scores", title=MEANINGS[score])) for score in SCORES)
     scores = (
-        tag("div.bad" if score in frame.over else "div", _score_name(score), tag("dd", value))
-        for score, value in zip(SCORES, values, strict=True)
+        tag("div.bad" if score in frame.over else "div", term, tag("dd", value))
+        for score, term, value in zip(SCORES, names, values, strict=True)
     )
     modes = (tag("button", mode.title(), data_mode=mode, aria_pressed=str(mode == "wipe").lower()) for mode in _MODES)
     x, y = frame.scores.worst
@@ -170,10 +163,6 @@ def _frame_diff(frame: FrameResult, images: DiffImages, anchor: str) -> Html:
     return tag("section.frame-diff", heading, bar, tag("div.views", stage, detail), id=anchor)
 
 
-def _score_name(score: str) -> Html:
-    return tag("dt", tag("a", score, href="#scores", title=MEANINGS[score]))
-
-
 def _figures(views: ImageSet, place: str = "") -> list[Html]:
     return [
         tag("figure", picture(image, view) if image else tag("div.absent", "Missing"), tag("figcaption", view + place))
@@ -189,14 +178,9 @@ def _table(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
     for frame in listed:
         name, *rest = summary.table_row(frame)
         link = tag("a", name, href=anchors.get(id(frame)))
-        rows.append(tag("tr" if frame.passed else "tr.failed", _row("td", [link, *rest], frame.over)))
-    count = f"the worst {_ROWS}" if len(listed) == _ROWS else "the worst first"
-    table = tag("table", tag("thead", tag("tr", _row("th", summary.COLUMNS))), tag("tbody", *rows))
-    return tag("section", tag("h2", "Frames that changed", tag("small", count)), tag("div.scrolls", table, tabindex=0))
-
-
-def _row(cell: str, values: Sequence[str], over: Sequence[str] = ()) -> Html:
-    return join(
-        tag(f"{cell}.bad" if column in over else cell, value)
-        for column, value in zip(summary.COLUMNS, values, strict=True)
-    )
+        named = zip(summary.COLUMNS, [link, *rest], strict=True)
+        cells = (tag("td.bad" if column in frame.over else "td", value) for column, value in named)
+        rows.append(tag("tr" if frame.passed else "tr.failed", *cells))
+    count = tag("small", f"the worst {_ROWS}" if len(listed) == _ROWS else "the worst first")
+    scrolling = tag("div.scrolls", table(summary.COLUMNS, rows), tabindex=0)
+    return tag("section", tag("h2", "Frames that changed", count), scrolling)

@@ -46,6 +46,11 @@ def tag(name: str, /, *children: str | None, **attributes: object) -> Html:
     return Html(f"<{name}{written}>" if name in _VOID else f"<{name}{written}>{join(children)}</{name}>")
 
 
+def table(columns: Iterable[str], rows: Iterable[Html], classes: str = "") -> Html:
+    heading = tag("tr", *(tag("th", column) for column in columns))
+    return tag(f"table{classes}", tag("thead", heading), tag("tbody", *rows))
+
+
 def picture(image: Image.Image, alt: str, classes: str = "", *, lossy: bool = False) -> Html:
     """Returns an `img` that holds its own pixels: a good JPEG if it is large or may be `lossy`, else a PNG."""
     file = io.BytesIO()

@@ -1,7 +1,7 @@
 """Keeps a report from overwriting a file that codescan-render did not write, unless the user named that file."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from codescan_render.core.errors import BadInput
@@ -21,11 +21,11 @@ def require_ours(targets: Targets, inputs: Inputs, option: str = "--out") -> Non
     for target in targets:
         require_replaceable(target, inputs)
     for target, is_ours in targets.items():
-        if is_ours and target.exists() and not _passes(is_ours, target):
-            raise BadInput(
-                f"{target}: this would be replaced, and is not a file that codescan-render wrote here. "
-                f"Move or delete it, or name another {option}."
-            )
+        with suppress(OSError, ValueError, BadInput):
+            if not is_ours or not target.exists() or is_ours(target):
+                continue
+        cause = "this would be replaced, and is not a file that codescan-render wrote here."
+        raise BadInput(f"{target}: {cause} Move or delete it, or name another {option}.")
 
 
 @contextmanager
@@ -41,10 +41,3 @@ def head(file: Path, count: int = 1 << 16) -> bytes:
     """Returns the first `count` bytes of a file."""
     with file.open("rb") as opened:
         return opened.read(count)
-
-
-def _passes(is_ours: IsOurs, file: Path) -> bool:
-    try:
-        return is_ours(file)
-    except (OSError, ValueError, BadInput):
-        return False

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from codescan_render.assets.clips import open_clip
 from codescan_render.core.inputs import Asset
-from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, tag
+from codescan_render.review.reports.markup import Html, curve, is_our_page, page, percent, picture, table, tag
 from codescan_render.review.reports.overwriting import SIGNATURE
 from codescan_render.review.reports.shot_list import FrameThumbnail, Marker, ShotList
 
@@ -69,9 +69,7 @@ def review_page(video: str, digest: str, shot_list: ShotList, thumbnails: Sequen
         "video": digest,
         "progress": [round(float(progress), 5) for progress in shot_list.progress],
         "shots": [{"name": name, "start": start, "end": end} for name, start, end in shot_list.spans()],
-        "markers": [
-            {"index": shot_list.index_of(beat.frame), "label": beat.label, "mark": beat.mark} for beat in beats
-        ],
+        "markers": [{"index": shot_list.index_of(frame), "label": label, "mark": mark} for frame, label, mark in beats],
     }
     corners = SIGNATURE, shot_list.format, f"[ {count} frames ]", f"[ {shot_list.seconds(count)} ]"
     return page("review", f"{shot_list.title}: review", corners, body, data)
@@ -85,28 +83,15 @@ def _progress(shot_list: ShotList) -> Html:
 
 def _thumbnail(shot_list: ShotList, thumbnail: FrameThumbnail) -> Html:
     image = picture(thumbnail.picture, f"Frame {thumbnail.frame}", lossy=True)
-    return tag(
-        "button", image, tag("span", shot_list.seconds(thumbnail.frame)), data_index=shot_list.index_of(thumbnail.frame)
-    )
+    time = tag("span", shot_list.seconds(thumbnail.frame))
+    return tag("button", image, time, data_index=shot_list.index_of(thumbnail.frame))
 
 
 def _beats(shot_list: ShotList, beats: Sequence[Marker]) -> Html | None:
-    if not beats:
-        return None
     rows = []
-    for beat in beats:
-        place = shot_list.index_of(beat.frame)
-        values = (
-            shot_list.shot_at(beat.frame),
-            shot_list.seconds(beat.frame),
-            str(beat.frame),
-            f"{shot_list.progress[place]:.4f}",
-        )
-        label = tag("button.chip" if beat.mark else "button", beat.label)
-        rows.append(tag("tr", *(tag("td", value) for value in values), tag("td", label), data_index=place))
-    head = tag("tr", *(tag("th", column) for column in ("shot", "time", "frame", shot_list.progress_name, "beat")))
-    return tag(
-        "section",
-        tag("h2", "Beats and marks"),
-        tag("table", tag("thead", head), tag("tbody", *rows)),
-    )
+    for frame, label, mark in beats:
+        place, button = shot_list.index_of(frame), tag("button.chip" if mark else "button", label)
+        cells = shot_list.shot_at(frame), shot_list.seconds(frame), str(frame), f"{shot_list.progress[place]:.4f}"
+        rows.append(tag("tr", *(tag("td", cell) for cell in (*cells, button)), data_index=place))
+    columns = "shot", "time", "frame", shot_list.progress_name, "beat"
+    return tag("section", tag("h2", "Beats and marks"), table(columns, rows)) if rows else None

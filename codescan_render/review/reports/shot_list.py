@@ -83,14 +83,8 @@ def read_thumbnails(video: Path, shot_list: ShotList, count: int = 36) -> list[F
     for _, start, end in shot_list.spans():
         share = min(max(1, count * end // len(shot_list.frames) - count * start // len(shot_list.frames)), end - start)
         places += [start + (2 * i + 1) * (end - start) // (2 * share) for i in range(share)]
-    clip = open_footage(
-        Footage.model_validate({"file": video}),
-        shot_list.size.aspect,
-        round(THUMBNAIL_SIDE / max(1, shot_list.size.aspect)),
-        Inputs(),
-    )
-    with ClipReader(clip) as reader:
-        return [
-            FrameThumbnail(shot_list.frames[i], Image.fromarray(reader.frame(i)).convert("RGB"))
-            for i in sorted(set(places))
-        ]
+    aspect = shot_list.size.aspect
+    footage, height = Footage.model_validate({"file": video}), round(THUMBNAIL_SIDE / max(1, aspect))
+    with ClipReader(open_footage(footage, aspect, height, Inputs())) as reader:
+        pictures = {i: Image.fromarray(reader.frame(i)).convert("RGB") for i in sorted(set(places))}
+    return [FrameThumbnail(shot_list.frames[i], picture) for i, picture in pictures.items()]

@@ -38,7 +38,7 @@ export function chrome() {
   on('state', showProblem);
 
   let fading = 0;
-  const hideNotice = () => $('notice').toggleAttribute('hidden', true);
+  const hideNotice = () => ($('notice').hidden = true);
   $('notice').onclick = hideNotice;
   on('notice', (notice) => {
     Object.assign($('notice'), { hidden: false, textContent: notice });
@@ -73,10 +73,8 @@ export function readouts(player, preview) {
       changed(pressed);
     };
   };
-  toggles('show-safe', (shown) => $('safe').toggleAttribute('hidden', !shown));
-  toggles('mute', (muted) => {
-    preview.audio.muted = muted;
-  });
+  toggles('show-safe', (shown) => ($('safe').hidden = !shown));
+  toggles('mute', (muted) => (preview.audio.muted = muted));
 
   /** @type {Pick<Film, 'output' | 'sound'>} */
   let { output, sound } = { output: null, sound: null };

@@ -24,9 +24,7 @@ function savedOnInput(input, save, read) {
     gesture ||= crypto.randomUUID();
     save(read(input.value), gesture);
   };
-  input.onchange = input.onblur = () => {
-    gesture = '';
-  };
+  input.onchange = input.onblur = () => (gesture = '');
   // What the user is in the middle of is never replaced by an older value that the server sends back.
   /** @type {Control['show']} */
   const show = (value) => {

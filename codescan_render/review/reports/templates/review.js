@@ -53,5 +53,5 @@ addEventListener('click', (event) => {
   video.scrollIntoView({ block: 'nearest' });
 });
 video.onclick = () => player.toggle();
-video.onerror = () => $('lost').removeAttribute('hidden');
+video.onerror = () => ($('lost').hidden = false);
 $('lost').hidden = !video.error;
