@@ -149,4 +149,8 @@ def test_check_fails_when_text_that_no_golden_shows_is_changed_added_or_removed(
 
 def test_check_refuses_marks_that_differ_only_in_case(capsys):
     write(f"{CARD}, mark = 'End'", f"{CARD}, mark = 'end'")
-    assert run("check --update") == 2 and '"End" and "end"' in capsys.readouterr().err and not Path("goldens").exists()
+    assert (
+        run("check --update") == 2
+        and "end.webp: this is the same file as" in capsys.readouterr().err
+        and not Path("goldens").exists()
+    )

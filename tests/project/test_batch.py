@@ -60,7 +60,7 @@ def test_rows_that_differ_in_their_end_card_share_everything_else(work):
 
 def test_a_long_batch_holds_only_a_few_films_open(monkeypatch):
     monkeypatch.setattr(batch, "MAX_OPEN_FILMS", 1)
-    monkeypatch.setattr(sources, "MAX_CACHED_SOURCES", 3)
+    monkeypatch.setattr(sources, "MAX_CACHED_SOURCES", 2)
 
     def held():
         gc.collect()

@@ -128,7 +128,7 @@ def test_set_reaches_into_beats_and_footage():
 def test_paths_are_relative_to_where_they_were_written(tmp_path):
     Path("far").mkdir()
     path = script(more='audio = "a.wav"\ntheme.logo = "l.png"\noutput.a = { file = "a.mov", audio_in = 2 }')
-    found = Script(path.rename("far/test.toml"), ["closing.still=s.png"])
+    found = changed(path.rename("far/test.toml"), ["closing.still=s.png"])
     delivery, chosen = found.delivery("a"), found.settings(2)
     assert (delivery.audio, delivery.file, delivery.audio_in) == (tmp_path / "far/a.wav", tmp_path / "far/a.mov", 2)
     assert (chosen.theme.logo, chosen.closing.still.file) == (tmp_path / "far/l.png", tmp_path / "s.png")
