@@ -278,7 +278,7 @@ def test_the_default_device_is_the_cpu_where_there_is_one(run, monkeypatch, rend
 
     listed = [Driver(index, renderer, "4.1") for index, renderer in enumerate(renderers)]
     monkeypatch.setattr("codescan_render.gl.platform.context.drivers", lambda: listed)
-    monkeypatch.setattr("codescan_render.render.devices.verdict_on", lambda _: SimpleNamespace(fault=None))
+    monkeypatch.setattr("codescan_render.render.devices.trial_result", lambda _: SimpleNamespace(fault=None))
     monkeypatch.setattr("codescan_render.review.goldens.check.Check", stop)
     Path("film.toml").write_text(SCRIPT)
     assert f"drawing on {chosen}" in run("check", *options).err

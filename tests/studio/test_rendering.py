@@ -51,7 +51,9 @@ def test_only_the_scripts_own_film_takes_its_name(name_of, output, finished):
     others = [PLAIN._replace(start="1"), PLAIN._replace(end="1"), PLAIN._replace(end="2"), asking(set=["bpm=90"])]
     others += [FilmCommand(request) for request in changed(Request(), {"script", "output", "quality"})]
     others += [asking(quality="master"), asking(quality="draft")]
-    others += [PLAIN._replace(options=one) for one in changed(Options(), {"jobs", "device", "cache", "scheduler"})]
+    others += [
+        PLAIN._replace(options=one) for one in changed(Options(), {"jobs", "device", "shortcuts", "cache", "scheduler"})
+    ]
     names = [name_of(command, output=output) for command in others]
     assert finished not in names and len(set(names)) == len(names)
 

@@ -103,7 +103,7 @@ def test_two_renders_at_once_with_different_jobs_give_the_same_bytes(monkeypatch
     monkeypatch.setenv("CODESCAN_CACHE_GB", "0")
     # A Mac lists its devices only on the main thread.
     driver = find_driver()
-    monkeypatch.setattr("codescan_render.render.delivery.find_driver", lambda _: driver)
+    monkeypatch.setattr("codescan_render.render.delivery.find_driver", lambda *_, **__: driver)
     with ThreadPoolExecutor() as threads:
         one, two = threads.map(lambda jobs: render(f"{jobs}.mp4", range(48), jobs=jobs), (1, 2))
     assert one.file.read_bytes() == two.file.read_bytes()
