@@ -22,6 +22,7 @@ from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
 from codescan_render.gl.shortcuts.hidden_pixels import HiddenPixelRenderer
 from codescan_render.gl.shortcuts.jitter import JitterRenderer
 from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefocus
+from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
 
 BLOCK_SHADERS = "common/version.glsl", "common/samples.glsl", "post/image.glsl", "post/each_pixel.glsl"
@@ -31,13 +32,13 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     | {f: f"shortcuts/{f.split('/')[1]}" for f in BLOCK_SHADERS},
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
-    "smooth tiles": {ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
+    "smooth tiles": {Image: TiledImage, ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
     "jitter": {ForwardRenderer: JitterRenderer},
     "hidden pixels": {MeshRenderer: HiddenPixelRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},
 }
-"""What each shortcut replaces, and with what. "smooth tiles" needs "backdrop"."""
+"""What each shortcut replaces, and with what. "smooth tiles" finds none without "backdrop"."""
 
 
 def take_shortcuts(device: Device) -> None:

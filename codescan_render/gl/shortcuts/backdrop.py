@@ -9,7 +9,6 @@ Each tile of the frame takes one of three ways:
 
 import math
 from collections.abc import Sequence
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from OpenGL import GL
@@ -21,10 +20,9 @@ from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
 from codescan_render.gl.post.focus import largest_radius
-from codescan_render.gl.post.image import Image
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import REPLACE, Blend, ScreenShader
-from codescan_render.gl.shortcuts.tiles import Tiles
+from codescan_render.gl.shortcuts.tiles import TiledImage, Tiles
 from codescan_render.gl.textures import Region
 
 AREA, LIT_AREA, SHARE = 320 * 180, 480 * 270, 1 / 9
@@ -35,9 +33,6 @@ UNSEEN = 0.005
 """A change in that square root which comes to about a level and a half."""
 STANDING = 1e-3
 """A thing that sinks into the ground by less than this, in world units, is taken to stand on it."""
-
-DETAIL: WeakKeyDictionary[Image, Tiles] = WeakKeyDictionary()
-"""The tiles in which an image is not smooth, for `smooth_tiles.py`."""
 
 
 class BackdropRenderer(ForwardRenderer):
@@ -63,7 +58,8 @@ class BackdropRenderer(ForwardRenderer):
         # What is transparent needs something behind it to blend with.
         filled = around([call for call in things if call.placement.blends]) & ~detailed
         covered = around(things) | detailed
-        DETAIL[self._image] = covered | uneven | (covered if blend is REPLACE else DETAIL[self._image])
+        if isinstance(image := self._image, TiledImage):
+            image.detail = covered | uneven if blend is REPLACE else covered | uneven | image.detail
         self._image.shade(self._under, look, uniforms, within=(~covered).regions(), blend=blend)
         lap("backdrop")
         for band in self._bands:
@@ -114,7 +110,7 @@ def _steepest(levels: Array, order: int) -> Array:
     """Returns the largest difference of this order at each texel of (3, height, width) levels, in either direction."""
     down, across = (np.abs(np.diff(levels, order, axis)).max(axis=0) for axis in (1, 2))
     ends = 1, order - 1
-    return np.maximum(np.pad(down, (ends, (0, 0))), np.pad(across, ((0, 0), ends)))
+    return np.asarray(np.maximum(np.pad(down, (ends, (0, 0))), np.pad(across, ((0, 0), ends))))
 
 
 def _smooth_ground(placement: Placement) -> bool:

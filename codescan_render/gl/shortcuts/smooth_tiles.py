@@ -13,13 +13,14 @@ from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
-from codescan_render.gl.shortcuts.backdrop import DETAIL
+from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.textures import Region
 
 
 class SmoothToneMap(ToneMap):
     def _shade(self, look: LookValues, light: Image, uniforms: Uniforms, **variant: Any) -> None:
-        for tiles, smooth in (DETAIL[light], False), (~DETAIL[light], True):
+        assert isinstance(light, TiledImage)
+        for tiles, smooth in (light.detail, False), (~light.detail, True):
             super()._shade(look, light, uniforms, within=tiles.regions(), SMOOTH=smooth, **variant)
 
 
@@ -31,7 +32,8 @@ class SparseDefocus(DefocusPass):
         self._copy = ScreenShader(setup, "shortcuts/copy.frag")
 
     def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
+        assert isinstance(scene, TiledImage) and isinstance(self._image, TiledImage)
         # The blur spreads from the detail, and is right only where all that it reads has been drawn.
-        DETAIL[self._image] = blurred = DETAIL[scene].grown(1.5 * focus.widest + 4)
+        self._image.detail = blurred = scene.detail.grown(1.5 * focus.widest + 4)
         super()._blur(look, scene, focus, blurred.grown(3 * max(largest_radius(self._setup), 2) + 4).regions())
         self._image.shade(self._copy, look, {"uImage": scene.texture}, within=(~blurred).regions())

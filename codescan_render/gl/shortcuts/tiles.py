@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from codescan_render.core.units import Size
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.renderer import BAND_ROWS
+from codescan_render.gl.post.image import Image
+from codescan_render.gl.setup import Setup
 from codescan_render.gl.textures import Region
 
 TILE = BAND_ROWS
@@ -74,3 +76,12 @@ class Tiles:
                 for left, right in edges.reshape(-1, 2).tolist()
             ]
         return regions
+
+
+class TiledImage(Image):
+    """An image that knows where it is smooth."""
+
+    def __init__(self, setup: Setup, name: str, channels: int = 4) -> None:
+        super().__init__(setup, name, channels)
+        self.detail = ~Tiles.around(setup.size, np.zeros((0, 2, 2)))
+        """The tiles in which it may not be smooth."""
