@@ -1,4 +1,4 @@
-"""Draws each film's known frames again, on the CPU: python -m tools.known_frames"""
+"""Draws each film's known frames again, the plain way, on the CPU: python -m tools.known_frames"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,7 +18,7 @@ def outdated(film: str) -> Iterator[tuple[Path, Image.Image | None]]:
     """Yields each picture that is missing or has changed, as it should be, and with None each that is not wanted."""
     frames = known_frames(film)
     yield from ((path, None) for path in set(known_folder(film).glob("*.png")) - {frame.picture for frame in frames})
-    with FrameRenderer(film_named(film).renderer, find_driver("cpu")) as renderer:
+    with FrameRenderer(film_named(film).renderer, find_driver("cpu", shortcuts=False)) as renderer:
         for frame in frames:
             picture = frame.draw(renderer)
             if not frame.picture.exists() or frame.deviation(picture).exceeds(CURRENT):

@@ -75,7 +75,7 @@ def cases(folder: Path) -> dict[str, dict[str, object]]:
 
 
 def worst_window(one: AnyPixels, other: AnyPixels) -> float:
-    """Returns the mean difference of two 8-bit pictures over the worst window, wherever it lies, in its worst channel."""
+    """Returns the mean difference of two 8-bit pictures in the worst channel of the worst window, wherever it is."""
     difference = np.abs(np.subtract(one[..., :3], other[..., :3], dtype=np.float32))
     return float(ndimage.uniform_filter(difference, (WINDOW, WINDOW, 1), mode="constant").max())
 

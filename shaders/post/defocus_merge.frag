@@ -1,8 +1,9 @@
 // defocus_merge.frag: blurs one layer of the defocus, and with WIDER, merges it with the wider ones.
 // In and out: the far and the near field, as linear light premultiplied by its coverage.
 //
-// The blur is a disc of DISC texels in radius, with PAIRS opposite pairs of bilinear taps on Vogel's spiral.
+// The blur is the mean of TAP_COUNT bilinear lookups, at the offsets that TAPS lists.
 
+in vec2 vUv;
 uniform sampler2D uFar, uNear;
 #ifdef WIDER
 uniform sampler2D uWiderFar, uWiderNear;  // WIDER is the scale from gl_FragCoord to their coordinates
@@ -10,19 +11,14 @@ uniform sampler2D uWiderFar, uWiderNear;  // WIDER is the scale from gl_FragCoor
 layout(location = 0) out vec4 oFar;
 layout(location = 1) out vec4 oNear;
 
-const float GOLDEN_ANGLE = 2.3999632;
-
 vec4 blurred(sampler2D layer) {
-#if PAIRS == 0
+#if TAP_COUNT == 1
     return texelFetch(layer, ivec2(gl_FragCoord.xy), 0);
 #else
+    const vec2 OFFSETS[] = vec2[](TAPS);
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < PAIRS; i++) {
-        // Half of the angle, since each pair takes both halves of the disc.
-        vec2 tap = DISC * sqrt((i + 0.5) / PAIRS) * vec2(cos(0.5 * i * GOLDEN_ANGLE), sin(0.5 * i * GOLDEN_ANGLE));
-        sum += textureLod(layer, (gl_FragCoord.xy + tap) * TEXEL, 0.0) + textureLod(layer, (gl_FragCoord.xy - tap) * TEXEL, 0.0);
-    }
-    return sum / (2 * PAIRS);
+    for (int i = 0; i < TAP_COUNT; i++) sum += textureLod(layer, vUv + OFFSETS[i], 0.0) / TAP_COUNT;
+    return sum;
 #endif
 }
 

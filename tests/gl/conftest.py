@@ -1,8 +1,1 @@
-import pytest
-from gl.drawing import open_device
-
-
-@pytest.fixture
-def device():
-    with open_device() as made:
-        yield made
+from gl.drawing import device  # noqa: F401

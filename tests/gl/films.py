@@ -12,6 +12,7 @@ from codescan_render.core.stopwatch import Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes.paper import bend
 from codescan_render.gl.platform.context import Context
+from codescan_render.protocol.film import RendererOptions
 from codescan_render.protocol.registry import film_named
 from codescan_render.render.devices import find_driver
 from codescan_render.timeline.playback import play
@@ -44,23 +45,23 @@ def scenes_of(name):
 
 
 def other_exposures(name, scenes):
-    """Exposures that take the paths which `scenes` do not: the thin lens, fields, a fade and the page's own light."""
+    """Exposures that take the paths which `scenes` do not: the thin lens, each defocus, a fade and the page's light."""
     if name != "codescan":
         return []
     room = scenes[0]
     return [
         [room] * 6,
-        [room] * 7 + [room._replace(sky=0.01)],
+        [with_look(room, {"defocus.respect_depth": True})],
         [room._replace(figure_opacity=0.5)],
         [with_look(room, {"lights.cast": False})],
     ]
 
 
 @contextmanager
-def drawing(name):
+def drawing(name, shortcuts=True):
     """Yields a function from the samples of an exposure to its pixels."""
     with Context(find_driver().device) as context:
-        renderer = film_named(name).renderer(Stopwatch())
+        renderer = film_named(name).renderer(RendererOptions(Stopwatch(), shortcuts))
 
         def draw(*samples, size=SIZE, dtype=np.uint16):
             pixels = np.zeros((size.height, size.width, 4), dtype)

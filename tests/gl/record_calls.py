@@ -8,27 +8,27 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from codescan_render.gl.light.light import Cast
 from gl.drawing import open_device, sample_of, setup_for
 from gl.films import FILMS, SIZE, drawing, other_exposures, scenes_of, with_look
 from gl.strict import GL, MINIMUMS, install
-from gl.test_cast import CAMERA, QUAD
+from gl.test_illumination import CAMERA, QUAD
 
 from codescan_render.geometry.placement import Ground, Placement, Sky
 from codescan_render.geometry.surfaces import Map, Material, Surface, TextureSource
-from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.gl.forward.renderer import ForwardRenderer, World
+from codescan_render.gl.light.illumination import GlobalIllumination
 from codescan_render.gl.probes import failed_probe
 
 MAC = {GL.GL_MAX_COLOR_TEXTURE_SAMPLES: 4, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES: 4, GL.GL_POINT_SIZE_RANGE: 64}
 LIMITS = {"own": {}, "mac": MINIMUMS | MAC, "minimums": MINIMUMS}
 WIDE = {"defocus.max_blur": 100.0, "defocus.aperture": 0.02, "dust.size": 100.0, "dust.count": 600}
-"""In a small picture, these give the layers, the levels of blur and the wide motes of a large one."""
+"""In a small picture, these give the levels of blur and the wide motes of a large one."""
 
 
 def pictures_of(film):
     changes = WIDE if film == "codescan" else {}
     scenes = [with_look(scene, changes, ["fog", "post.grade"]) for scene in scenes_of(film)]
-    with drawing(film) as draw:
+    with drawing(film, shortcuts=False) as draw:
         pictures = [draw(*scenes), draw(scenes[0], dtype=np.uint8) * np.uint16(257)]
         return pictures + [draw(*samples) for samples in other_exposures(film, scenes)]
 
@@ -51,9 +51,9 @@ def draw_the_largest_program():
     look = with_look(room, {"lights.spill": room.look.lights.spill[:1] * 8}, ["lights", "fog"]).look
     with open_device() as device:
         setup, scales = setup_for(device, look, SIZE), {surface: 1.0}
-        renderer = ForwardRenderer(setup, scales, Cast(setup, scales, Ground(0.0, 0.5)))
+        renderer = ForwardRenderer(setup, GlobalIllumination(setup, scales, Ground(0.0, 0.5)))
         placement = Placement(surface, np.eye(4), np.eye(4)[None])
-        renderer.draw(sample_of(look), CAMERA, Sky((0, 0, 0), (0, 0, 0), (0, 1)), [placement], {})
+        renderer.draw(sample_of(look), World(CAMERA, Sky((0, 0, 0), (0, 0, 0), (0, 1)), [placement], {}))
         return GL.glGetString(GL.GL_VERSION).decode()
 
 

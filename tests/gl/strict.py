@@ -7,7 +7,6 @@ import ctypes
 import re
 from collections import defaultdict
 
-import numpy as np
 from gl.glsl import declared, used_uniforms
 
 import codescan_render.gl  # noqa: F401 (It chooses PyOpenGL's platform.)
@@ -17,7 +16,6 @@ from OpenGL import GL
 from OpenGL.platform.baseplatform import BasePlatform
 
 MINIMUMS = {
-    GL.GL_MAX_CLIP_DISTANCES: 8,
     GL.GL_MAX_TEXTURE_SIZE: 16384,
     GL.GL_MAX_RENDERBUFFER_SIZE: 16384,
     GL.GL_POINT_SIZE_RANGE: 1,
@@ -34,7 +32,7 @@ MINIMUMS = {
     GL.GL_MAX_COLOR_ATTACHMENTS: 8,
 }
 """From the state tables of the OpenGL 4.1 core specification. A range has its upper end."""
-UNCHECKED = r"\bsampler(?!2D\b|2DMS\b)\w+|\b\w+Offsets?\(|\buniform \w+\s*\{|\bsubroutine\b|#extension"
+UNCHECKED = r"\bsampler(?!2D\b|2DMS\b)\w+|\b\w+Offsets?\(|\buniform \w+\s*\{|\bsubroutine\b|#extension|gl_ClipDistance"
 """GLSL that has limits of its own, which this layer would have to learn before a shader used it."""
 
 COLOURS = {
@@ -64,7 +62,7 @@ class Layer:
     def start(self, limits):
         """Begins a new context, which reports these limits. The driver's own stand for any that are left out."""
         self.limits, self.source, self.stages, self.needs = limits, {}, defaultdict(list), {}
-        self.unit, self.program, self.framebuffer, self.planes = 0, 0, 0, set()
+        self.unit, self.program, self.framebuffer = 0, 0, 0
         self.bound, self.sizes, self.units, self.attached = {}, {}, defaultdict(list), defaultdict(dict)
 
     def hold(self, count, limit):
@@ -115,14 +113,6 @@ class Layer:
     def glEnableVertexAttribArray(self, location):
         self.hold(location + 1, GL.GL_MAX_VERTEX_ATTRIBS)
 
-    def glEnable(self, name):
-        if name in range(GL.GL_CLIP_DISTANCE0, GL.GL_CLIP_DISTANCE0 + 32):
-            self.planes.add(name - GL.GL_CLIP_DISTANCE0)
-            self.hold(max(self.planes) + 1, GL.GL_MAX_CLIP_DISTANCES)
-
-    def glDisable(self, name):
-        self.planes.discard(name - GL.GL_CLIP_DISTANCE0)
-
     def shader_source(self, shader, text):
         """Returns the text to compile, in which a point is no larger than the limit."""
         self.sources.add(text)
@@ -135,14 +125,14 @@ class Layer:
 
     def glLinkProgram(self, program):
         vertex, fragment = self.stages.pop(program)
-        self.needs[program], self.units[program] = (used_uniforms(vertex) | used_uniforms(fragment), vertex), []
+        self.needs[program], self.units[program] = used_uniforms(vertex) | used_uniforms(fragment), []
         for text, limit in (vertex, GL.GL_MAX_VERTEX_UNIFORM_VECTORS), (fragment, GL.GL_MAX_FRAGMENT_UNIFORM_VECTORS):
             self.hold(sum(vectors for _, vectors in declared(text, "uniform").values()), limit)
             assert not re.search(UNCHECKED, text)
         outputs = declared(vertex, "out")
         assert declared(fragment, "in").items() <= outputs.items()
-        # Nothing is taken to be packed, and the clip distances take a vector too.
-        self.hold(sum(vectors for _, vectors in outputs.values()) + 1, GL.GL_MAX_VARYING_VECTORS)
+        # Nothing is taken to be packed.
+        self.hold(sum(vectors for _, vectors in outputs.values()), GL.GL_MAX_VARYING_VECTORS)
 
     def glProgramUniform1i(self, program, location, unit):
         self.units[program].append(unit)
@@ -153,25 +143,15 @@ class Layer:
     def given(self, uniforms):
         """Checks the values for the program in use, whose driver may have found fewer to be active than another."""
         names = {name.removesuffix("[0]") for name, value in uniforms.items() if value is not None}
-        assert not (missing := self.needs[self.program][0] - names), f"{missing} may be active, and has no value"
+        assert not (missing := self.needs[self.program] - names), f"{missing} may be active, and has no value"
 
     def glDrawElements(self, *_):
         attached = self.attached[self.framebuffer]
-        assert all(f"gl_ClipDistance[{plane}]" in self.needs[self.program][1] for plane in self.planes)
         if not self.limits:
             return
         assert not {self.bound[unit] for unit in self.units[self.program]} & {*attached.values()}, "a feedback loop"
         # Section 4.4.1 leaves undefined the part of an attachment that a smaller one lacks.
-        sizes = {name: self.sizes[name] for name in attached.values()}
-        least = min((width for width, _ in sizes.values()), default=0)
-        for name, (width, height) in sizes.items():
-            if width > least:
-                GL.glBindTexture(GL.GL_TEXTURE_2D, name)
-                spoiled = np.full((height, width - least, 4), np.nan, np.float32)
-                GL.glTexSubImage2D(
-                    GL.GL_TEXTURE_2D, 0, least, 0, width - least, height, GL.GL_RGBA, GL.GL_FLOAT, spoiled
-                )
-                GL.glBindTexture(GL.GL_TEXTURE_2D, self.bound[self.unit])
+        assert len({self.sizes[name] for name in attached.values()}) <= 1
 
     glDrawArrays = glDrawElements
 

@@ -18,7 +18,6 @@ import pytest
 from gl.films import FILMS
 
 from codescan_render.core.resources import PACKAGE
-from codescan_render.render.devices import find_driver
 
 AS_4_1 = {"MESA_GL_VERSION_OVERRIDE": "4.1FC", "MESA_GLSL_VERSION_OVERRIDE": "410", "MESA_EXTENSION_MAX_YEAR": "2010"}
 VERSIONS = "1_0 1_1 1_2 1_3 1_4 1_5 2_0 2_1 3_0 3_1 3_2 3_3 4_0 4_1"
@@ -56,7 +55,7 @@ def beyond_4_1(found):
 
 
 def test_every_call_and_enum_is_in_4_1(floor):
-    assert {"glDrawElements", "glVertexAttribDivisor", "glCopyTexSubImage2D", "glGenerateMipmap"} <= set(floor["calls"])
+    assert {"glDrawElements", "glVertexAttribDivisor", "glBlitFramebuffer", "glGenerateMipmap"} <= set(floor["calls"])
     assert len(floor["enums"]) > 30
     assert beyond_4_1(floor) == (set(), set())
 
@@ -89,14 +88,12 @@ def test_a_macs_limits_give_the_same_picture(floor, film):
 
 @pytest.mark.parametrize("film", FILMS)
 def test_the_minimums_give_the_same_picture_but_for_the_depths_along_an_edge(floor, film):
-    """A renderbuffer gives the same sample's depth for every pixel, as another pattern of samples might."""
+    """The driver's own resolve gives a pixel the mean of its samples' depths, and not the nearest."""
     for out in levels_out(floor, film, "minimums"):
         assert out.mean() < 0.25 and (out > 8).mean() < 0.01
 
 
-def test_the_later_features_are_these_and_draw_the_same_pixels(floor, newest):
-    if tuple(map(int, re.findall(r"\d+", find_driver().version)[:2])) < (4, 4):
-        pytest.skip("This driver has no later features.")
-    assert beyond_4_1(newest) == ({"glBindImageTexture", "glClearTexSubImage"}, {0x906D})  # GL_MAX_IMAGE_SAMPLES
+def test_a_later_version_draws_the_same_pixels_with_the_same_calls(floor, newest):
+    assert beyond_4_1(newest) == (set(), set())
     for film, pictures in newest["pictures"].items():
         assert np.array_equal(pictures, floor["pictures"][film]), film

@@ -21,14 +21,11 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.resources import PACKAGE, SHADERS, SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
 from codescan_render.geometry.look import flatten
-from codescan_render.gl import pipeline
+from codescan_render.gl import renderer
 from codescan_render.gl.program import Program
 from codescan_render.gl.pyrender_adapter import VertexArray
+from codescan_render.gl.shortcuts import blocks
 from codescan_render.gl.textures import DEPTH, RGBA32F, Framebuffer, Texture
-from codescan_render.protocol.film import Frame
-from codescan_render.protocol.registry import film_named
-from codescan_render.render.devices import find_driver
-from codescan_render.render.frame_renderer import FrameRenderer, Raster
 
 each_film = pytest.mark.parametrize("film", FILMS)
 CHEAP_CHANGE = {"codescan": "crt.vignette", "banknotes": "post.grade"}
@@ -122,7 +119,11 @@ def test_no_legal_look_gives_a_number_that_is_not_finite(film, monkeypatch):
                 odd = with_look(scene, {key: (extreme,) * 3 if isinstance(value, tuple) else extreme}, values)
                 if legal(odd, key):
                     draw(odd, size=Size(64, 36))
-                    floats = [each for each in textures if each.format == RGBA32F and each.target == GL.GL_TEXTURE_2D]
+                    floats = [
+                        each
+                        for each in textures
+                        if each.format == RGBA32F and each.target != GL.GL_TEXTURE_2D_MULTISAMPLE
+                    ]
                     assert floats and all(np.isfinite(read(each)).all() for each in floats), (key, extreme)
                     tried += 1
     assert tried > 30
@@ -143,7 +144,6 @@ def test_a_change_of_look_design_or_size_makes_only_what_it_changes(film, made):
     redesigned = scene._replace(design=scene.design._replace(**{field: getattr(scene.design, field) * 1.01}))
     with drawing(film) as draw:
         first = draw(scene)
-        uploaded = made["VertexArray"]
         made.clear()
         second = draw(relooked)
         assert +made == {"Program": 1}
@@ -154,8 +154,8 @@ def test_a_change_of_look_design_or_size_makes_only_what_it_changes(film, made):
             assert np.array_equal(draw(each), expected)
         assert not +made
         draw(scene, size=Size(164, 92))
-        # A mesh is split by how large its triangles look, and a note's picture is filtered for its size.
-        assert made["VertexArray"] <= uploaded / 4 and not made["ClipReader"]
+        assert not made["VertexArray"] and not made["ClipReader"]
+        # A note's picture is filtered for its size.
         assert made["uploads"] == (film == "banknotes")
 
 
@@ -175,7 +175,7 @@ def test_what_is_no_longer_used_is_freed(film, made, monkeypatch):
                 draw(varied, size=Size(160 + 2 * (step % 4), 90))
                 counts.append((live_objects(), made["ClipReader"] - made["closed"]))
             assert counts[7] == counts[3]
-            monkeypatch.setattr(pipeline, "KEPT_FRAMES", 1)
+            monkeypatch.setattr(renderer, "KEPT_FRAMES", 1)
             for _ in range(4):
                 draw(scene)
             assert live_objects() == alone
@@ -213,8 +213,8 @@ def poison(texture, device, *_):
 
 
 @each_film
-@pytest.mark.parametrize("size", [SIZE, Size(162, 94)], ids=["even halves", "odd halves"])
-def test_nothing_reads_a_texel_that_was_never_written(film, size, monkeypatch):
+@pytest.mark.parametrize(("size", "shortcuts"), [(SIZE, True), (Size(162, 94), True), (Size(162, 94), False)])
+def test_nothing_reads_a_texel_that_was_never_written(film, size, shortcuts, monkeypatch):
     # So wide a blur has smaller levels even in a small picture.
     wide = {"defocus.max_blur": 100.0, "defocus.aperture": 0.05} if film == "codescan" else {}
     scenes = [with_look(scene, wide) for scene in scenes_of(film)]
@@ -222,11 +222,12 @@ def test_nothing_reads_a_texel_that_was_never_written(film, size, monkeypatch):
     exposures += [(samples, np.uint8) for samples in other_exposures(film, scenes)]
 
     def pictures():
-        with drawing(film) as draw:
+        with drawing(film, shortcuts) as draw:
             return [draw(*samples, size=size, dtype=dtype) for samples, dtype in exposures]
 
     clean = pictures()
-    after(monkeypatch, Texture, "__init__", poison)
+    for kind in Texture, blocks._Planes:
+        after(monkeypatch, kind, "__init__", poison)
     for poisoned, expected in zip(pictures(), clean, strict=True):
         assert expected[..., :3].any() and np.array_equal(poisoned, expected)
 
@@ -241,22 +242,3 @@ def test_a_film_renders_with_the_other_one_deleted(kept, deleted):
     # With -m, the working directory comes first on the path.
     subprocess.run([sys.executable, "-m", "codescan_render", *command], cwd="tree", check=True)
     assert np.ptp(np.asarray(Image.open("tree/a.png").convert("L"))) > 100
-
-
-def test_what_the_last_frames_did_not_need_is_freed_and_comes_back_the_same(made):
-    room, sign, _ = scenes_of("codescan")
-    with FrameRenderer(film_named("codescan").renderer, find_driver()) as renderer:
-
-        def draw(scene):
-            pixels = renderer.draw([Frame(scene, ())], Raster(SIZE, scene.design.viewport)).copy()
-            renderer.forget_unused()
-            return pixels
-
-        first, compiled = draw(room), made["Program"]
-        made.clear()
-        assert np.array_equal(draw(room), first) and made.pop("Program") == compiled
-        before = live_objects()
-        assert np.array_equal(draw(room), first) and made.keys() <= {"closed"}
-        draw(sign)
-        assert live_objects()[0] < before[0] and made["closed"]
-        assert np.array_equal(draw(room), first) and made["Program"] and made["ClipReader"]

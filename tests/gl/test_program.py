@@ -12,15 +12,20 @@ from codescan_render.gl.program import Program
 )
 def test_a_uniform_that_cannot_be_set_is_refused(device, monkeypatch, declared, used):
     fragment = f"uniform {declared}; out vec4 oColour; void main() {{ oColour = vec4({used}); }}"
-    sources = {"vertex": "void main() { gl_Position = vec4(0); }", "fragment": fragment}
+    sources = {
+        "common/version.glsl": "#version 410 core",
+        "vertex": "void main() { gl_Position = vec4(0); }",
+        "fragment": fragment,
+    }
     monkeypatch.setattr("codescan_render.gl.program.source", sources.get)
+    device.substitutes.clear()
     with pytest.raises(RenderFailed, match=r"uOdd.* has a type"):
         Program(device, "vertex", "fragment", "")
 
 
 def test_a_uniform_never_keeps_an_earlier_draws_value(device):
-    program = Program(device, "common/screen.vert", "common/sky.frag", "")
-    uniforms = {"uToWorld": [(1, 0, 0)] * 3, "uTop": (1, 1, 1), "uBottom": (0, 0, 0), "uUnused": 1}
+    program = Program(device, "common/screen.vert", "surface/sky.frag", "")
+    uniforms = {"uToWorld": [(1, 0, 0)] * 3, "uTop": (1, 1, 1), "uBottom": (0, 0, 0), "uFar": 9, "uUnused": 1}
     program.use(uniforms | {"uAngles": (0, 1)})
     with pytest.raises(RenderFailed, match="uAngles was given no value"):
         program.use(uniforms)

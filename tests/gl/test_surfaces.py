@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from assets.glbs import Builder
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.post.blocks import halved
-from gl.drawing import read, sample_of, setup_for
+from gl.drawing import halved, pixels_of, sample_of, setup_for
 from PIL import ExifTags, Image, ImageCms
 
 from codescan_render.assets.model import load_model
@@ -18,8 +16,8 @@ from codescan_render.core.units import Size
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.look import Fog, KeyLight, Lamp, Lights
 from codescan_render.geometry.placement import Placement, Sky
-from codescan_render.geometry.transforms import compose, euler
-from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.geometry.transforms import compose
+from codescan_render.gl.forward.renderer import ForwardRenderer, World
 
 SIZE = Size(64, 64)
 CAMERA = Camera((0, 0, 2), 0, 0, 0, 90, 1, 0.1, 60)
@@ -52,8 +50,9 @@ def draw(device, glb, tmp_path):
         look = Look(lights, Fog(colour="#00f", density=fog))
         setup, sample = setup_for(device, look, size), sample_of(look)
         placement = Placement(surface, compose((0, 0, 0), np.eye(3) if linear is None else linear), opacity=opacity)
-        drawn = ForwardRenderer(setup, {surface: 1}).draw(sample, CAMERA, sky, [placement], {})
-        return read(Resolve(setup, setup.texture("half", halved(size))).run(sample, drawn)["uHalf"])[..., :3]
+        return halved(
+            pixels_of(setup.choose(ForwardRenderer)(setup).draw(sample, World(CAMERA, sky, [placement], {})))
+        )[..., :3]
 
     return run
 
@@ -154,18 +153,8 @@ def test_a_mask_cuts_at_its_cutoff(glb, draw):
     assert quadrants(picture) == pytest.approx(np.array([RED, (0, 0, 0), BLUE, (0, 0, 0)]), abs=0.01)
 
 
-@pytest.mark.parametrize("sample_images", [True, False])
-def test_edges_are_antialiased(device, draw, sample_images):
-    if not sample_images:
-        device.shader_head += "#undef MULTISAMPLE_IMAGE_LOADS\n"
-    picture = draw(UNLIT, euler(0, 0, 0.2))[..., 0]
-    assert picture.sum() == pytest.approx(16 * 16, rel=0.005)
-    # Four pixels of one sample each could show only quarters.
-    assert (picture * 4 % 1 > 0).sum() > 20
-
-
-@pytest.mark.parametrize(("opacity", "layers"), [(None, 2), (0.5, 1)], ids=["glass", "fading"])
-def test_only_glass_shows_its_own_far_side(glb, draw, monkeypatch, opacity, layers):
+@pytest.mark.parametrize(("opacity", "layers"), [(None, 2), (0.5, 1)], ids=["transparent", "fading"])
+def test_only_a_transparent_material_shows_its_own_far_side(glb, draw, monkeypatch, opacity, layers):
     def two_layers(material):
         points = [(x, y, z) for z in (0, -0.1) for x, y in ((-1, -1), (1, -1), (0, 1))]
         primitive = {"attributes": {"POSITION": glb.accessor(points)}, "material": glb.add("materials", **material)}
@@ -190,12 +179,11 @@ def test_morph_targets_move_and_turn_a_surface_and_leave_no_trace(device, glb, t
     key = KeyLight(position=(0, 0, 1), colour="#fff", intensity=np.pi)
     look = Look(Lights(key=key, spill=(), environment=0), Fog(colour="#000", density=0))
     setup, sample = setup_for(device, look, SIZE), sample_of(look)
-    renderer, resolve = ForwardRenderer(setup, {part.surface: 1}), Resolve(setup, setup.texture("half", halved(SIZE)))
+    renderer = setup.choose(ForwardRenderer)(setup)
 
     def middle_row(morphed):
         placement = Placement(part.surface, np.eye(4), morphed=morphed)
-        drawn = renderer.draw(sample, CAMERA, BLACK_SKY, [placement], {})
-        return read(resolve.run(sample, drawn)["uHalf"])[16, :, 0]
+        return halved(pixels_of(renderer.draw(sample, World(CAMERA, BLACK_SKY, [placement], {}))))[16, :, 0]
 
     at_rest, morphed = middle_row(None), middle_row(part.morphed(1.0))
     assert np.flatnonzero(at_rest).tolist() == list(range(8, 24))
@@ -218,6 +206,6 @@ def test_eight_joints_pull_on_a_vertex(device, glb, tmp_path):
     )
     setup, sample, pictures = setup_for(device, look, SIZE), sample_of(look), []
     for placement in Placement(skinned, np.eye(4), joints), Placement(rigid, joints.mean(axis=0)):
-        drawn = ForwardRenderer(setup, {placement.surface: 1}).draw(sample, CAMERA, BLACK_SKY, [placement], {})
-        pictures.append(read(Resolve(setup, setup.texture("half", halved(SIZE))).run(sample, drawn)["uHalf"]))
+        drawn = setup.choose(ForwardRenderer)(setup).draw(sample, World(CAMERA, BLACK_SKY, [placement], {}))
+        pictures.append(halved(pixels_of(drawn)))
     assert pictures[0][..., :3].any() and pictures[0] == pytest.approx(pictures[1], abs=0.01)

@@ -66,14 +66,11 @@ class Cards:
         into[..., :3], into[..., 3] = CARDS[number % 256].astype(into.dtype) * (white // 255), white
         into[RAMP, :, :3] = np.rint(np.linspace(0, white / 8, SIZE.width))[:, None]
 
-    def forget_unused(self):
-        pass
-
     def close(self):
         pass
 
 
-def card_renderer(stopwatch):
+def card_renderer(options):
     return Cards()
 
 

@@ -4,12 +4,9 @@ import runpy
 import sys
 from contextlib import ExitStack
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from codescan_render.films.codescan.passes.defocus import Defocus
-from codescan_render.gl.light.sources import Source
 from gl.films import FILMS
 from gl.glsl import preprocessed
 from paths import ROOT
@@ -19,12 +16,14 @@ from codescan_render.core.resources import SHADERS
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
 from codescan_render.geometry.lens import Lens
 from codescan_render.gl import pipeline, probes, program, shader
-from codescan_render.gl.forward import painter
+from codescan_render.gl.forward import mesh_renderer
 from codescan_render.gl.forward.material_textures import MapTexture
+from codescan_render.gl.light.casters import Caster
 from codescan_render.gl.platform.context import Context
-from codescan_render.gl.post import accumulator
+from codescan_render.gl.post.focus import DefocusPass
 from codescan_render.gl.program import GL, Program
 from codescan_render.gl.pyrender_adapter import VertexArray
+from codescan_render.gl.renderer import PipelineRenderer
 from codescan_render.gl.textures import Framebuffer, Texture
 from codescan_render.project.project import Project, Request
 from codescan_render.protocol.registry import film_named, film_names
@@ -36,7 +35,13 @@ from codescan_render.render.options import Options, shutter_for
 from codescan_render.render.sources import SourceCache
 
 mesa = pytest.mark.skipif(sys.platform != "linux", reason="This needs Mesa's drivers.")
+PLAIN_FRAGMENTS = {*SHADERS.glob("*/*.frag")} - {*SHADERS.glob("shortcuts/*")}
 frames_of = cache(known_frames)
+
+
+def plain_driver():
+    """The trial is above all for a GPU, which takes no shortcuts."""
+    return reference_driver()._replace(plain=True)
 
 
 def nothing(*_, **__):
@@ -69,18 +74,18 @@ def code_run(monkeypatch):
     for owner, names in (
         (GL, ["glDrawArrays"]),
         (VertexArray, ["draw_triangles"]),
-        (Framebuffer, ["_fill", "copy_to"]),
+        (Framebuffer, ["clear", "clear_depth"]),
         (Texture, ["read"]),
         (MapTexture, ["at"]),
-        (painter, ["load"]),
+        (mesh_renderer, ["load"]),
     ):
         for name in names:
             monkeypatch.setattr(owner, name, nothing)
-    monkeypatch.setattr(Source, "colours", lambda *_: np.ones((2, 3)))
+    monkeypatch.setattr(Caster, "colours", lambda *_: np.ones((2, 3)))
     monkeypatch.setattr(Prefiltered, "_level", lambda *_: Level(None, (1, 1)))
 
     def run(film, *lists_of_exposures):
-        with FrameRenderer(film_named(film).renderer, reference_driver()) as renderer:
+        with FrameRenderer(film_named(film).renderer, plain_driver()) as renderer:
             for exposures in lists_of_exposures:
                 programs.clear()
                 for samples, raster in exposures:
@@ -89,7 +94,9 @@ def code_run(monkeypatch):
                     (vertex, fragment, file, number - head.count("\n"), line)
                     for vertex, fragment, head in programs
                     for file in (vertex, fragment)
-                    for number, line in preprocessed(head + program.source(file))[0].items()
+                    for number, line in preprocessed(
+                        head + program.expanded(program.source(file), renderer._scenes._device)
+                    )[0].items()
                     if number >= head.count("\n")
                 }
 
@@ -112,7 +119,7 @@ def test_the_known_frames_run_all_the_shader_code_that_the_shipped_film_does_at_
 def renderers():
     """One renderer for each film serves every fault, since making them takes longer than drawing."""
     with ExitStack() as stack:
-        driver = reference_driver()
+        driver = plain_driver()
         yield {film: stack.enter_context(FrameRenderer(film_named(film).renderer, driver)) for film in FILMS}
 
 
@@ -154,7 +161,7 @@ def test_with_no_fault_none_is_found(renderers, film):
     assert (fault_in_frames(renderers[film], film), fault_in_probes()) == (None, None)
 
 
-@pytest.mark.parametrize("fragment", sorted(path.relative_to(SHADERS).as_posix() for path in SHADERS.glob("*/*.frag")))
+@pytest.mark.parametrize("fragment", sorted(path.relative_to(SHADERS).as_posix() for path in PLAIN_FRAGMENTS))
 def test_any_shader_that_draws_nothing_is_found(renderers, monkeypatch, fragment):
     drop_draws(monkeypatch, fragment)
     film = "banknotes" if fragment.startswith("banknotes") else "codescan"
@@ -162,15 +169,15 @@ def test_any_shader_that_draws_nothing_is_found(renderers, monkeypatch, fragment
 
 
 def unlit(use, program, uniforms):
-    use(program, {**uniforms, "uCatch": (0, 0)})
+    use(program, {**uniforms, "uLightGains": (0, 0)})
 
 
 FAULTS = {
     "no dust": lambda patch: drop_draws(patch, "codescan/dust.frag", LIT=None),
     "no glints": lambda patch: drop_draws(patch, "codescan/dust.frag", LIT=True),
-    "nothing mirrored": lambda patch: drop_draws(patch, "common/surface.frag", DITHERED=True),
+    "nothing mirrored": lambda patch: drop_draws(patch, "surface/surface.frag", MIRROR=True),
     "no screen lights a thing": lambda patch: wrap(patch, Program, "use", unlit),
-    "no defocus": lambda patch: patch.setattr(Defocus, "run", nothing),
+    "no defocus": lambda patch: patch.setattr(DefocusPass, "run", lambda self, look, scene, focus: scene),
     "no thin lens": lambda patch: patch.setattr(Lens, "shear", lambda *_: np.eye(4)),
 }
 
@@ -186,12 +193,12 @@ def test_an_exposure_that_shows_only_its_first_instant_is_found(renderers, monke
     def draw(draw, renderer, samples, into):
         draw(renderer, [samples[0]] * len(samples), into)
 
-    wrap(monkeypatch, pipeline.PipelineRenderer, "draw", draw)
+    wrap(monkeypatch, PipelineRenderer, "draw", draw)
     assert fault_in_frames(renderers[film], film) == "flight"
 
 
 def test_samples_that_are_not_added_up_fail_the_trial(monkeypatch):
-    monkeypatch.setattr(accumulator, "Blend", SimpleNamespace(ADD=shader.Blend.REPLACE, REPLACE=shader.Blend.REPLACE))
+    wrap(monkeypatch, GL, "glBlendColor", lambda set_colour, *_: set_colour(1, 1, 1, 1))
     assert trial.trial(reference_driver().device).fault.startswith('it draws the "flight" of banknotes wrongly')
 
 
@@ -202,11 +209,8 @@ def without_multisampling(enable, name):
 
 IGNORED = {
     "make mipmaps": lambda patch: patch.setattr(GL, "glGenerateMipmap", nothing),
-    "blend by the maximum": lambda patch: patch.setattr(GL, "glBlendEquation", nothing),
+    "blend by the maximum": lambda patch: patch.setattr(GL, "glBlendEquationSeparate", nothing),
     "decode an sRGB texture": lambda patch: patch.setattr(probes, "SRGB8", probes.RGBA8),
-    "clip to a plane": lambda patch: wrap(
-        patch, program, "source", lambda f, name: f(name).replace("aCorner.z", "1.0")
-    ),
     "antialias an edge": lambda patch: wrap(patch, GL, "glEnable", without_multisampling),
 }
 
@@ -251,7 +255,7 @@ def test_a_device_passes_with_other_sample_positions_coarser_vertices_and_other_
             GL.glTexParameterf(texture.target, GL.GL_TEXTURE_LOD_BIAS, 0.5)
 
     def two_samples(source, name):
-        return source(name).replace("(uSamples, at, i)", "(uSamples, at, i % 2 * 3)")
+        return source(name).replace("(uSamples, at, index)", "(uSamples, at, index % 2 * 3)")
 
     # With the four subpixel bits that OpenGL promises, a vertex may be out by this much.
     jitter, snapped = pipeline.Sample.jitter.fget, 1 / 32

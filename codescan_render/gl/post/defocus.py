@@ -2,7 +2,7 @@
 
 The method is that of Kraus and Strengert (2007), "Depth-of-field rendering by pyramidal image processing".
 
-1. The picture is split by depth into layers, each of which is twice as blurred as the last. Each has a far field, for
+1. The picture is split by depth into layers, each about twice as blurred as the last. Each has a far field, for
    what lies beyond the focus, and a near field.
 2. Each layer is blurred on its own, with its coverage, at a size just fine enough for its radius.
 3. They are laid over each other in order of depth, with the sharp pixels between the near fields and the far ones.
@@ -10,8 +10,13 @@ The method is that of Kraus and Strengert (2007), "Depth-of-field rendering by p
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+import numpy as np
+
+from codescan_render.geometry.lens import aperture
 from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.post.focus import DefocusPass, Focus, largest_radius
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.program import Uniforms
@@ -21,34 +26,57 @@ from codescan_render.gl.textures import Framebuffer, Region
 
 DISC_VARIANCE = 0.3376
 """The variance of a blur of radius 1, along one axis, as in shaders/post/circle_of_confusion.glsl."""
-RESAMPLING_VARIANCE, TAP_VARIANCE = 1 / 4, 1 / 6
-"""The variance, in square texels, that comes from shrinking a layer and enlarging it again, and from a bilinear tap."""
-LEAST_RADIUS = 2 * math.sqrt(RESAMPLING_VARIANCE / DISC_VARIANCE)
-"""The radius, in pixels, that going to half size and back gives by itself."""
+TAP_VARIANCE = 1 / 6
+"""The variance that a bilinear tap adds, in square texels."""
 AREA_OF_A_TAP = 2.0
 """The square texels of a disc that one bilinear tap stands for."""
+LEAST_DISC = 5.5
+"""The least radius, in pixels, of a layer that is blurred with a disc. Sharper ones are only shrunk and enlarged."""
+
+
+def _resampled(texel: int) -> float:
+    """Returns the variance, in square pixels, that comes from shrinking to this texel, and doubling back."""
+    return (texel**2 - 1) / 3
+
+
+class _Step(NamedTuple):
+    """A layer's radius, and the side of its texels, both in pixels."""
+
+    radius: float
+    texel: int
+
+    @property
+    def taps(self) -> Array:
+        """The (n, 2) offsets, in texels, that fill a disc and so add the variance that resampling leaves out."""
+        if self.radius < LEAST_DISC:
+            return np.zeros((1, 2))
+        variance = (DISC_VARIANCE * self.radius**2 - _resampled(self.texel)) / self.texel**2 - TAP_VARIANCE
+        # A disc's variance is a quarter of the square of its radius.
+        points = np.array(aperture(max(round(4 * math.pi * variance / AREA_OF_A_TAP), 6)).points)
+        return points * math.sqrt(variance / np.mean(points**2))
+
+
+def _steps(widest: float) -> list[_Step]:
+    """Returns the layers for a blur of up to this radius, from the sharpest."""
+    steps, radius = [], max(widest, LEAST_DISC)
+    while radius >= LEAST_DISC:
+        steps.append(_Step(radius, max(2 ** int(math.log2(radius) - 1), 4)))
+        radius /= 2
+    return [*(_Step(math.sqrt(_resampled(texel) / DISC_VARIANCE), texel) for texel in (2, 4)), *reversed(steps)]
 
 
 class _Layer:
-    def __init__(self, setup: Setup, sharper: float, radius: float, wider: "_Layer | None") -> None:
-        """`sharper` is the radius of the next sharper layer, in pixels."""
-        self.radius, self.sharper = radius, sharper
-        self._texel: int = 2 ** max(math.floor(math.log2(radius)) - 1, 2) if radius >= 2 * LEAST_RADIUS else 2
-        size = setup.size.divided(self._texel)
+    def __init__(self, setup: Setup, sharper: _Step, step: _Step, wider: _Step) -> None:
+        self.sharper, self._texel, size = sharper.radius, step.texel, setup.size.divided(step.texel)
         self._split, self._merged = (
-            setup.framebuffer(*(setup.texture(f"{side} field {radius} {step}", size) for side in ("far", "near")))
-            for step in ("split", "merged")
+            setup.framebuffer(*(setup.texture(f"{side} {name} {step.radius}", size) for side in ("far", "near")))
+            for name in ("split", "merged")
         )
-        defines = {"QUADS": self._texel // 2, "RADII": (sharper, radius, 2 * radius)}
-        self._splitter = ScreenShader(setup, "post/defocus_split.frag", defines)
-
-        # A disc's variance is a quarter of the square of its radius.
-        variance = DISC_VARIANCE * (radius / self._texel) ** 2 - RESAMPLING_VARIANCE - TAP_VARIANCE
-        disc = 2 * math.sqrt(max(variance, 0))
-        pairs = max(round(math.pi * disc**2 / AREA_OF_A_TAP / 2), 2) if disc > 0.5 else 0
-        defines = {"DISC": disc, "PAIRS": pairs, "TEXEL": (1 / size.width, 1 / size.height)}
-        self._merger = ScreenShader(setup, "post/defocus_merge.frag", defines)
-        self._to_wider = wider and tuple(self._texel / wider._texel / side for side in wider._split.size)
+        radii, taps = (sharper.radius, step.radius, wider.radius), step.taps / size
+        self._splitter = ScreenShader(setup, "post/defocus_split.frag", {"QUADS": step.texel // 2, "RADII": radii})
+        listed = ", ".join(f"vec2({x}, {y})" for x, y in taps)
+        self._merger = ScreenShader(setup, "post/defocus_merge.frag", {"TAPS": listed, "TAP_COUNT": len(taps)})
+        self._to_wider = tuple(step.texel / wider.texel / side for side in setup.size.divided(wider.texel))
 
     def draw(
         self, look: LookValues, inputs: Uniforms, within: Sequence[Region], wider: Framebuffer | None
@@ -65,18 +93,15 @@ class _Layer:
 class Defocus(DefocusPass):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self._layers: list[_Layer] = []
-        """The layers, from the widest."""
-        radius = max(largest_radius(setup), LEAST_RADIUS)
-        while radius:
-            sharper = radius / 2 if radius >= 2 * LEAST_RADIUS else 0.0
-            self._layers.append(_Layer(setup, sharper, radius, self._layers[-1] if self._layers else None))
-            radius = sharper
-        self._composite = ScreenShader(setup, "post/defocus_composite.frag", {"SHARPEST": self._layers[-1].radius})
+        steps = _steps(largest_radius(setup))
+        # Before the first is what is sharp. No pixel is blurred by more than the last.
+        around = zip([_Step(0.0, 1), *steps], steps, [*steps[1:], _Step(2 * steps[-1].radius, 1)], strict=False)
+        self._layers = [_Layer(setup, *neighbours) for neighbours in around]
+        self._composite = ScreenShader(setup, "post/defocus_composite.frag", {"SHARPEST": steps[0].radius})
 
     def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
         inputs, fields = {"uImage": scene.texture, "uFocus": focus}, None
-        for layer in self._layers:
+        for layer in reversed(self._layers):
             if layer.sharper < focus.widest:
                 fields = layer.draw(look, inputs, within, fields)
         assert fields

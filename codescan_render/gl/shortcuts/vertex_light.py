@@ -10,30 +10,20 @@ from dataclasses import replace
 import numpy as np
 
 from codescan_render.geometry.surfaces import Surface
-from codescan_render.geometry.transforms import Array
 from codescan_render.geometry.triangles import with_normals
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, Shader
-from codescan_render.gl.shortcuts.scale import nearest_depth
+from codescan_render.gl.shortcuts.scale import nearest_depth, pixel_width
 
 LOBE_SHARE = 0.6
 """How much of the highlight's width the light may turn through across one triangle."""
 LAMP_DISTANCE = 0.3
 """A lamp is taken to be no nearer to a surface than this share of the camera's distance."""
-
-
-def _least_depth(surface: Surface) -> Array:
-    """Returns the least depth, in the mesh's units, from which no highlight could fall between each face's corners."""
-    material, geometry = surface.material, with_normals(surface.geometry)
-    assert geometry.normals is not None
-    normals = geometry.normals / np.linalg.norm(geometry.normals, axis=1, keepdims=True).clip(1e-20)
-    ends = geometry.faces, np.roll(geometry.faces, 1, axis=1)
-    lengths, bends = (np.linalg.norm(each[ends[0]] - each[ends[1]], axis=2) for each in (geometry.positions, normals))
-    # A screen's own light outshines what falls on it, and any error with it.
-    allowed = LOBE_SHARE * material.roughness**2 * (1 + 2 * min(material.emissive))
-    return np.asarray((lengths / LAMP_DISTANCE / (allowed - bends).clip(1e-20)).max(axis=1))
+MOST_CURVING = 0.005
+"""The plain shader makes a surface rougher by how far its normal turns in a pixel, which a vertex cannot know. So that
+angle, in radians, times the roughness that the material could still gain, must be under this for a typical edge."""
 
 
 def _needs_every_pixel(call: DrawCall) -> bool:
@@ -46,14 +36,26 @@ def _needs_every_pixel(call: DrawCall) -> bool:
 
 class _SortedFaces:
     def __init__(self, _: Device, surface: Surface) -> None:
+        material, geometry = surface.material, with_normals(surface.geometry)
+        assert geometry.normals is not None
+        normals = geometry.normals / np.linalg.norm(geometry.normals, axis=1, keepdims=True).clip(1e-20)
+        starts, ends = geometry.faces, np.roll(geometry.faces, 1, axis=1)
+        lengths, bends = (np.linalg.norm(each[starts] - each[ends], axis=2) for each in (geometry.positions, normals))
+        self._curving = float(np.median(bends / lengths.clip(1e-20))) * (1 - material.roughness)
+        # A screen's own light outshines what falls on it, and any error with it.
+        allowed = LOBE_SHARE * material.roughness**2 * (1 + 2 * min(material.emissive))
+        # From these depths, in the mesh's units, no highlight could fall between a face's corners.
+        depths = (lengths / LAMP_DISTANCE / (allowed - bends).clip(1e-20)).max(axis=1)
         # Within each half octave the faces keep their order, in which neighbours share their vertices.
-        steps = np.ceil(2 * np.log2(_least_depth(surface).clip(1e-20, 1e9)))
+        steps = np.ceil(2 * np.log2(depths.clip(1e-20, 1e9)))
         order = np.argsort(steps, kind="stable")
         self._steps = steps[order]
         self.surface = replace(surface, geometry=replace(surface.geometry, faces=surface.geometry.faces[order]))
 
-    def fine_at(self, depth: float) -> int:
-        """Returns the count of faces that may be lit at their corners from this depth."""
+    def fine_at(self, depth: float, pixel: float) -> int:
+        """Returns the count of faces that may be lit at their corners from a depth at which a pixel is so wide."""
+        if self._curving * pixel > MOST_CURVING:
+            return 0
         return int(np.searchsorted(self._steps, 2 * math.log2(depth), "right"))
 
 
@@ -71,7 +73,11 @@ class VertexLitRenderer(MeshRenderer):
         if surface not in self._sorted:
             self._sorted[surface] = self._setup.device.shared(_SortedFaces, surface)
         faces = self._sorted[surface]
-        mesh, shape, split = self._mesh(faces.surface), faces.surface.geometry, 3 * faces.fine_at(nearest_depth(call))
+        mesh, shape, split = (
+            self._mesh(faces.surface),
+            faces.surface.geometry,
+            3 * faces.fine_at(nearest_depth(call), pixel_width(call, self._setup.size.height)),
+        )
         vertices = mesh.vertices(replace(morphed, faces=shape.faces) if morphed else shape)
         for each, indices in (self._vertex_lit, range(split)), (shader, range(split, shape.faces.size)):
             if indices:

@@ -1,4 +1,3 @@
-import platform
 from types import SimpleNamespace
 
 import psutil
@@ -84,11 +83,3 @@ def test_a_small_need_is_not_shown_as_nothing():
         "2.5 MB",
         "3.0 GB",
     ]
-
-
-def test_the_blocks_freed_within_the_heap_go_back_to_the_system():
-    blocks = [bytes([1]) * 100_000 for _ in range(1000)]
-    del blocks[::2]
-    before = psutil.Process().memory_info().rss
-    machine.return_free_memory()
-    assert before - psutil.Process().memory_info().rss > 25_000_000 or platform.libc_ver()[0] != "glibc"

@@ -13,7 +13,7 @@ from codescan_render import open_film
 from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.figure import FigureDesign
-from codescan_render.films.codescan.renderer import CodescanRenderer
+from codescan_render.gl.renderer import PipelineRenderer
 
 
 def test_the_floor_before_the_left_stack_takes_the_colour_of_the_footage(tmp_path):
@@ -66,11 +66,11 @@ def test_a_member_of_the_carousel_has_stopped_casting_when_it_is_dropped(monkeyp
 
     def note(renderer, samples, _):
         scene = samples[0]
-        room = renderer._pipeline(scene, Size(128, 72), multisampled=True).each_sample[0]
-        glass = [placement.casts for placement in room._carousel(scene) if placement.emits]
-        frames.append(dict(zip((member.which for member in scene.members), glass, strict=True)))
+        room = renderer._pipeline(scene, Size(128, 72), False, False)[0]._room
+        screens = [placement.casts for placement in room._carousel(scene) if placement.emits]
+        frames.append(dict(zip((member.which for member in scene.members), screens, strict=True)))
 
-    monkeypatch.setattr(CodescanRenderer, "draw", note)
+    monkeypatch.setattr(PipelineRenderer, "draw", note)
     start, end = (reel.project.marks[mark] for mark in ("second-work", "fourth-work"))
     list(reel.frames([start + Fraction(step, 60) for step in range(int(60 * (end - start)))]))
     changed = [(before | after)[which] for before, after in pairwise(frames) for which in before.keys() ^ after.keys()]

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from codescan_render.gl.tiles import TILE, Tiles
 
 from codescan_render.core.units import Size
+from codescan_render.gl.shortcuts.tiles import TILE, Tiles
 
 
 def covered(regions, size):
@@ -21,7 +21,7 @@ def test_tiles_cover_their_rectangles_closely_and_the_others_cover_the_rest(size
     random = np.random.default_rng(count)
     starts = random.random((count, 1, 2))
     bounds = np.concatenate([starts, starts + 0.2 * random.random((count, 1, 2))], axis=1).clip(0, 1)
-    tiles, (y, x) = Tiles.around(size, bounds, 5), np.mgrid[: size.height, : size.width] + 0.5
+    tiles, (y, x) = Tiles.around(size, bounds), np.mgrid[: size.height, : size.width] + 0.5
 
     def within(margin):
         near = np.zeros(x.shape, bool)
@@ -29,7 +29,14 @@ def test_tiles_cover_their_rectangles_closely_and_the_others_cover_the_rest(size
             near |= (left - margin < x) & (x < right + margin) & (top - margin < y) & (y < bottom + margin)
         return near
 
-    inside = covered(tiles.pixels, size)
-    assert inside[within(5)].all() and not inside[~within(5 + TILE)].any()
-    assert (inside + covered((~tiles).pixels, size) == 1).all()
-    assert np.array_equal(covered(tiles.blocks, Size(*inside[::2, ::2].shape[::-1])), inside[::2, ::2])
+    inside = covered(tiles.regions(), size)
+    assert inside[within(1)].all() and not inside[~within(1 + TILE)].any()
+    assert (inside + covered((~tiles).regions(), size) == 1).all()
+    grown = covered(tiles.grown(40).regions(), size)
+    assert grown[within(41)].all() and not grown[~within(1 + 3 * TILE)].any()
+
+
+def test_the_tiles_that_hold_a_texel_are_those_that_its_filter_reaches():
+    marked, size = np.zeros((60, 107), bool), Size(640, 360)
+    marked[21, 64] = True  # Its centre is at (385.8, 129), and it reaches 6 pixels each way.
+    assert Tiles.holding(size, marked).regions() == [(352, 96, 64, 64)]

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from codescan_render.films.codescan.passes import clips
+from codescan_render.gl.forward import footage
 
 
 @pytest.fixture
@@ -13,16 +13,16 @@ def play(monkeypatch):
     readers = []
 
     class Reader:
-        def __init__(self, _):
+        def __init__(self, _, cache):
             readers.append(asked := [])
             self.frame = lambda index: asked.append(index) or index
 
     def run(indices):
-        playheads = clips.Playheads(None)
+        playheads = footage.Playheads(None)
         assert [playheads.frame(index) for index in indices] == indices
         return readers
 
-    monkeypatch.setattr(clips, "ClipReader", Reader)
+    monkeypatch.setattr(footage, "ClipReader", Reader)
     return run
 
 

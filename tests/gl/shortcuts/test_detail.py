@@ -3,9 +3,7 @@
 import numpy as np
 import pytest
 import trimesh
-from codescan_render.gl.forward.resolve import Resolve
-from codescan_render.gl.post.blocks import halved
-from gl.drawing import open_device, read, sample_of, setup_for
+from gl.drawing import halved, open_device, pixels_of, sample_of, setup_for
 from gl.test_surfaces import BLACK_SKY, CAMERA, Look
 
 from codescan_render.core.units import Size
@@ -13,11 +11,11 @@ from codescan_render.geometry.look import Fog, KeyLight, Lights
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import Geometry, Material, Surface
 from codescan_render.geometry.transforms import box_around
-from codescan_render.gl.forward import detail
-from codescan_render.gl.forward.renderer import ForwardRenderer
+from codescan_render.gl.forward.renderer import ForwardRenderer, World
 from codescan_render.gl.pyrender_adapter import VertexArray
+from codescan_render.gl.shortcuts import detail
 
-SIZE = Size(128, 128)
+SIZE = Size(96, 96)
 
 
 def ball(radius):
@@ -29,16 +27,17 @@ def ball(radius):
 @pytest.mark.parametrize("morphed", [None, 0.4])
 def test_a_dense_mesh_keeps_its_picture_with_a_fraction_of_its_triangles(monkeypatch, morphed):
     surface, counts, draw = Surface(ball(0.5), Material(metalness=0.0)), [], VertexArray.draw_triangles
-    monkeypatch.setattr(VertexArray, "draw_triangles", lambda self: counts.append(self._indices) or draw(self))
+    monkeypatch.setattr(VertexArray, "draw_triangles", lambda self, some: counts.append(len(some)) or draw(self, some))
     key = KeyLight(position=(1, 1, 1), colour="#fff", intensity=np.pi)
     look, results = Look(Lights(key=key, spill=(), environment=0), Fog(colour="#000", density=0)), []
     placement = Placement(surface, np.eye(4), morphed=morphed and ball(morphed))
     for dense in (10**9, 1000):
         monkeypatch.setattr(detail, "DENSE", dense)
-        with open_device() as device:
+        with open_device(shortcuts=True) as device:
             setup, sample = setup_for(device, look, SIZE), sample_of(look)
-            drawn = ForwardRenderer(setup, {surface: 1}).draw(sample, CAMERA, BLACK_SKY, [placement], {})
-            picture = read(Resolve(setup, setup.texture("half", halved(SIZE))).run(sample, drawn)["uHalf"])[..., 0]
+            picture = halved(pixels_of(ForwardRenderer(setup).draw(sample, World(CAMERA, BLACK_SKY, [placement], {}))))[
+                ..., 0
+            ]
         results.append((picture, sum(counts)))
         counts.clear()
     (exact, every), (coarse, fewer) = results

@@ -1,0 +1,1 @@
+from gl.drawing import device  # noqa: F401
