@@ -119,7 +119,6 @@ FILM_FOR = {
     "smooth tiles": ("tour", 16),
     "vertex light": ("tour", 16),
     "hidden pixels": ("showreel", 16),
-    "jitter": ("master", 6),
     "level of detail": ("dense figure draft", 16),
 }
 """The case on which each shortcut is timed, and the count of its frames."""

@@ -11,6 +11,7 @@ from codescan_render.core.units import Size
 from codescan_render.geometry.look import Fog, KeyLight, Lights
 from codescan_render.geometry.surfaces import Material
 from codescan_render.geometry.transforms import euler
+from codescan_render.gl.device import Device
 from codescan_render.gl.forward import renderer
 from codescan_render.gl.forward.renderer import ForwardRenderer, World
 from codescan_render.gl.pipeline import Sample
@@ -29,19 +30,21 @@ def true_coverage(side):
     return (np.maximum(abs(along), abs(across)) < side / 2).reshape(128, 32, 128, 32).mean(axis=(1, 3))
 
 
-def exposed(device, placement, total, samples=4):
+def exposed(device, placement, total):
     setup = setup_for(device, LOOK, SIZE)._replace(jittered=total >= 6)
-    drawer = setup.choose(ForwardRenderer)(setup, samples=samples)
+    drawer = setup.choose(ForwardRenderer)(setup)
     for number in range(total):
         image = drawer.draw(Sample(None, values_of(LOOK), number, total), World(CAMERA, BLACK_SKY, [placement], {}))
     return pixels_of(image)
 
 
 @pytest.mark.parametrize("total", [1, 8, 32])
-def test_an_edge_gives_each_pixel_the_share_that_it_covers(device, total):
+def test_an_edge_gives_each_pixel_the_share_that_it_covers(device, monkeypatch, total):
     square, true = quad(Material(unlit=True), (0, 0, 0), 2.5, 2.5, euler(0, 0, ANGLE)), true_coverage(2.5)
     edge = (true > 0) & (true < 1)
-    error, aliased = (exposed(device, square, *way)[..., 0] - true for way in ((total,), (1, 1)))
+    error = exposed(device, square, total)[..., 0] - true
+    monkeypatch.setattr(renderer, "SAMPLES", 1)
+    aliased = exposed(Device(), square, 1)[..., 0] - true
     # Four samples round a share to quarters, which is out by 0.25 / √12 = 0.072. One sample is out by 0.29.
     assert edge.sum() > 300 and np.sqrt(np.mean(error[edge] ** 2)) < 0.085 and np.abs(error).max() < 0.19
     assert np.sqrt(np.mean(aliased[edge] ** 2)) > 0.2

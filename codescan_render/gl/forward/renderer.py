@@ -64,8 +64,7 @@ class DrawList(NamedTuple):
 class ForwardRenderer:
     """The film's look must have the tables `lights` and `fog`."""
 
-    def __init__(self, setup: Setup, illumination: Illumination | None = None, samples: int = SAMPLES) -> None:
-        """`samples` is the count in each pixel of the target."""
+    def __init__(self, setup: Setup, illumination: Illumination | None = None) -> None:
         self._setup, self._illumination = setup, illumination
         defines = {**(illumination.defines if illumination else {}), "JITTERED": setup.jittered}
         self._meshes = setup.choose(MeshRenderer)(setup, defines)
@@ -73,7 +72,7 @@ class ForwardRenderer:
         width, height = setup.size
         rows = BAND_ROWS * math.ceil(height / math.ceil(width * height / MOST_PIXELS) / BAND_ROWS)
         self._bands = [Region(0, top, width, min(rows, height - top)) for top in range(0, height, rows)]
-        self._target = self._new_target("scene", Size(width, min(rows, height)), samples)
+        self._target = self._new_target("scene", Size(width, min(rows, height)), SAMPLES)
         self._resolve = ScreenShader(setup, "post/resolve.frag", {"SAMPLES": self._target.texture.samples})
         self._image = setup.choose(Image)(setup, "scene")
 

@@ -20,7 +20,6 @@ from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
 from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
 from codescan_render.gl.shortcuts.hidden_pixels import HiddenPixelRenderer
-from codescan_render.gl.shortcuts.jitter import JitterRenderer
 from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefocus
 from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
@@ -33,7 +32,6 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
     "smooth tiles": {Image: TiledImage, ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
-    "jitter": {ForwardRenderer: JitterRenderer},
     "hidden pixels": {MeshRenderer: HiddenPixelRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},

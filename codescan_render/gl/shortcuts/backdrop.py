@@ -16,7 +16,6 @@ from OpenGL import GL
 from codescan_render.core.units import Size
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.transforms import Array, box_around
-from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
 from codescan_render.gl.post.focus import largest_radius
@@ -36,8 +35,8 @@ STANDING = 1e-3
 
 
 class BackdropRenderer(ForwardRenderer):
-    def __init__(self, setup: Setup, illumination: Illumination | None = None, samples: int = SAMPLES) -> None:
-        super().__init__(setup, illumination, samples)
+    def __init__(self, setup: Setup, illumination: Illumination | None = None) -> None:
+        super().__init__(setup, illumination)
         shrunk = math.sqrt(min((LIT_AREA if illumination else AREA) / math.prod(setup.size), SHARE))
         self._backdrop = self._new_target("backdrop", Size(*(math.ceil(side * shrunk) for side in setup.size)), 1)
         self._texels = np.zeros((*self._backdrop.size[::-1], 4), np.float32)
