@@ -118,7 +118,7 @@ FILM_FOR = {
     "backdrop": ("tour", 16),
     "smooth tiles": ("tour", 16),
     "vertex light": ("tour", 16),
-    "hidden pixels": ("showreel", 16),
+    "light culling": ("showreel", 16),
     "level of detail": ("dense figure draft", 16),
 }
 """The case on which each shortcut is timed, and the count of its frames."""

@@ -2,9 +2,6 @@
 
 uniform vec4 uEmitters[5 * MOST_EMITTERS];
 uniform int uEmitterCount;
-#ifndef EMITTER_COUNT
-#define EMITTER_COUNT uEmitterCount
-#endif
 
 // llvmpipe runs a `for` loop's body once more than it is asked to, so loops over the emitters test at their end.
 // There is always a first emitter, which is black if the count is 0.

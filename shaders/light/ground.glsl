@@ -27,7 +27,7 @@ vec3 floorIrradiance(vec3 P) {
     vec3 sum = vec3(0.0);
     int index = 0;
     do sum += irradiance(arrival(emitter(index), P), vec3(0.0, 1.0, 0.0));
-    while (++index < EMITTER_COUNT);
+    while (++index < uEmitterCount);
     return SCREENS * sum;
 }
 

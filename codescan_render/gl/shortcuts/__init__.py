@@ -19,7 +19,7 @@ from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
 from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
-from codescan_render.gl.shortcuts.hidden_pixels import HiddenPixelRenderer
+from codescan_render.gl.shortcuts.light_culling import LightCullingRenderer
 from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefocus
 from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
@@ -32,7 +32,7 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
     "smooth tiles": {Image: TiledImage, ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
-    "hidden pixels": {MeshRenderer: HiddenPixelRenderer},
+    "light culling": {MeshRenderer: LightCullingRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},
 }
