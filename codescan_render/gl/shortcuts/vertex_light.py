@@ -21,7 +21,7 @@ LOBE_SHARE = 0.6
 """How much of the highlight's width the light may turn through across one triangle."""
 LAMP_DISTANCE = 0.3
 """A lamp is taken to be no nearer to a surface than this share of the camera's distance."""
-MOST_CURVING = 0.005
+MOST_CURVING = 0.004
 """The plain shader makes a surface rougher by how far its normal turns in a pixel, which a vertex cannot know. So that
 angle, in radians, times the roughness that the material could still gain, must be under this for a typical edge."""
 
