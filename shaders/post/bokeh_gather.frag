@@ -4,8 +4,6 @@
 // read from the mipmap whose texels are wide enough to close the gaps, gives the same variance and much the same
 // outline. Variances are along one axis, in square pixels of the full-size picture.
 
-#include "post/circle_of_confusion.glsl"
-
 in vec2 vUv;
 uniform sampler2D uHalf;  // from bokeh_halve.frag, with LEVELS mipmaps
 out vec4 oColour;

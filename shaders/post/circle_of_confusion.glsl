@@ -6,8 +6,6 @@
 // w  the largest radius
 uniform vec4 uFocus;
 
-const float DISC_VARIANCE = 0.3376;  // along one axis, of the 41 taps of BokehPass, for a radius of 1
-
 // Returns the radius in pixels. It is negative for a point that is nearer than the focus.
 float blurRadius(float inverseDepth) {
     return clamp((1.0 - uFocus.x * inverseDepth) * (uFocus.y / inverseDepth + uFocus.z), -uFocus.w, uFocus.w);

@@ -9,7 +9,7 @@ uniform sampler2D uBackdrop;
 #endif
 
 vec4 shade() {
-    vec4 backdrop = interpolated(textureLod(uBackdrop, coarseUv, 0.0));
+    vec4 backdrop = max(interpolated(textureLod(uBackdrop, coarseUv, 0.0)), 0.0);
 #ifdef SAMPLES
     vec4 drawn = resolve();
     float bare = 0.0;

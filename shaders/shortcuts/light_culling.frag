@@ -3,7 +3,6 @@
 
 // This has the depth tested first, which would be wrong for a surface that discards pixels.
 #if defined(GL_ARB_post_depth_coverage) && !defined(MASK)
-#extension GL_ARB_post_depth_coverage : enable
 layout(post_depth_coverage) in;
 #endif
 

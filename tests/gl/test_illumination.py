@@ -9,7 +9,7 @@ import pytest
 from gl.drawing import halved, pixels_of, sample_of, setup_for
 
 from codescan_render.core.units import Size
-from codescan_render.films.codescan.light.settings import RoomLights
+from codescan_render.films.codescan.look import RoomLights
 from codescan_render.geometry import emitters
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.look import Fog, KeyLight

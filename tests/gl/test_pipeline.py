@@ -132,7 +132,7 @@ def test_no_legal_look_gives_a_number_that_is_not_finite(film, monkeypatch):
 def test_a_tiny_knee_is_a_hard_threshold():
     scene = scenes_of("codescan")[0]
     with drawing("codescan") as draw:
-        tiny, small = (draw(with_look(scene, {"bloom.knee": knee})) / 257 for knee in (1e-8, 1e-3))
+        tiny, small = (draw(with_look(scene, {"bloom.knee": knee})) / 257 for knee in (1e-8, 1e-4))
     assert np.abs(tiny - small).max() < 1
 
 

@@ -15,6 +15,7 @@ from codescan_render.core.notation import QUALITIES
 from codescan_render.core.resources import SHADERS
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
 from codescan_render.geometry.lens import Lens
+from codescan_render.geometry.surfaces import TRILINEAR
 from codescan_render.gl import pipeline, probes, program, shader
 from codescan_render.gl.forward import mesh_renderer
 from codescan_render.gl.forward.material_textures import MapTexture
@@ -251,7 +252,11 @@ def test_llvmpipe_passes_with_the_coarse_filters_of_a_gpu(monkeypatch):
 def test_a_device_passes_with_other_sample_positions_coarser_vertices_and_other_mipmaps(monkeypatch):
     def biased(bind, texture):
         bind(texture)
-        if texture.target == GL.GL_TEXTURE_2D:
+        # Devices differ in the mipmap that they work out, and not in one that a shader names.
+        if (
+            texture.target == GL.GL_TEXTURE_2D
+            and GL.glGetTexParameteriv(texture.target, GL.GL_TEXTURE_MIN_FILTER) == TRILINEAR
+        ):
             GL.glTexParameterf(texture.target, GL.GL_TEXTURE_LOD_BIAS, 0.5)
 
     def two_samples(source, name):

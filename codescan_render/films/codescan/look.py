@@ -5,8 +5,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from codescan_render.core.schema import Amount, Colour, Positive, Share, Table, Vec3, table
-from codescan_render.films.codescan.light.settings import RoomLights
-from codescan_render.geometry.look import Fog, KeyLight, Lamp
+from codescan_render.geometry.look import Fog, KeyLight, Lamp, Lights
 from codescan_render.geometry.post_settings import (
     MEAN_GRAIN,
     BloomSettings,
@@ -19,6 +18,24 @@ from codescan_render.geometry.post_settings import (
 def mean_gain(grain: float, scanline: float) -> float:
     """Returns the factor by which the grain and the scanlines together change a display value, on average."""
     return (1 + MEAN_GRAIN * grain) * (1 - scanline / 2)
+
+
+class RoomLights(Lights):
+    cast: bool = False
+    """Whether the screens light the room and things cast shadows. The page has neither. The rest of this table gives
+    the strength of each part."""
+    screens: Amount = 1.0
+    """The factor on the light that the screens throw on the floor, the props, each other and the figure."""
+    reflection: Amount = 1.0
+    """The factor on what the floor mirrors of the screens, the sets and the figure."""
+    shadow: Share = 1.0
+    """The depth of the shade and the shadows on the floor, from 0 to 1."""
+    haze: Amount = 1.0
+    """The factor on the glow of the fog around the screens."""
+    glint: Amount = 1.0
+    """The factor on the screens' light that the dust catches."""
+    thin_lens: bool = True
+    """Whether a frame with motion blur takes its defocus by moving its samples across the lens."""
 
 
 class SkySettings(Table):

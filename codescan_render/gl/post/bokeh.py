@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from codescan_render.geometry.look import LookValues
-from codescan_render.gl.post.focus import DefocusPass, Focus, largest_radius
+from codescan_render.gl.post.focus import DISC_VARIANCE, DefocusPass, Focus, largest_radius
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
@@ -27,8 +27,9 @@ class Bokeh(DefocusPass):
         )
         self._half = setup.framebuffer(setup.texture("bokeh", half, minify=LINEAR_MIPMAP_NEAREST))
         self._blurred = setup.target("bokeh", half)
+        defines = {"LEVELS": levels, "DISC_VARIANCE": DISC_VARIANCE}
         self._halve, self._gather, self._mix = (
-            ScreenShader(setup, f"post/bokeh_{name}.frag", {"LEVELS": levels}) for name in ("halve", "gather", "mix")
+            ScreenShader(setup, f"post/bokeh_{name}.frag", defines) for name in ("halve", "gather", "mix")
         )
 
     def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:

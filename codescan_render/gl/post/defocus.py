@@ -17,15 +17,13 @@ import numpy as np
 from codescan_render.geometry.lens import aperture
 from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.transforms import Array
-from codescan_render.gl.post.focus import DefocusPass, Focus, largest_radius
+from codescan_render.gl.post.focus import DISC_VARIANCE, DefocusPass, Focus, largest_radius
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
 from codescan_render.gl.textures import Framebuffer, Region
 
-DISC_VARIANCE = 0.3376
-"""The variance of a blur of radius 1, along one axis, as in shaders/post/circle_of_confusion.glsl."""
 TAP_VARIANCE = 1 / 6
 """The variance that a bilinear tap adds, in square texels."""
 AREA_OF_A_TAP = 2.0
@@ -53,7 +51,7 @@ class _Step(NamedTuple):
         variance = (DISC_VARIANCE * self.radius**2 - _resampled(self.texel)) / self.texel**2 - TAP_VARIANCE
         # A disc's variance is a quarter of the square of its radius.
         points = np.array(aperture(max(round(4 * math.pi * variance / AREA_OF_A_TAP), 6)).points)
-        return points * math.sqrt(variance / np.mean(points**2))
+        return points * math.sqrt(variance / float(np.mean(points**2)))
 
 
 def _steps(widest: float) -> list[_Step]:

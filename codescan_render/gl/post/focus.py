@@ -14,6 +14,8 @@ from codescan_render.gl.textures import Region
 
 DISC_RADIUS = 0.4
 """The radius of the disc of three.js's taps, for a blur of 1."""
+DISC_VARIANCE = 0.3376
+"""The variance of those taps along one axis, for a radius of 1."""
 NEAR_SUBJECT, NEAR_EXCESS = 3.0, 1.2
 """A thin lens has no widest blur, so it is stopped down until a thing this many world units away has at most this
 many times the page's."""

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from codescan_render.geometry.surfaces import Surface
+from codescan_render.geometry.surfaces import Geometry, Surface
 from codescan_render.geometry.triangles import with_normals
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
@@ -35,22 +35,22 @@ def _needs_every_pixel(call: DrawCall) -> bool:
 
 
 class _SortedFaces:
-    def __init__(self, _: Device, surface: Surface) -> None:
-        material, geometry = surface.material, with_normals(surface.geometry)
+    def __init__(self, _: Device, original: Geometry, roughness: float, glow: int) -> None:
+        geometry = with_normals(original)
         assert geometry.normals is not None
         normals = geometry.normals / np.linalg.norm(geometry.normals, axis=1, keepdims=True).clip(1e-20)
         starts, ends = geometry.faces, np.roll(geometry.faces, 1, axis=1)
         lengths, bends = (np.linalg.norm(each[starts] - each[ends], axis=2) for each in (geometry.positions, normals))
-        self._curving = float(np.median(bends / lengths.clip(1e-20))) * (1 - material.roughness)
+        self._curving = float(np.median(bends / lengths.clip(1e-20))) * (1 - roughness)
         # A screen's own light outshines what falls on it, and any error with it.
-        allowed = LOBE_SHARE * material.roughness**2 * (1 + 2 * min(material.emissive))
+        allowed = LOBE_SHARE * roughness**2 * (1 + 2 * glow)
         # From these depths, in the mesh's units, no highlight could fall between a face's corners.
         depths = (lengths / LAMP_DISTANCE / (allowed - bends).clip(1e-20)).max(axis=1)
         # Within each half octave the faces keep their order, in which neighbours share their vertices.
         steps = np.ceil(2 * np.log2(depths.clip(1e-20, 1e9)))
         order = np.argsort(steps, kind="stable")
         self._steps = steps[order]
-        self.surface = replace(surface, geometry=replace(surface.geometry, faces=surface.geometry.faces[order]))
+        self.geometry = replace(original, faces=original.faces[order])
 
     def fine_at(self, depth: float, pixel: float) -> int:
         """Returns the count of faces that may be lit at their corners from a depth at which a pixel is so wide."""
@@ -63,7 +63,7 @@ class VertexLitRenderer(MeshRenderer):
     def __init__(self, setup: Setup, defines: Defines) -> None:
         super().__init__(setup, defines)
         self._vertex_lit = Shader(setup, "shortcuts/vertex_lit.vert", "shortcuts/vertex_lit.frag", self._defines)
-        self._sorted: dict[Surface, _SortedFaces] = {}
+        self._sorted: dict[Surface, tuple[Surface, _SortedFaces]] = {}
 
     def _draw_faces(self, call: DrawCall, shader: Shader) -> None:
         if shader is not self._shaded or _needs_every_pixel(call):
@@ -71,13 +71,14 @@ class VertexLitRenderer(MeshRenderer):
             return
         surface, morphed = call.placement.surface, call.placement.morphed
         if surface not in self._sorted:
-            self._sorted[surface] = self._setup.device.shared(_SortedFaces, surface)
-        faces = self._sorted[surface]
-        mesh, shape, split = (
-            self._mesh(faces.surface),
-            faces.surface.geometry,
-            3 * faces.fine_at(nearest_depth(call), pixel_width(call, self._setup.size.height)),
-        )
+            material = surface.material
+            faces = self._setup.device.shared(
+                _SortedFaces, surface.geometry, material.roughness, round(min(material.emissive))
+            )
+            self._sorted[surface] = replace(surface, geometry=faces.geometry), faces
+        surface, faces = self._sorted[surface]
+        mesh, shape = self._mesh(surface), surface.geometry
+        split = 3 * faces.fine_at(nearest_depth(call), pixel_width(call, self._setup.size.height))
         vertices = mesh.vertices(replace(morphed, faces=shape.faces) if morphed else shape)
         for each, indices in (self._vertex_lit, range(split)), (shader, range(split, shape.faces.size)):
             if indices:
