@@ -13,7 +13,7 @@ from codescan_render.core.schema import Steps, Table, place_in, unknown_field
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
-from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at, parse_changes
+from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import Schedule
 from codescan_render.script.tables import SHAPES, Delivery, Direction, Notation, Output, ScriptHeader
@@ -38,7 +38,7 @@ class Change(NamedTuple):
 class Script:
     """A film's shots, cuts, outputs and settings. With no `path`, it has only the page's defaults."""
 
-    def __init__(self, path: Path | None, changes: Sequence[str] = (), inputs: Inputs | None = None) -> None:
+    def __init__(self, path: Path | None, inputs: Inputs | None = None) -> None:
         self.path = path
         self.source = source_name(path) if path else "--set"
         """The script's name in a message."""
@@ -54,7 +54,6 @@ class Script:
         """The changes that are not in a script's file."""
         for file in lineage:
             self._apply([file])
-        self._change(parse_changes(changes), None)
 
     def varied(self, changes: Changes, output: str | None = None) -> Self:
         """Returns this script with `changes` laid over it, for the film of this `output`. No file is read again."""

@@ -53,7 +53,8 @@ def test_a_colour_changes_only_as_much_as_it_must_to_be_read():
 
 def test_a_film_in_plain_hex_does_not_load_the_library():
     code = (
-        "import sys; from codescan_render.script.reading import Script, find_script;"
-        "Script(find_script('codescan'), ['fog.colour=#123']).settings(1); sys.exit('coloraide' in sys.modules)"
+        "import sys; from codescan_render.script.reading import Script, find_script, Changes;"
+        "Script(find_script('codescan')).varied(Changes([('fog.colour', '#123')])).settings(1);"
+        "sys.exit('coloraide' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

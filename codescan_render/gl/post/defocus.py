@@ -16,8 +16,9 @@ import numpy as np
 
 from codescan_render.geometry.lens import aperture
 from codescan_render.geometry.look import LookValues
+from codescan_render.geometry.post_settings import DefocusSettings
 from codescan_render.geometry.transforms import Array
-from codescan_render.gl.post.focus import DISC_VARIANCE, DefocusPass, Focus, largest_radius
+from codescan_render.gl.post.focus import DISC_VARIANCE, DefocusPass, Focus, largest_radius, radius_of
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
@@ -51,21 +52,23 @@ class _Step(NamedTuple):
         variance = (DISC_VARIANCE * self.radius**2 - _resampled(self.texel)) / self.texel**2 - TAP_VARIANCE
         # A disc's variance is a quarter of the square of its radius.
         points = np.array(aperture(max(round(4 * math.pi * variance / AREA_OF_A_TAP), 6)).points)
-        return points * math.sqrt(variance / float(np.mean(points**2)))
+        return np.asarray(points * math.sqrt(variance / np.mean(points**2)))
 
 
-def _steps(widest: float) -> list[_Step]:
-    """Returns the layers for a blur of up to this radius, from the sharpest."""
-    steps, radius = [], max(widest, LEAST_DISC)
-    while radius >= LEAST_DISC:
-        steps.append(_Step(radius, max(2 ** int(math.log2(radius) - 1), 4)))
-        radius /= 2
-    return [*(_Step(math.sqrt(_resampled(texel) / DISC_VARIANCE), texel) for texel in (2, 4)), *reversed(steps)]
+def _steps(setup: Setup) -> list[_Step]:
+    """Returns the layers, from the sharpest. One has just the radius of the default blur, which so keeps its disc."""
+    usual = radius_of(setup, DefocusSettings().max_blur)
+    radii = [usual * 2 ** math.ceil(math.log2(LEAST_DISC / usual))]
+    while radii[-1] < largest_radius(setup):
+        radii.append(2 * radii[-1])
+    discs = [_Step(radius, max(2 ** int(math.log2(radius) - 1), 4)) for radius in radii]
+    return [*(_Step(math.sqrt(_resampled(texel) / DISC_VARIANCE), texel) for texel in (2, 4)), *discs]
 
 
 class _Layer:
     def __init__(self, setup: Setup, sharper: _Step, step: _Step, wider: _Step) -> None:
-        self.sharper, self._texel, size = sharper.radius, step.texel, setup.size.divided(step.texel)
+        self.sharper, self.radius = sharper.radius, step.radius
+        self._texel, size = step.texel, setup.size.divided(step.texel)
         self._split, self._merged = (
             setup.framebuffer(*(setup.texture(f"{side} {name} {step.radius}", size) for side in ("far", "near")))
             for name in ("split", "merged")
@@ -91,11 +94,14 @@ class _Layer:
 class Defocus(DefocusPass):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        steps = _steps(largest_radius(setup))
+        steps = _steps(setup)
         # Before the first is what is sharp. No pixel is blurred by more than the last.
         around = zip([_Step(0.0, 1), *steps], steps, [*steps[1:], _Step(2 * steps[-1].radius, 1)], strict=False)
         self._layers = [_Layer(setup, *neighbours) for neighbours in around]
         self._composite = ScreenShader(setup, "post/defocus_composite.frag", {"SHARPEST": steps[0].radius})
+
+    def _kernel_radius(self, focus: Focus) -> float:
+        return max(layer.radius for layer in self._layers if layer.sharper < focus.widest)
 
     def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
         inputs, fields = {"uImage": scene.texture, "uFocus": focus}, None

@@ -33,10 +33,14 @@ class Focus(NamedTuple):
     widest: float
 
 
+def radius_of(setup: Setup, blur: float) -> float:
+    """Converts a blur in CSS px, as `defocus.max_blur` gives one, to its disc's radius in pixels."""
+    return DISC_RADIUS * blur * setup.size.width / setup.viewport.width
+
+
 def largest_radius(setup: Setup) -> float:
     """Returns the radius, in pixels, of the widest blur that any frame of this pipeline can have."""
-    blur = WIDEST_BLUR if setup.animates("defocus.max_blur") else setup.constants["defocus.max_blur"]
-    return DISC_RADIUS * blur * setup.size.width / setup.viewport.width
+    return radius_of(setup, WIDEST_BLUR if setup.animates("defocus.max_blur") else setup.constants["defocus.max_blur"])
 
 
 class DefocusPass:
@@ -53,6 +57,10 @@ class DefocusPass:
         self._setup.stopwatch.lap("defocus")
         return self._image
 
+    def _kernel_radius(self, focus: Focus) -> float:
+        """Returns the radius, in pixels, of the widest kernel that the blur uses."""
+        return focus.widest
+
     def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
         """Draws the pixels of `_image` that are `within` some regions."""
         raise NotImplementedError
@@ -60,9 +68,8 @@ class DefocusPass:
 
 def page_focus(setup: Setup, look: LookValues, depth: float, share: float) -> Focus:
     """Returns the page's blur, which grows with the distance from `depth`, up to a `share` of the widest."""
-    radius = DISC_RADIUS * setup.size.width
-    widest = radius * share * look["defocus.max_blur"] / setup.viewport.width
-    return Focus(depth, radius * look["defocus.aperture"], 0.0, widest)
+    per_unit = DISC_RADIUS * setup.size.width * look["defocus.aperture"]
+    return Focus(depth, per_unit, 0.0, radius_of(setup, share * look["defocus.max_blur"]))
 
 
 def thin_lens(sample: Sample[object], size: Size, focus: Focus) -> tuple[Lens, Focus]:

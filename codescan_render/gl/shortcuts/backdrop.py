@@ -18,7 +18,7 @@ from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
-from codescan_render.gl.post.focus import largest_radius
+from codescan_render.gl.post.focus import radius_of
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import REPLACE, Blend, ScreenShader
 from codescan_render.gl.shortcuts.tiles import TiledImage, Tiles
@@ -92,7 +92,8 @@ class BackdropRenderer(ForwardRenderer):
         size, small = self._setup.size, self._backdrop.size
         levels = np.sqrt(self._texels.transpose(2, 0, 1)[:3] * listed.look.get("tone.exposure", 1.0), order="C")
         slopes, bends = (_steepest(levels, order) for order in (1, 2))
-        texel, radius = size.height / small.height, largest_radius(self._setup) if listed.defocused else 0.0
+        texel = size.height / small.height
+        radius = radius_of(self._setup, listed.look["defocus.max_blur"]) if listed.defocused else 0.0
         changes = np.maximum(slopes * (0.5 / texel), bends * (0.2 * (radius / texel) ** 2))
         return Tiles.holding(size, bends > EDGE_BEND), Tiles.holding(size, changes > UNSEEN)
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from codescan_render.geometry.look import LookValues
-from codescan_render.gl.post.defocus import LEAST_DISC
-from codescan_render.gl.post.focus import DefocusPass, Focus, largest_radius
+from codescan_render.gl.post.focus import DefocusPass, Focus
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.program import Uniforms
@@ -36,5 +35,5 @@ class SparseDefocus(DefocusPass):
         assert isinstance(scene, TiledImage) and isinstance(self._image, TiledImage)
         # The blur spreads from the detail, and is right only where all that it reads has been drawn.
         self._image.detail = blurred = scene.detail.grown(1.5 * focus.widest + 4)
-        super()._blur(look, scene, focus, blurred.grown(3 * max(largest_radius(self._setup), LEAST_DISC) + 4).regions())
+        super()._blur(look, scene, focus, blurred.grown(3 * self._kernel_radius(focus) + 4).regions())
         self._image.shade(self._copy, look, {"uImage": scene.texture}, within=(~blurred).regions())

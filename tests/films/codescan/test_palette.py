@@ -12,7 +12,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.films.banknotes.settings import Settings as Banknotes
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.overlay.items import Box, Rgba, Text
-from codescan_render.script.overrides import Changes
+from codescan_render.script.overrides import Changes, parse_changes
 from codescan_render.script.reading import Script, find_script
 
 CREAM = 'palette = { background = "#f4ecdc", accent = "#c8401f" }\n'
@@ -20,7 +20,7 @@ COLOURS = ["#000000", "#ffffff", "#777777", "#f4ecdc", "#ff0000", "#1f3bff", "#f
 
 
 def settings(text, *changes, output=None):
-    return Script(script(more=text), changes).settings(16 / 9, output)
+    return Script(script(more=text)).varied(parse_changes(changes)).settings(16 / 9, output)
 
 
 def extending(base, text, *changes):
@@ -92,7 +92,7 @@ def test_a_palette_beats_inherited_colours():
 
 def test_a_palette_beats_the_colours_of_the_showreel_itself():
     changes = "palette.background=#f4ecdc", "palette.accent=#c8401f"
-    assert Script(find_script("codescan"), changes).settings(16 / 9) == settings(CREAM)
+    assert Script(find_script("codescan")).varied(parse_changes(changes)).settings(16 / 9) == settings(CREAM)
 
 
 def test_a_palette_needs_both_its_colours():

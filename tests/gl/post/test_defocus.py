@@ -34,16 +34,15 @@ def spread_by_bokeh(blur):
 
 
 @pytest.mark.parametrize("kind", [Bokeh, Defocus])
-@pytest.mark.parametrize("animated", [(), ("defocus.max_blur",)])
 @pytest.mark.parametrize("size", [STRIP, Size(3840, 128)])
-def test_a_line_spreads_as_far_as_the_pages_41_taps_spread_it(device, kind, size, animated):
+def test_a_line_spreads_as_far_as_the_pages_41_taps_spread_it(device, kind, size):
     for depth in FOCUS, 6.5, 3.25, 40:
         blur, spreads = min(abs(depth - FOCUS) * 0.0032, 22 / 1920) * size.width, []
         light = np.full(size[::-1], 0.25)
         # Each line lies differently on the grids of the smaller copies.
         starts = 100 + 201 * np.arange(8)
         light[:, np.add.outer(starts, np.arange(16))] = 1.25
-        row = blurred(device, kind, light, depth, animated)[64] - 0.25
+        row = blurred(device, kind, light, depth)[64] - 0.25
         for start in starts:
             line, x = row[start - 92 : start + 108], np.arange(-92, 108) - 7.5
             assert line.sum() == pytest.approx(16, rel=0.01)
@@ -91,3 +90,10 @@ def test_a_far_blur_does_not_spread_over_a_lesser_one_before_it(device):
 def test_a_flat_field_stays_flat_whatever_its_depths(device, kind, share):
     depths = ndimage.zoom(np.random.default_rng(0).choice([NEAR, 4, FOCUS, 6, 8, FAR], (16, 240)), 8, order=0)
     assert blurred(device, kind, np.full(STRIP[::-1], 0.5), depths, share=share) == pytest.approx(0.5, abs=1e-4)
+
+
+@pytest.mark.parametrize("kind", [Bokeh, Defocus])
+def test_the_blur_is_the_same_whether_or_not_it_may_change(device, kind):
+    random = np.random.default_rng(0)
+    light, depths = random.random(STRIP[::-1]), ndimage.zoom(random.uniform(NEAR, 12, (16, 240)), 8, order=0)
+    assert np.array_equal(blurred(device, kind, light, depths), blurred(device, kind, light, depths, ("defocus",)))
