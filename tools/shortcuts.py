@@ -58,6 +58,8 @@ def cases(folder: Path) -> dict[str, dict[str, object]]:
         "white close-ups": {"script": close_ups, "set": WHITE},
         "unlit close-ups": {"script": close_ups, "set": ["lights.cast=false"]},
         "wet floor, no fog": {"set": ["floor.roughness=0", "floor.colour=#a0a0a0", "fog.density=0"]},
+        "unlit wet floor": {"set": ["floor.roughness=0", "lights.cast=false"]},
+        "wide blur": {"set": ["defocus.max_blur=100", "defocus.aperture=0.02", "crt.chroma=0.01", "bloom.fine=1"]},
         "dense figure": {"set": [f"figure.model={folder / 'dense.glb'}"]},
         **{name: {"output": name} for name in OUTPUTS},
         "banknotes": {"script": "banknotes"},

@@ -1,4 +1,4 @@
-// backdrop.frag: enlarges the small picture of the sky and the floor. In and out: as post/resolve.frag.
+// backdrop.frag: enlarges the small picture of the sky and the floor. In and out: as in post/resolve.glsl.
 // With SAMPLES, it resolves the scene over that. A sample that nothing has drawn is all zeros, and shows the backdrop.
 
 #include "post/each_pixel.glsl"

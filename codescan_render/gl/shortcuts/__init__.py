@@ -24,11 +24,14 @@ from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefoc
 from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
 
-BLOCK_SHADERS = "common/version.glsl", "common/samples.glsl", "post/image.glsl", "post/each_pixel.glsl"
-
 SHORTCUTS: dict[str, dict[Any, Any]] = {
-    "blocks": {Image: BlockImage, FinalImage: BlockFinalImage}
-    | {f: f"shortcuts/{f.split('/')[1]}" for f in BLOCK_SHADERS},
+    "blocks": {
+        Image: BlockImage,
+        FinalImage: BlockFinalImage,
+        "common/samples.glsl": "shortcuts/samples.glsl",
+        "post/image.glsl": "shortcuts/image.glsl",
+        "post/each_pixel.glsl": "shortcuts/each_pixel.glsl",
+    },
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
     "smooth tiles": {Image: TiledImage, ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
@@ -44,6 +47,7 @@ def take_shortcuts(device: Device) -> None:
     version = GL.glGetInteger(GL.GL_MAJOR_VERSION), GL.glGetInteger(GL.GL_MINOR_VERSION)
     if version < (4, 4) or GL.glGetInteger(GL.GL_MAX_IMAGE_SAMPLES) < SAMPLES:
         return
+    device.substitutes["common/version.glsl"] = "shortcuts/version.glsl"
     for replaced in SHORTCUTS.values():
         for plain, fast in replaced.items():
             # A class is laid over the plain one, or over an earlier shortcut's.
