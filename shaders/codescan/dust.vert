@@ -1,6 +1,6 @@
 // dust.vert: the motes, each wandering about its own place. They are drawn as points.
 // With SQUARES, each is four vertices instead, for a device whose points are too small.
-// With LIT, only the light that they catch from the screens is drawn.
+// With LIT, only the light that they take from the screens is drawn.
 
 layout(location = 0) in vec3 aSeed;  // 0..1; also where in the cloud the mote lives
 uniform mat4 uViewProjection;

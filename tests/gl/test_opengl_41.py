@@ -88,7 +88,7 @@ def test_a_macs_limits_give_the_same_picture(floor, film):
 
 @pytest.mark.parametrize("film", FILMS)
 def test_the_minimums_give_the_same_picture_but_for_the_depths_along_an_edge(floor, film):
-    """The driver's own resolve gives a pixel the mean of its samples' depths, and not the nearest."""
+    """Each sample's depth is then drawn at its own place, and not at the centre of its pixel."""
     for out in levels_out(floor, film, "minimums"):
         assert out.mean() < 0.25 and (out > 8).mean() < 0.01
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from codescan_render.geometry.culling import Visibility
 from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import Surface, TextureSource
+from codescan_render.geometry.transforms import compose
 from codescan_render.gl.forward.environment import Environment
 from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.material_textures import load
 from codescan_render.gl.forward.meshes import Mesh
 from codescan_render.gl.forward.view import View
+from codescan_render.gl.pipeline import ROTATED_GRID
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import MAXIMUM, REPLACE, Blend, Defines, Shader, draw_in_order
 from codescan_render.gl.textures import Texture
@@ -98,6 +101,18 @@ class MeshRenderer:
         for call in calls:
             self._draw(call, self._depth)
         GL.glColorMask(True, True, True, True)
+
+    def spread_depth(self, calls: Sequence[DrawCall]) -> None:
+        """Gives all of a pixel's samples, in alpha, the nearest depth of any of them, which their mean then keeps."""
+        draw_in_order(MAXIMUM)
+        GL.glDisable(GL.GL_MULTISAMPLE)
+        GL.glColorMask(False, False, False, True)
+        for offset, call in product(2 * np.divide(ROTATED_GRID, self._setup.size), calls):
+            if call.placement.surface.material.alpha == "OPAQUE":
+                shifted = {"uViewProjection": compose((*offset, 0), np.eye(3)) @ call.view.matrix}
+                self._draw(call._replace(uniforms=call.uniforms | shifted), self._depth)
+        GL.glColorMask(True, True, True, True)
+        GL.glEnable(GL.GL_MULTISAMPLE)
 
     def draw_shadows(self, calls: Sequence[DrawCall]) -> None:
         """Draws both sides of every face with shaders/light/shadow.frag, and keeps the most of each channel."""

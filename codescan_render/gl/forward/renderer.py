@@ -92,6 +92,9 @@ class ForwardRenderer:
     def _render(self, listed: DrawList, blend: Blend) -> None:
         for band in self._bands:
             self._draw_into(self._target, listed, Region(0, -band.y, *self._setup.size))
+            if self._target.texture.renderbuffer:
+                # The driver's resolve averages the depths, where ours keeps the nearest.
+                self._meshes.spread_depth(listed.calls)
             self._target.resolve()
             self._setup.stopwatch.lap("scene")
             uniforms = {"uSamples": self._target.texture, "uTop": band.y}
