@@ -42,7 +42,7 @@ cut = [
 def cases(folder: Path) -> dict[str, dict[str, object]]:
     """Returns the options of each film that is held to the bound. Their own files are written to `folder`."""
     (close_ups := folder / "close-ups.toml").write_text(CLOSE_UPS)
-    ball = trimesh.creation.icosphere(7)
+    ball = trimesh.creation.icosphere(8)
     ball.vertices *= 1 + 0.08 * np.sin(9 * ball.vertices).prod(axis=1, keepdims=True)
     ball.visual = trimesh.visual.TextureVisuals(
         material=trimesh.visual.material.PBRMaterial(metallicFactor=0, roughnessFactor=0.5)
@@ -116,9 +116,8 @@ def processor_seconds(project: Project, count: int, file: Path) -> float:
 
 FILM_FOR = {
     "blocks": ("tour", 16),
-    "sRGB fit": ("tour", 16),
+    "sRGB fit": ("banknotes master", 6),
     "backdrop": ("tour", 16),
-    "smooth tiles": ("tour", 16),
     "vertex light": ("tour", 16),
     "light culling": ("showreel", 16),
     "level of detail": ("dense figure draft", 16),

@@ -42,12 +42,6 @@ class Region(NamedTuple):
     width: int
     height: int
 
-    def divided(self, divisor: int) -> "Region":
-        """Returns the same rectangle in a picture that is so many times smaller, rounded outwards."""
-        x, y = self.x // divisor, self.y // divisor
-        right, bottom = Size(self.x + self.width, self.y + self.height).divided(divisor)
-        return Region(x, y, right - x, bottom - y)
-
     def around(self, box: NDArray[Any]) -> "Region":
         """Returns the texels that a (2, 2) box touches, whose corners are shares of this rectangle."""
         inside = box.clip(0, 1) * self[2:] + self[:2]

@@ -20,17 +20,11 @@ vec4 once(vec4 texel) {
 #undef fetchPlane
 #define fetchPlane(image, block, channel) once(imageLoad(image, ivec3(block, channel)))
 
-#ifdef SMOOTH
-// Where the picture is smooth, the four pixels differ only in `pixel`.
-#define interpolated(value) (value)
-#define fetch(image) (fetchQuad(image, ivec2(gl_FragCoord.xy)) * vec4(0.25))
-#else
 vec4 interpolated(vec4 value) {
     return value + fromMiddle.x * dFdx(value) + fromMiddle.y * dFdy(value);
 }
 
 #define fetch(image) fetchQuad(image, ivec2(gl_FragCoord.xy))[corner]
-#endif
 
 // The block that holds the pixel `shift` to the right of this block's first, or the one `next` after it.
 ivec2 blockAt(float shift, float next) {

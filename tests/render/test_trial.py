@@ -21,7 +21,7 @@ from codescan_render.gl.forward import mesh_renderer
 from codescan_render.gl.forward.material_textures import MapTexture
 from codescan_render.gl.light.casters import Caster
 from codescan_render.gl.platform.context import Context
-from codescan_render.gl.post.focus import DefocusPass
+from codescan_render.gl.post.defocus import Defocus
 from codescan_render.gl.program import GL, Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.renderer import PipelineRenderer
@@ -178,7 +178,7 @@ FAULTS = {
     "no glints": lambda patch: drop_draws(patch, "codescan/dust.frag", LIT=True),
     "nothing mirrored": lambda patch: drop_draws(patch, "surface/surface.frag", MIRROR=True),
     "no screen lights a thing": lambda patch: wrap(patch, Program, "use", unlit),
-    "no defocus": lambda patch: patch.setattr(DefocusPass, "run", lambda self, look, scene, focus: scene),
+    "no defocus": lambda patch: patch.setattr(Defocus, "run", lambda self, look, scene, focus: scene),
     "no thin lens": lambda patch: patch.setattr(Lens, "shear", lambda *_: np.eye(4)),
 }
 

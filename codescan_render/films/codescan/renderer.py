@@ -22,16 +22,17 @@ from codescan_render.gl.setup import Setup
 class CodescanPipeline:
     def __init__(self, setup: Setup, design: SetDesign) -> None:
         self._setup, self._room = setup, RoomPass(setup, design)
-        self._defocus = setup.choose(Defocus if setup.constants["defocus.respect_depth"] else Bokeh)(setup)
+        self._defocus = Defocus(setup) if setup.constants["defocus.respect_depth"] else Bokeh(setup)
         self._bloom = Bloom(setup)
-        self._tone_map = setup.choose(ToneMap)(setup, from_look("grain.intensity", "crt.scanline", derive=mean_gain))
+        self._tone_map = ToneMap(setup, from_look("grain.intensity", "crt.scanline", derive=mean_gain))
         self._dust, self._crt = Dust(setup), Crt(setup)
 
     def draw(self, samples: Sequence[Sample[Scene]], output: FinalImage) -> None:
         for sample in samples:
             light = self._room.draw(sample, self._lens(sample)[0])
         scene, look, *_ = samples[0]
-        light = self._defocus.run(look, light, self._lens(samples[0])[1])
+        if (focus := self._lens(samples[0])[1]).widest:
+            light = self._defocus.run(look, light, focus)
         # The bloom follows the defocus, so that the glow spreads from screens that are already soft.
         shown = self._tone_map.run(look, light, self._bloom.run(look, light), scene.time)
         dust = self._dust.run(look, scene, light, shown, self._room.emitters)

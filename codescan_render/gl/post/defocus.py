@@ -9,7 +9,6 @@ The method is that of Kraus and Strengert (2007), "Depth-of-field rendering by p
 """
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +17,12 @@ from codescan_render.geometry.lens import aperture
 from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.post_settings import DefocusSettings
 from codescan_render.geometry.transforms import Array
-from codescan_render.gl.post.focus import DISC_VARIANCE, DefocusPass, Focus, largest_radius, radius_of
+from codescan_render.gl.post.focus import DISC_VARIANCE, Focus, largest_radius, radius_of
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import ScreenShader
-from codescan_render.gl.textures import Framebuffer, Region
+from codescan_render.gl.textures import Framebuffer
 
 TAP_VARIANCE = 1 / 6
 """The variance that a bilinear tap adds, in square texels."""
@@ -67,8 +66,7 @@ def _steps(setup: Setup) -> list[_Step]:
 
 class _Layer:
     def __init__(self, setup: Setup, sharper: _Step, step: _Step, wider: _Step) -> None:
-        self.sharper, self.radius = sharper.radius, step.radius
-        self._texel, size = step.texel, setup.size.divided(step.texel)
+        self.sharper, size = sharper.radius, setup.size.divided(step.texel)
         self._split, self._merged = (
             setup.framebuffer(*(setup.texture(f"{side} {name} {step.radius}", size) for side in ("far", "near")))
             for name in ("split", "merged")
@@ -79,35 +77,35 @@ class _Layer:
         self._merger = ScreenShader(setup, "post/defocus_merge.frag", {"TAPS": listed, "TAP_COUNT": len(taps)})
         self._to_wider = tuple(step.texel / wider.texel / side for side in setup.size.divided(wider.texel))
 
-    def draw(
-        self, look: LookValues, inputs: Uniforms, within: Sequence[Region], wider: Framebuffer | None
-    ) -> Framebuffer:
+    def draw(self, look: LookValues, inputs: Uniforms, wider: Framebuffer | None) -> Framebuffer:
         """Returns the far and the near field of this layer, merged with those of the `wider` ones."""
-        texels = [region.divided(self._texel) for region in within]
-        self._splitter.run(self._split, look, inputs, within=texels)
+        self._splitter.run(self._split, look, inputs)
         uniforms = dict(zip(("uFar", "uNear"), self._split.colours, strict=True))
         uniforms |= zip(("uWiderFar", "uWiderNear"), wider.colours, strict=True) if wider else ()
-        self._merger.run(self._merged, look, uniforms, within=texels, WIDER=wider and self._to_wider)
+        self._merger.run(self._merged, look, uniforms, WIDER=wider and self._to_wider)
         return self._merged
 
 
-class Defocus(DefocusPass):
+class Defocus:
+    """It reads the look's table `defocus`."""
+
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
+        self._stopwatch, self._image = setup.stopwatch, setup.choose(Image)(setup, "defocused")
         steps = _steps(setup)
         # Before the first is what is sharp. No pixel is blurred by more than the last.
         around = zip([_Step(0.0, 1), *steps], steps, [*steps[1:], _Step(2 * steps[-1].radius, 1)], strict=False)
         self._layers = [_Layer(setup, *neighbours) for neighbours in around]
         self._composite = ScreenShader(setup, "post/defocus_composite.frag", {"SHARPEST": steps[0].radius})
 
-    def _kernel_radius(self, focus: Focus) -> float:
-        return max(layer.radius for layer in self._layers if layer.sharper < focus.widest)
-
-    def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
+    def run(self, look: LookValues, scene: Image, focus: Focus) -> Image:
+        """Returns the scene's light, blurred, with its depth as it was."""
         inputs, fields = {"uImage": scene.texture, "uFocus": focus}, None
         for layer in reversed(self._layers):
             if layer.sharper < focus.widest:
-                fields = layer.draw(look, inputs, within, fields)
-        assert fields
+                fields = layer.draw(look, inputs, fields)
+        if not fields:
+            return scene
         far, near = fields.colours
-        self._image.shade(self._composite, look, {**inputs, "uFar": far, "uNear": near}, within=within)
+        self._image.shade(self._composite, look, {**inputs, "uFar": far, "uNear": near})
+        self._stopwatch.lap("defocus")
+        return self._image

@@ -1,6 +1,5 @@
-"""What the two defocus passes share: how much each depth is blurred."""
+"""How much each depth is blurred, for either defocus pass."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from codescan_render.core.units import Size
@@ -8,9 +7,7 @@ from codescan_render.geometry.lens import Lens, aperture
 from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.post_settings import WIDEST_BLUR
 from codescan_render.gl.pipeline import Sample
-from codescan_render.gl.post.image import Image
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.textures import Region
 
 DISC_RADIUS = 0.4
 """The radius of the disc of three.js's taps, for a blur of 1."""
@@ -41,29 +38,6 @@ def radius_of(setup: Setup, blur: float) -> float:
 def largest_radius(setup: Setup) -> float:
     """Returns the radius, in pixels, of the widest blur that any frame of this pipeline can have."""
     return radius_of(setup, WIDEST_BLUR if setup.animates("defocus.max_blur") else setup.constants["defocus.max_blur"])
-
-
-class DefocusPass:
-    """The base of `Bokeh` and `Defocus`. They read the look's table `defocus`."""
-
-    def __init__(self, setup: Setup) -> None:
-        self._setup, self._image = setup, setup.choose(Image)(setup, "defocused")
-
-    def run(self, look: LookValues, scene: Image, focus: Focus) -> Image:
-        """Returns the scene's light, blurred, with its depth as it was."""
-        if not focus.widest:
-            return scene
-        self._blur(look, scene, focus, [Region(0, 0, *self._setup.size)])
-        self._setup.stopwatch.lap("defocus")
-        return self._image
-
-    def _kernel_radius(self, focus: Focus) -> float:
-        """Returns the radius, in pixels, of the widest kernel that the blur uses."""
-        return focus.widest
-
-    def _blur(self, look: LookValues, scene: Image, focus: Focus, within: Sequence[Region]) -> None:
-        """Draws the pixels of `_image` that are `within` some regions."""
-        raise NotImplementedError
 
 
 def page_focus(setup: Setup, look: LookValues, depth: float, share: float) -> Focus:

@@ -2,13 +2,11 @@
 
 import zlib
 from fractions import Fraction
-from typing import Any
 
 from codescan_render.geometry.look import FromLook, LookValues, from_look
 from codescan_render.geometry.post_settings import MEAN_GRAIN
 from codescan_render.gl.post.bloom import Glow
 from codescan_render.gl.post.image import Image
-from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader
 
@@ -31,10 +29,7 @@ class ToneMap:
 
     def run(self, look: LookValues, light: Image, glow: Glow | None, time: Fraction) -> Image:
         """Returns the display values of the light and its glow. The film's `time` seeds the grain."""
-        uniforms = {"uBloom": glow and glow.texture, "uSeed": zlib.crc32(str(time).encode())}
-        self._shade(look, light, uniforms, BLOOM=glow and glow.mapping)
+        uniforms = {"uImage": light.texture, "uBloom": glow and glow.texture, "uSeed": zlib.crc32(str(time).encode())}
+        self._image.shade(self._shader, look, uniforms, BLOOM=glow and glow.mapping)
         self._stopwatch.lap("tone and grain")
         return self._image
-
-    def _shade(self, look: LookValues, light: Image, uniforms: Uniforms, **variant: Any) -> None:
-        self._image.shade(self._shader, look, {**uniforms, "uImage": light.texture}, **variant)

@@ -12,16 +12,11 @@ from OpenGL import GL
 from codescan_render.gl.device import SAMPLES, Device
 from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
-from codescan_render.gl.post.bokeh import Bokeh
-from codescan_render.gl.post.defocus import Defocus
 from codescan_render.gl.post.image import FinalImage, Image
-from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
 from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
 from codescan_render.gl.shortcuts.light_culling import LightCullingRenderer
-from codescan_render.gl.shortcuts.smooth_tiles import SmoothToneMap, SparseDefocus
-from codescan_render.gl.shortcuts.tiles import TiledImage
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
 
 SHORTCUTS: dict[str, dict[Any, Any]] = {
@@ -34,12 +29,11 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     },
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
-    "smooth tiles": {Image: TiledImage, ToneMap: SmoothToneMap, Bokeh: SparseDefocus, Defocus: SparseDefocus},
     "light culling": {MeshRenderer: LightCullingRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},
 }
-"""What each shortcut replaces, and with what. "smooth tiles" finds none without "backdrop"."""
+"""What each shortcut replaces, and with what."""
 
 
 def take_shortcuts(device: Device) -> None:

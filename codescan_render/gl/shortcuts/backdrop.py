@@ -15,21 +15,18 @@ from OpenGL import GL
 
 from codescan_render.core.units import Size
 from codescan_render.geometry.placement import Placement
-from codescan_render.geometry.transforms import Array, box_around
+from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
-from codescan_render.gl.post.focus import radius_of
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import REPLACE, Blend, ScreenShader
-from codescan_render.gl.shortcuts.tiles import TiledImage, Tiles
+from codescan_render.gl.shader import Blend, ScreenShader
+from codescan_render.gl.shortcuts.tiles import Tiles
 from codescan_render.gl.textures import Region
 
 AREA, LIT_AREA, SHARE = 320 * 180, 480 * 270, 1 / 9
 """The backdrop's texels, without and with global illumination. A small picture's has this share of its pixels."""
 EDGE_BEND = 0.04
 """The backdrop has an edge where the square root of its light bends by more than this, as a second difference."""
-UNSEEN = 0.005
-"""A change in that square root which comes to about a level and a half."""
 STANDING = 1e-3
 """A thing that sinks into the ground by less than this, in world units, is taken to stand on it."""
 
@@ -52,13 +49,11 @@ class BackdropRenderer(ForwardRenderer):
             return Tiles.around(size, listed.seen.bounds[[call.row for call in calls]])
 
         self._draw_into(self._backdrop, listed._replace(calls=ground), self._backdrop.whole)
-        detailed, uneven = self._unevenness(listed)
+        detailed = self._edges(look.get("tone.exposure", 1.0))
         uniforms = {"uBackdrop": self._backdrop.texture, "uSamples": self._target.texture}
         # What is transparent needs something behind it to blend with.
         filled = around([call for call in things if call.placement.blends]) & ~detailed
         covered = around(things) | detailed
-        if isinstance(image := self._image, TiledImage):
-            image.detail = covered | uneven if blend is REPLACE else covered | uneven | image.detail
         self._image.shade(self._under, look, uniforms, within=(~covered).regions(), blend=blend)
         lap("backdrop")
         for band in self._bands:
@@ -83,19 +78,12 @@ class BackdropRenderer(ForwardRenderer):
             )
             lap("resolve")
 
-    def _unevenness(self, listed: DrawList) -> tuple[Tiles, Tiles]:
-        """Returns the tiles in which the backdrop is too sharp to enlarge, and those in which it is not smooth.
-
-        It is smooth where neither the defocus, nor the averaging of 2×2 pixels, would be seen to change it.
-        """
+    def _edges(self, exposure: float) -> Tiles:
+        """Returns the tiles in which the backdrop is too sharp to enlarge, such as the floor's edge in a thin fog."""
         self._backdrop.texture.read(self._texels)
-        size, small = self._setup.size, self._backdrop.size
-        levels = np.sqrt(self._texels.transpose(2, 0, 1)[:3] * listed.look.get("tone.exposure", 1.0), order="C")
-        slopes, bends = (_steepest(levels, order) for order in (1, 2))
-        texel = size.height / small.height
-        radius = radius_of(self._setup, listed.look["defocus.max_blur"]) if listed.defocused else 0.0
-        changes = np.maximum(slopes * (0.5 / texel), bends * (0.2 * (radius / texel) ** 2))
-        return Tiles.holding(size, bends > EDGE_BEND), Tiles.holding(size, changes > UNSEEN)
+        levels = np.sqrt(self._texels.transpose(2, 0, 1)[:3] * exposure, order="C")
+        down, across = (np.abs(np.diff(levels, 2, axis)).max(axis=0) > EDGE_BEND for axis in (1, 2))
+        return Tiles.holding(self._setup.size, np.pad(down, ((1, 1), (0, 0))) | np.pad(across, ((0, 0), (1, 1))))
 
     def _clear(self, regions: Sequence[Region]) -> None:
         """llvmpipe draws a scissored clear as a quad, which is slower than OpenGL 4.4's way."""
@@ -104,13 +92,6 @@ class BackdropRenderer(ForwardRenderer):
             GL.glClearTexSubImage(
                 self._target.texture.name, 0, x, y, 0, width, height, 1, GL.GL_RGBA, GL.GL_FLOAT, None
             )
-
-
-def _steepest(levels: Array, order: int) -> Array:
-    """Returns the largest difference of this order at each texel of (3, height, width) levels, in either direction."""
-    down, across = (np.abs(np.diff(levels, order, axis)).max(axis=0) for axis in (1, 2))
-    ends = 1, order - 1
-    return np.asarray(np.maximum(np.pad(down, (ends, (0, 0))), np.pad(across, ((0, 0), ends))))
 
 
 def _smooth_ground(placement: Placement) -> bool:

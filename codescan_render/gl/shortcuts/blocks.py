@@ -67,7 +67,7 @@ class BlockImage(Image):
         blend: Blend = REPLACE,
         **variant: Any,
     ) -> None:
-        blocks = within and [region.divided(2) for region in within]
+        blocks = within and [Region(*(side // 2 for side in region)) for region in within]
         blend = blend if blend is REPLACE else _PlaneBlend(*astuple(blend))
         super().shade(shader, look, uniforms, within=blocks, blend=blend, **variant)
 

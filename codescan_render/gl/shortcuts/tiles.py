@@ -1,6 +1,5 @@
 """Parts of a picture, as sets of square tiles."""
 
-import math
 from itertools import pairwise
 
 import numpy as np
@@ -9,8 +8,6 @@ from numpy.typing import NDArray
 from codescan_render.core.units import Size
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.renderer import BAND_ROWS
-from codescan_render.gl.post.image import Image
-from codescan_render.gl.setup import Setup
 from codescan_render.gl.textures import Region
 
 TILE = BAND_ROWS
@@ -45,12 +42,6 @@ class Tiles:
             )
         return cls(size, marked)
 
-    def grown(self, pixels: float) -> "Tiles":
-        """Returns the tiles within so many pixels of these."""
-        steps = math.ceil(pixels / TILE)
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(self._chosen, steps), (2 * steps + 1,) * 2)
-        return Tiles(self._size, np.asarray(windows.any(axis=(2, 3))))
-
     def __or__(self, other: "Tiles") -> "Tiles":
         return Tiles(self._size, self._chosen | other._chosen)
 
@@ -76,12 +67,3 @@ class Tiles:
                 for left, right in edges.reshape(-1, 2).tolist()
             ]
         return regions
-
-
-class TiledImage(Image):
-    """An image that knows where it is smooth."""
-
-    def __init__(self, setup: Setup, name: str, channels: int = 4) -> None:
-        super().__init__(setup, name, channels)
-        self.detail = ~Tiles.around(setup.size, np.zeros((0, 2, 2)))
-        """The tiles in which it may not be smooth."""

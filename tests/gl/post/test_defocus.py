@@ -19,7 +19,7 @@ def blurred(device, kind, light, depth, animated=(), share=1.0):
     look, size = look_with()._replace(animated=animated), Size(*light.shape[1::-1])
     setup = setup_for(device, look, size, Size(1920, size.height * 1920 // size.width))
     focus = page_focus(setup, values_of(look), FOCUS, share)
-    return pixels_of(setup.choose(kind)(setup).run(values_of(look), image_of(setup, light, depth), focus))[..., 0]
+    return pixels_of(kind(setup).run(values_of(look), image_of(setup, light, depth), focus))[..., 0]
 
 
 def spread_by_bokeh(blur):

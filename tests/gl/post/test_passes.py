@@ -22,9 +22,7 @@ def tone_mapped(device, light, look=QUIET, time=0, viewport=SMALL, glow=0.0):
         setup_for(device, look, SMALL, viewport),
         Glow(Texture.of(device, np.full((2, 2, 4), glow)), (0, 0, 0.5, 0.5)),
     )
-    return pixels_of(setup.choose(ToneMap)(setup).run(values_of(look), image_of(setup, light), bloom, Fraction(time)))[
-        ..., :3
-    ]
+    return pixels_of(ToneMap(setup).run(values_of(look), image_of(setup, light), bloom, Fraction(time)))[..., :3]
 
 
 def test_the_tone_map_is_aces_then_srgb_with_the_bloom_added_first(device):
@@ -57,7 +55,7 @@ def test_grain_has_the_pages_distribution_and_is_new_each_frame(device):
 def test_a_film_may_have_the_tone_map_with_no_bloom_and_no_grain(device):
     look = NamedTuple("Look", [("tone", ToneSettings), ("animated", tuple)])(ToneSettings(neutral=True, exposure=1), ())
     setup = setup_for(device, look, SMALL)
-    shown = setup.choose(ToneMap)(setup).run(values_of(look), image_of(setup, np.full(SMALL[::-1], 0.2140)), None, 0)
+    shown = ToneMap(setup).run(values_of(look), image_of(setup, np.full(SMALL[::-1], 0.2140)), None, 0)
     assert pixels_of(shown)[..., :3] == pytest.approx(0.5, abs=5e-4)
 
 

@@ -8,12 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from gl.films import drawing, scenes_of, with_look
 from PIL import Image
 
 from codescan_render import open_film
 from codescan_render.core.resources import PACKAGE, SHADERS, SHIPPED_SCRIPTS
-from codescan_render.core.units import Size
 from codescan_render.gl.platform.context import Driver
 from codescan_render.gl.shortcuts import backdrop, vertex_light
 from codescan_render.project.project import Project, Request
@@ -88,14 +86,3 @@ def test_the_plain_renderer_draws_the_same_with_the_shortcuts_deleted():
     [drawn], reel = Path("tree/a").glob("*.png"), open_film(size="160x90")
     plain, quick = (np.asarray(reel.frame(4, device="cpu", shortcuts=shortcuts)) for shortcuts in (False, True))
     assert np.array_equal(Image.open(drawn).convert("RGB"), plain) and not np.array_equal(plain, quick)
-
-
-def test_what_lies_outside_the_tiles_that_are_defocused_never_shows():
-    room, sign, closing = (scene._replace(blur=1.0) for scene in scenes_of("codescan"))
-    for respect_depth in False, True:
-        scenes = [with_look(scene, {"defocus.respect_depth": respect_depth}) for scene in (sign, room, closing)]
-        with drawing("codescan") as draw:
-            first = draw(scenes[0], size=Size(960, 540))
-            for other in scenes[1:]:
-                draw(other, size=Size(960, 540))
-                assert np.array_equal(draw(scenes[0], size=Size(960, 540)), first)

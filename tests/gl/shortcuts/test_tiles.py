@@ -32,8 +32,6 @@ def test_tiles_cover_their_rectangles_closely_and_the_others_cover_the_rest(size
     inside = covered(tiles.regions(), size)
     assert inside[within(1)].all() and not inside[~within(1 + TILE)].any()
     assert (inside + covered((~tiles).regions(), size) == 1).all()
-    grown = covered(tiles.grown(40).regions(), size)
-    assert grown[within(41)].all() and not grown[~within(1 + 3 * TILE)].any()
 
 
 def test_the_tiles_that_hold_a_texel_are_those_that_its_filter_reaches():
