@@ -17,7 +17,7 @@ from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, Shader
 from codescan_render.gl.shortcuts.scale import nearest_depth, pixel_width
 
-LOBE_SHARE = 0.45
+LOBE_SHARE = 0.3
 """How much of the highlight's width the light may turn through across one triangle."""
 LAMP_DISTANCE = 0.3
 """A lamp is taken to be no nearer to a surface than this share of the camera's distance."""
