@@ -52,7 +52,7 @@ class GlobalIllumination:
         shrunk = math.sqrt(min(REFLECTION_AREA / math.prod(setup.size), REFLECTION_SHARE))
         texels = Size(*(math.ceil(side * shrunk) for side in setup.size))
         # The floor's own fog covers its reflection too.
-        meshes = setup.choose(MeshRenderer)(setup, {"FOG_DENSITY": 0.0, "MIRROR": True, "SHADOW_HEIGHTS": HEIGHTS})
+        meshes = MeshRenderer(setup, {"FOG_DENSITY": 0.0, "MIRROR": True, "SHADOW_HEIGHTS": HEIGHTS})
         self._mirror, self._shadows = Mirror(setup, meshes, texels), Shadows(setup, meshes)
         self.defines: Defines = {
             **self._mirror.defines,

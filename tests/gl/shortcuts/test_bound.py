@@ -37,6 +37,7 @@ def worst(tmp_path_factory):
     [
         ("tour", ["3.7", "42.9"]),
         ("white", ["50"]),
+        ("loop", ["4.57"]),
         ("showreel draft", ["4", "12", "17", "24", "45"]),
         ("white close-ups draft", ["0.1", "0.9", "1.5", "2.5"]),
         ("unlit close-ups draft", ["0.1", "0.9", "1.5", "2.5"]),
