@@ -10,9 +10,9 @@ import psutil  # type: ignore[import-untyped]
 
 from codescan_render.core.units import Size
 
-WORKER_BYTES, WORKER_BYTES_A_PIXEL = 300 << 20, 300
+WORKER_BYTES, WORKER_BYTES_A_PIXEL = 450 << 20, 300
 """The memory that a worker is assumed to need, fixed and for each pixel, with the codec that needs most."""
-WORKER_VIDEO_BYTES, FULL_HD_PIXELS = 317_000_000, 1920 * 1080
+WORKER_VIDEO_BYTES, FULL_HD_PIXELS = 450_000_000, 1920 * 1080
 """The video memory that a worker takes at 1920×1080. A larger frame takes more in proportion."""
 VIDEO_SHARE = 0.8
 """The share of the free video memory that the workers may fill. The rest is left for the desktop."""

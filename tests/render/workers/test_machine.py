@@ -29,10 +29,10 @@ def memory(monkeypatch):
         ({}, 32),
         ({"a/b/cpu.max": "max 100000", "a/b/memory.max": "max"}, 32),
         ({"a/cpu.max": "250000 100000"}, 3),
-        ({"memory.max": "2000000000"}, 2),
+        ({"memory.max": "2500000000"}, 2),
         ({"cpu,cpuacct/cpu.cfs_quota_us": "-1", "cpu,cpuacct/cpu.cfs_period_us": "9"}, 32),
         ({"cpu,cpuacct/cpu.cfs_quota_us": "45", "cpu,cpuacct/cpu.cfs_period_us": "9"}, 5),
-        ({"memory/c/memory.limit_in_bytes": "2000000000"}, 2),
+        ({"memory/c/memory.limit_in_bytes": "2500000000"}, 2),
     ],
 )
 def test_default_jobs_respect_a_containers_limits(files, jobs, tmp_path, memory):
@@ -43,7 +43,7 @@ def test_default_jobs_respect_a_containers_limits(files, jobs, tmp_path, memory)
     assert machine.default_jobs(FULL_HD, gpu=False) == jobs
 
 
-@pytest.mark.parametrize(("available", "jobs"), [(4 * GB, 4), (1000, 1)])
+@pytest.mark.parametrize(("available", "jobs"), [(4 * GB, 3), (1000, 1)])
 def test_default_jobs_respect_memory(available, jobs, memory):
     memory.available = available
     assert machine.default_jobs(FULL_HD, gpu=False) == jobs
@@ -52,9 +52,9 @@ def test_default_jobs_respect_memory(available, jobs, memory):
 @pytest.mark.parametrize(
     ("size", "video_memory", "jobs"),
     [
-        (FULL_HD, GB, 2),
-        (FULL_HD, 4 * GB, 10),
-        (Size(3840, 2160), 4 * GB, 2),
+        (FULL_HD, GB, 1),
+        (FULL_HD, 4 * GB, 7),
+        (Size(3840, 2160), 4 * GB, 1),
         (FULL_HD, 80 * GB, 16),
         (FULL_HD, 1000, 1),
     ],
@@ -64,9 +64,9 @@ def test_default_jobs_respect_video_memory(size, video_memory, jobs, memory):
 
 
 def test_a_gpu_that_tells_nothing_is_taken_to_be_small_and_to_share_the_systems_memory(memory):
-    assert machine.default_jobs(FULL_HD, gpu=True) == 5
-    memory.available = 4 * GB
     assert machine.default_jobs(FULL_HD, gpu=True) == 3
+    memory.available = 4 * GB
+    assert machine.default_jobs(FULL_HD, gpu=True) == 2
 
 
 def test_a_system_with_no_affinity_has_all_its_cores(monkeypatch):
