@@ -9,9 +9,10 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Steps
 from codescan_render.render.sources import CutSource
-from codescan_render.script.cuts import CutTable, Named
+from codescan_render.script.cuts import CutTable
 from codescan_render.script.repeating import NUMBER
 from codescan_render.script.schedule import PlayedBeat, Shot
+from codescan_render.script.tempo import Named
 from codescan_render.script.trimming import Trim
 
 

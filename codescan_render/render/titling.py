@@ -13,11 +13,11 @@ from codescan_render.core.schema import Steps, Table
 from codescan_render.protocol.editing import Graphic, OverlayItem, Place, TitleContent
 from codescan_render.render.cut import TimedGraphic
 from codescan_render.render.sources import CutSource
-from codescan_render.script.animation import setting_at
 from codescan_render.script.captions import read_captions
-from codescan_render.script.cuts import CardTable, FromSetting, Named, TitleContentTable, TitleTable
+from codescan_render.script.references import FromSetting, setting_at
 from codescan_render.script.tables import Output
-from codescan_render.script.tempo import WrittenTime
+from codescan_render.script.tempo import Named, WrittenTime
+from codescan_render.script.title_tables import CardTable, TitleContentTable, TitleTable
 from codescan_render.script.trimming import resolved
 
 FOREVER = Fraction(2 * MAX_SECONDS)

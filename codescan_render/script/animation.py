@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from codescan_render.core.errors import BadInput, suggest
+from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_KEYS
 from codescan_render.core.schema import Steps, Table, place_in
 from codescan_render.protocol.editing import Animation
 from codescan_render.script.overrides import Overrides
+from codescan_render.script.references import parts_of, setting_at
 from codescan_render.timeline.keyframes import Curve, monotone_curve
 
 
@@ -39,24 +40,6 @@ class LookAnimation:
         return Animation(settings, self._keys)
 
 
-def setting_at(settings: Table, key_path: Sequence[str], where: str) -> Any:
-    """Returns the setting at a key path, such as ("works", "2", "name"). List items are counted from 1."""
-    value: Any = settings
-    for key in key_path:
-        parts = _parts(value)
-        if key not in parts:
-            fix = suggest(key, parts) if parts else "The key goes on past a single value."
-            raise BadInput(f'{where}: there is no setting "{".".join(key_path)}". {fix}')
-        value = parts[key]
-    return value
-
-
-def _parts(value: object) -> dict[str, Any]:
-    if isinstance(value, Table):
-        return {key: getattr(value, name) for key, name in value.field_names().items()}
-    return {str(place): item for place, item in enumerate(value, 1)} if isinstance(value, tuple) else {}
-
-
 def _numbers(key: Any, where: str) -> Any:
     """Returns a keyframe's value as the numbers to interpolate. A colour gives its bytes."""
     if isinstance(key, str) and key.startswith("#"):
@@ -72,7 +55,7 @@ def _replaced(old: Any, key_path: Sequence[str], numbers: Any) -> Any:
         if isinstance(old, str):
             return f"#{bytes(map(round, numbers)).hex()}"
         return tuple(numbers) if isinstance(old, tuple) else numbers
-    parts = _parts(old)
+    parts = parts_of(old)
     parts[key_path[0]] = _replaced(parts[key_path[0]], key_path[1:], numbers)
     if isinstance(old, Table):
         return old.model_copy(update={old.field_names()[key_path[0]]: parts[key_path[0]]})

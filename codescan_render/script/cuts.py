@@ -1,45 +1,17 @@
-"""The tables that cut a film: `[[cut]]`, with its camera and its card, and `[[title]]`."""
+"""The tables that cut a film: `[[cut]]`, with its camera."""
 
-import re
 from fractions import Fraction
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
 from codescan_render.core.schema import Colour, File, Share, Table
-from codescan_render.protocol.editing import Place
 from codescan_render.script.beats import Ease, MarkName
-from codescan_render.script.tempo import Time, WrittenTime, parse_time
+from codescan_render.script.tempo import Length, Time, When, WrittenTime
+from codescan_render.script.title_tables import CardTable, TitleTable
 
 MAX_SPEED = 100
-MAX_LINES = 6
-
-
-class Named(NamedTuple):
-    """A time that is given by the name of a mark or a shot."""
-
-    name: str
-    offset: Fraction
-    """The seconds that are added to it."""
-
-
-def _when(given: Any) -> WrittenTime | Named:
-    if not isinstance(given, str) or not given.strip()[:1].isidentifier():
-        return given if isinstance(given, Named) else parse_time(given)
-    found = re.fullmatch(r"(\S+)(?:\s+([+-])\s*([0-9]{1,4}(?:\.[0-9]{1,9})?))?", given.strip())
-    if not found:
-        raise ValueError(f'should be a name, alone or with seconds added as in "work + 0.5", not {given!r:.60}.')
-    return Named(found[1], Fraction(found[2] + found[3]) if found[2] else Fraction(0))
-
-
-def _length(given: Any) -> WrittenTime:
-    if type(given) in (int, float) and given <= 0:
-        raise ValueError(f"should be longer than nothing, not {given}.")
-    time = parse_time(given)
-    if not (time.seconds or time.bars or time.beats):
-        raise ValueError(f"should be longer than nothing, not {given!r}.")
-    return time
 
 
 def _listed(given: Any) -> Any:
@@ -50,12 +22,6 @@ def _listed_points(given: Any) -> Any:
     return [given] if isinstance(given, list | tuple) and given and type(given[0]) in (int, float) else _listed(given)
 
 
-def _spelled(given: Any) -> Any:
-    return str(given) if type(given) is int else given
-
-
-When = Annotated[WrittenTime | Named, PlainValidator(_when)]
-Length = Annotated[WrittenTime, PlainValidator(_length)]
 _Keys = Field(min_length=1, max_length=MAX_KEYS)
 Coordinate = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
 Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
@@ -89,55 +55,6 @@ class CameraTable(Table):
     def _placed_once(self) -> Self:
         if (self.position is None) == (self.orbit is None):
             raise ValueError('give the camera either a "position" or an "orbit".')
-        return self
-
-
-class FromSetting(Table):
-    """Stands for the value of one of the film's settings."""
-
-    setting: str
-    """The setting's dotted key, as `--set` takes it."""
-
-
-class TitleContentTable(Table):
-    text: Annotated[
-        tuple[Annotated[str | FromSetting, BeforeValidator(_spelled)], ...],
-        Field(max_length=MAX_LINES),
-        BeforeValidator(_listed),
-    ] = ()
-    """A heading, and then any smaller lines."""
-    picture: File | FromSetting | None = None
-    """A picture to show, such as a logo."""
-    scale: Annotated[float, Field(strict=True, ge=0.25, le=4)] = 1.0
-    """The factor on the size of the text and the picture."""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _one_line(cls, given: Any) -> Any:
-        """Wraps `text = { setting = … }` in a list. Any other table for `text` changes lines by their numbers."""
-        lone = isinstance(given, dict) and isinstance(given.get("text"), dict) and "setting" in given["text"]
-        return given | {"text": [given["text"]]} if lone else given
-
-
-class CardTable(TitleContentTable):
-    background: Colour | None = None
-    """The colour that fills the frame behind the card."""
-
-
-class TitleTable(TitleContentTable):
-    start: When = Field(WrittenTime(Fraction(0)), alias="from")
-    """The time at which the title appears: seconds, bars and beats, or a mark's or a shot's name."""
-    length: Length | None = None
-    """The time for which the title shows, in seconds, bars or beats."""
-    place: Annotated[Place, BeforeValidator(lambda given: "centre" if given == "center" else given)] = "centre"
-    """The part of the frame in which the title stands."""
-    scrim: Share = 0.6
-    """The opacity of the shade behind the text, which keeps it readable."""
-
-    @model_validator(mode="after")
-    def _shows_something(self) -> Self:
-        if not self.text and not self.picture:
-            raise ValueError('a title needs a "text" or a "picture".')
         return self
 
 

@@ -20,9 +20,9 @@ from pydantic.fields import FieldInfo
 from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
 from codescan_render.protocol.registry import film_named
-from codescan_render.script.cuts import CutTable, Named
+from codescan_render.script.cuts import CutTable
 from codescan_render.script.tables import SHAPES, Direction, Notation, Output, ScriptHeader
-from codescan_render.script.tempo import WrittenTime
+from codescan_render.script.tempo import Named, WrittenTime
 
 Schema = dict[str, Any]
 

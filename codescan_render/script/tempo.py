@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, PlainValidator, StrictInt
 
@@ -39,6 +39,36 @@ def parse_time(given: Any) -> WrittenTime:
 
 Time = Annotated[WrittenTime, PlainValidator(parse_time)]
 """The type of a key that takes seconds, bars or beats."""
+
+
+class Named(NamedTuple):
+    """A time that is given by the name of a mark or a shot."""
+
+    name: str
+    offset: Fraction
+    """The seconds that are added to it."""
+
+
+def _when(given: Any) -> WrittenTime | Named:
+    if not isinstance(given, str) or not given.strip()[:1].isidentifier():
+        return given if isinstance(given, Named) else parse_time(given)
+    found = re.fullmatch(r"(\S+)(?:\s+([+-])\s*([0-9]{1,4}(?:\.[0-9]{1,9})?))?", given.strip())
+    if not found:
+        raise ValueError(f'should be a name, alone or with seconds added as in "work + 0.5", not {given!r:.60}.')
+    return Named(found[1], Fraction(found[2] + found[3]) if found[2] else Fraction(0))
+
+
+def _length(given: Any) -> WrittenTime:
+    if type(given) in (int, float) and given <= 0:
+        raise ValueError(f"should be longer than nothing, not {given}.")
+    time = parse_time(given)
+    if not (time.seconds or time.bars or time.beats):
+        raise ValueError(f"should be longer than nothing, not {given!r}.")
+    return time
+
+
+When = Annotated[WrittenTime | Named, PlainValidator(_when)]
+Length = Annotated[WrittenTime, PlainValidator(_length)]
 
 
 class Tempo(Table):

@@ -7,8 +7,8 @@ from typing import NamedTuple, cast
 
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.script.alignment import Timetable
-from codescan_render.script.cuts import MAX_SPEED, CutTable, Named
-from codescan_render.script.tempo import Tempo, WrittenTime
+from codescan_render.script.cuts import MAX_SPEED, CutTable
+from codescan_render.script.tempo import Named, Tempo, WrittenTime
 
 END = "end"
 """The name of the visit's end, unless a mark or a shot has it."""

@@ -5,8 +5,8 @@ from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.schema import Table
-from codescan_render.script.animation import setting_at
 from codescan_render.script.overrides import Overrides, parse_changes
+from codescan_render.script.references import setting_at
 from codescan_render.script.tables import SHAPES, Direction, Output
 from codescan_render.studio.document import Document, Keys
 from codescan_render.studio.project_folder import relative

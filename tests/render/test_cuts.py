@@ -17,8 +17,9 @@ from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.exposure import Dissolve, Shutter
 from codescan_render.render.sources import SourceCache
 from codescan_render.review.goldens.settings import flattened
-from codescan_render.script.animation import LookAnimation, setting_at
+from codescan_render.script.animation import LookAnimation
 from codescan_render.script.overrides import Overrides
+from codescan_render.script.references import setting_at
 
 CAMERA = "from = 3, length = 1, camera = {{ position = [[0, 1, 3], [1, 1, 3]], look_at = [0, 1, 0]{} }}"
 
