@@ -1,7 +1,8 @@
 """How Codescan's colours and light follow from a palette. docs/colours.md shows the results.
 
 The scene becomes a seamless studio in the background's colour. The tone curve is neutral, so the fog, the signs and
-the screens come out as they are given, and the floor is lit to match the fog.
+the screens come out as they are given, and the floor is lit to match the fog. The room takes nothing from the
+accent, since a blend of two colours is a third that the brand does not have: red in a white room is pink.
 """
 
 from codescan_render.core.colours import (
@@ -17,19 +18,23 @@ from codescan_render.core.colours import (
     type_on,
 )
 from codescan_render.core.derived import Derivation, Palette
-from codescan_render.core.maths import clamp, mix, phase
+from codescan_render.core.maths import mix, phase
 from codescan_render.geometry.look import linear
 
 SIGN_CONTRAST = 1.5
 """The least contrast at which the signs, which are the largest type, keep the accent as it was typed."""
 COAT = "#484848"
 """The colour of the stock figure's coat where it is lit, which the intro and the closing copy cross."""
-GREY, VIVID = 0.02, 0.09
-"""The chroma up to which a colour counts as having no hue, and that from which it needs none of the accent's."""
-SKY_TURN = 32
-"""The most degrees by which the sky's hue leaves a coloured background's. A blend to a distant hue looks muddy."""
+DARK = 0.4, 0.25
+"""The OKLCh lightness under which a background begins to count as dark, and that under which it does so fully."""
+SKY_LIFT = 0.2, -0.04
+"""The OKLCh lightness by which the top of the sky differs from the darkest background, and from the lightest."""
 SKY_CONTRAST = 3.6
 """The contrast that the sky leaves to a heading, with some to spare for the vignette."""
+FOG_START = 6.0, 10.0
+"""Where the fog begins in the dimmest room and in the brightest, in which a trace of it turns black to grey."""
+FOG_END, FOG_THICKNESS = 24.0, 1.98
+"""The distance at which the carousel's sets appear, and the product of density and depth that hides them there."""
 KEY_LIGHT, ENVIRONMENT = (1.2, 2.1), (0.12, 0.42)
 """The strength of each light in the dimmest room and in the brightest."""
 FLOOR_LIGHT = 0.445, 1.075
@@ -48,8 +53,8 @@ def derive_from(palette: Palette, has_figure: bool, own_figure: bool, lamps: int
     signs = accent if contrast(palette.accent, ground) < SIGN_CONTRAST else default("theme.fill", palette.accent)
     default("signs.colour", signs)
     default("signs.opacity", 1.0)
-    _derive_sky(ground, palette.accent, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, default)
-    _derive_light(ground, palette.accent, lamps, default)
+    _derive_sky(ground, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, default)
+    _derive_light(ground, lamps, default)
 
 
 def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
@@ -72,6 +77,10 @@ def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
     plate = _readable_background(plate, panel, {accent: BODY_CONTRAST, text: BODY_CONTRAST})
     default("theme.nav", default("theme.plate", plate))
     default("theme.nav_opacity", 0.9)
+    # The background shows through inline letters, so that red on white would read as pink.
+    default("theme.inline_headings", False)
+    # A portrait can sink into the dark, but a fade to any other colour veils it.
+    default("theme.portrait_fade", round(phase(lightness, *DARK), 4))
     return accent, text
 
 
@@ -84,26 +93,19 @@ def _readable_background(colour: str, ground: str, type_ratios: dict[str, float]
     return colour if all(contrast(colour, ink) >= ratio for ink, ratio in needed.items()) else ground
 
 
-def _derive_sky(ground: str, accent: str, type_ratios: dict[str, float], default: Derivation) -> None:
-    """Derives a sky that glows above the background, as far as the type over it keeps its contrast."""
+def _derive_sky(ground: str, type_ratios: dict[str, float], default: Derivation) -> None:
+    """Derives a sky in the background's own hue, which glows over a dark one and falls off over a light one.
+
+    It departs from the background only as far as the type over it keeps its contrast.
+    """
     lightness, chroma, hue = Oklch.of(ground)
-    _, accent_chroma, accent_hue = Oklch.of(accent)
-    towards = (accent_hue - hue + 180) % 360 - 180 if accent_chroma > GREY else 0.0
-    lift = mix(0.24, -0.06, _brightness(ground))
-
-    def glow(reach: float, turn: float) -> str:
-        gained = reach * min(accent_chroma, 0.1) * (1 - phase(chroma, GREY, VIVID))
-        colour = oklch(lightness + lift * mix(0.6, 1, reach), chroma + gained, hue + turn)
-        return _readable_background(colour, ground, type_ratios)
-
-    def turn_at(reach: float) -> float:
-        return towards if chroma < 2 * GREY else clamp(towards, -SKY_TURN * reach, SKY_TURN * reach)
-
-    # A vivid background turns to whichever of its neighbouring hues stays the more vivid.
-    side = max((1, -1), key=lambda side: Oklch.of(glow(1, side * turn_at(1))).chroma) if chroma > VIVID else 1
+    lift = mix(*SKY_LIFT, _brightness(ground))
+    # Chroma follows a rise in lightness, as it does when more light falls on a surface.
+    glow = max(1 + lift / max(lightness, SKY_LIFT[0]), 1)
     default("sky.bottom", ground)
-    default("sky.top", glow(0.45, side * turn_at(0.45)))
-    default("sky.turned", glow(1, side * turn_at(1)))
+    for key, reach in (("sky.top", 0.8), ("sky.turned", 1.0)):
+        colour = oklch(lightness + lift * reach, chroma * mix(1, glow, reach), hue)
+        default(key, _readable_background(colour, ground, type_ratios))
 
 
 def _brightness(ground: str) -> float:
@@ -111,10 +113,9 @@ def _brightness(ground: str) -> float:
     return phase(Oklch.of(ground).lightness, 0.2, 0.9)
 
 
-def _derive_light(ground: str, accent: str, lamps: int, default: Derivation) -> None:
+def _derive_light(ground: str, lamps: int, default: Derivation) -> None:
     """Derives the lights, the floor, the air and the post passes."""
     _, chroma, hue = Oklch.of(ground)
-    _, accent_chroma, accent_hue = Oklch.of(accent)
     bright = _brightness(ground)
 
     def between(dark: float, light: float) -> float:
@@ -122,22 +123,20 @@ def _derive_light(ground: str, accent: str, lamps: int, default: Derivation) -> 
 
     default("tone.neutral", True)
     default("tone.exposure", 1.0)
-    # Everything as near as the front of the wall is clear: a trace of a light fog turns black to grey.
-    default("fog.start", 6.0)
-    default("fog.density", between(0.11, 0.105))
+    start = default("fog.start", between(*FOG_START))
+    default("fog.density", round(FOG_THICKNESS / max(FOG_END - start, 1), 4))
     default("lights.key.colour", "#ffffff")
     # A vivid blue is dark, but the floor can match it only in a light as strong as white needs.
     strength = max(bright, phase(max(linear(ground)), *FLOOR_LIGHT))
     default("lights.key.intensity", round(mix(*KEY_LIGHT, strength), 4))
     default("lights.environment", round(mix(*ENVIRONMENT, strength), 4))
     for place in range(1, lamps + 1):
-        tint = (min(accent_chroma, 0.12), accent_hue) if place % 3 == 0 else (min(chroma, 0.06), hue)
-        default(f"lights.spill.{place}.colour", oklch(between(0.72, 0.6), *tint))
+        default(f"lights.spill.{place}.colour", oklch(between(0.72, 0.6), min(chroma, 0.06), hue))
     default("floor.colour", scaled(ground, 1 / mix(*FLOOR_LIGHT, strength)))
     default("floor.metalness", 0.0)
     default("floor.specular", 0.01)
-    # ACES would hide the faintest of the fog's glow, which here muddies the background.
-    default("lights.haze", 0.5)
+    # The fog's glow tints the whole background with the footage's colours, and shows as a glow only in the dark.
+    default("lights.haze", between(0.15, 0.0))
     default("lights.shadow", between(1.0, 0.8))
 
     # Nothing blooms unless it is brighter than white, or a white page on a screen would veil its own type.
@@ -145,9 +144,8 @@ def _derive_light(ground: str, accent: str, lamps: int, default: Derivation) -> 
     default("grain.intensity", between(0.22, 0.05))
     default("crt.scanline", between(0.12, 0.025))
     default("crt.roll", between(0.006, 0.003))
-    default("crt.vignette", between(0.6, 0.34))
-    # A pale ground darkens through its own hue, drawn a little to the accent's, and not through grey.
-    shade = mixed(oklch(between(0.2, 0.74), min(2 * chroma, 0.08), hue), accent, 0.15 * bright)
-    default("crt.vignette_colour", shade)
-    default("dust.colour", oklch(0.93, min(accent_chroma, 0.04), accent_hue))
+    default("crt.vignette", between(0.6, 0.28))
+    # A pale ground darkens through its own hue, and not through grey.
+    default("crt.vignette_colour", oklch(between(0.2, 0.74), min(2 * chroma, 0.08), hue))
+    default("dust.colour", oklch(0.93, min(chroma, 0.04), hue))
     default("dust.opacity", between(0.55, 0.12))

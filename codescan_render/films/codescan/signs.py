@@ -12,13 +12,13 @@ from PIL import Image
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import clamp, half_up, phase, sine_hash, smooth
 from codescan_render.core.units import Size
+from codescan_render.films.codescan.page.stylesheet import display_face
 from codescan_render.films.codescan.settings import Settings, SignLine, Signs
 from codescan_render.geometry.transforms import Array, compose
 from codescan_render.overlay.coverage import SummedMask
 from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.glyphs import Bitmap, add_coverage, colour_glyph, outlines, split_by_colour
 from codescan_render.overlay.items import Rgba
-from codescan_render.overlay.settings import face_for
 from codescan_render.overlay.shaping import Cluster
 from codescan_render.overlay.sprites import overlap
 from codescan_render.overlay.unicode import cleaned
@@ -66,7 +66,8 @@ class SignDesign(NamedTuple):
 
 def design_signs(settings: Settings, viewport: Size, inputs: Inputs) -> tuple[SignDesign, ...]:
     """Returns the signs' designs, and refuses a line that the display face cannot set."""
-    signs, camera, face = settings.signs, settings.camera, face_for(settings.fonts, "display", inputs)
+    signs, camera = settings.signs, settings.camera
+    face = display_face(settings.fonts, inputs, inline=settings.theme.inline_headings)
 
     def widest(line: SignLine) -> float:
         """Returns how wide a sign may be and still be read whole, half-way from its arrival to its fading."""

@@ -1,6 +1,5 @@
 """Codescan's titles, whose letters resolve out of a blur as the page's headings do."""
 
-from dataclasses import replace
 from functools import cache
 
 from codescan_render.core.inputs import Inputs
@@ -8,9 +7,8 @@ from codescan_render.core.units import Size
 from codescan_render.films.codescan.page.controls import HeadingSprings
 from codescan_render.films.codescan.page.moment import Letters
 from codescan_render.films.codescan.page.settings import Words
+from codescan_render.films.codescan.page.stylesheet import display_face
 from codescan_render.films.codescan.settings import Settings
-from codescan_render.overlay.font_files import fonts_in
-from codescan_render.overlay.fonts import DISPLAY
 from codescan_render.overlay.items import Drawing, Rgba, Text
 from codescan_render.overlay.scatter import scattered
 from codescan_render.overlay.settings import face_for
@@ -22,7 +20,6 @@ TICKS = 120
 """A title's entrance plays this many ticks of the page's heading animation, scaled so that each letter ends at 1."""
 PAGE_HEADING = 72
 """The size, in CSS px, of the heading for which the page gives its blur."""
-SOLID_DISPLAY = DISPLAY.with_name("BigShouldersDisplay-SemiBold.ttf")
 
 
 def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
@@ -46,13 +43,10 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
         resolved = between(ticks[int(tick)], ticks[int(tick) + 1], rest)
         return scattered(letters, resolved, scatter.blur * letters[0].size / PAGE_HEADING)
 
-    face = face_for(settings.fonts, "display", inputs)
-    if settings.fonts.display.file == DISPLAY:  # The built-in inline font has a solid version, which reads when small.
-        face = replace(face, fonts=(*inputs.load(fonts_in, SOLID_DISPLAY), *face.fonts))
     return Titles(
         viewport=viewport,
         safe_area=settings.safe_area.within(viewport),
-        heading_face=face,
+        heading_face=display_face(settings.fonts, inputs, inline=False),
         body_face=face_for(settings.fonts, "sans", inputs),
         heading_colour=Rgba.of(theme.accent),
         body_colour=Rgba.of(theme.text),

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 from script.directing import DOCS, project, script
 
-from codescan_render.core.colours import contrast
+from codescan_render.core.colours import Oklch, contrast
 from codescan_render.core.errors import BadInput
 from codescan_render.films.banknotes.settings import Settings as Banknotes
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.overlay.fonts import SANS
 from codescan_render.overlay.items import Box, Rgba, Text
 from codescan_render.script.overrides import Changes, parse_changes
 from codescan_render.script.reading import Script, find_script
@@ -44,6 +45,26 @@ def test_type_reads_on_whatever_a_palette_puts_behind_it(background):
 
         notes = Banknotes.read({"palette": palette}, "test")
         assert min(contrast(ink, notes.post.navy) for ink in (notes.headline.colour, notes.headline.name_colour)) >= 4.5
+
+
+@pytest.mark.parametrize("background", [*COLOURS, "#ffd9e3", "#cfe8ff", "#10141f"])
+def test_the_room_has_no_hue_but_the_backgrounds(background):
+    ground = Oklch.of(background)
+    for accent in "#e5322d", "#1f3bff", "#e4ff3a":
+        made = Settings.read({"palette": {"background": background, "accent": accent}}, "test")
+        room = made.sky.top, made.sky.turned, made.floor.colour, made.crt.vignette_colour, made.dust.colour
+        for colour in map(Oklch.of, (*room, *(lamp.colour for lamp in made.lights.spill))):
+            turn = abs((colour.hue - ground.hue + 180) % 360 - 180)
+            assert colour.chroma < 0.004 or (ground.chroma > 0.004 and turn < 8), (accent, colour)
+
+
+def test_a_palettes_headings_are_solid_unless_the_font_is_the_users():
+    def font(text):
+        return project(script(more=text)).production.layout.team.heading[0].face.fonts[0].asset.path.stem
+
+    assert font(CREAM) == "BigShouldersDisplay-SemiBold"
+    assert font(CREAM + "theme.inline_headings = true") == font("") == "BigShouldersInline-Regular"
+    assert font(f"{CREAM}fonts.display = '{SANS}'") == SANS.stem
 
 
 def test_dark_copy_lies_on_a_plate_where_it_crosses_the_figure():

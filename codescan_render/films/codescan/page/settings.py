@@ -134,6 +134,10 @@ class Theme(Branding):
     """The blur of what lies behind the nav, as a Gaussian's sigma in CSS px."""
     capitals: bool = True
     """Whether the headline is set in capitals."""
+    inline_headings: bool = True
+    """Whether the built-in display font has a line cut out of each stroke, in the page's headings and the signs."""
+    portrait_fade: Share = 1.0
+    """How far the foot of each portrait on the team's ring fades to the panel's colour, from 0 to 1."""
 
 
 class PageSwitches(Table):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from codescan_render.assets.pictures import check_picture
@@ -10,8 +11,10 @@ from codescan_render.core.maths import clamp, half_up
 from codescan_render.core.units import Point, Size
 from codescan_render.films.codescan.content import TeamMember, Work
 from codescan_render.films.codescan.page.settings import PageSettings
+from codescan_render.overlay.font_files import fonts_in
+from codescan_render.overlay.fonts import DISPLAY, Typeface
 from codescan_render.overlay.items import Box, Drawing, Rect, Rgba, Stroke, Text
-from codescan_render.overlay.settings import face_for
+from codescan_render.overlay.settings import Fonts, face_for
 from codescan_render.overlay.typeset import (
     CENTRE,
     Block,
@@ -27,6 +30,7 @@ from codescan_render.overlay.typeset import (
 SM, LG = 640, 1024
 """The viewport widths at which the layout changes."""
 
+_SOLID_DISPLAY = DISPLAY.with_name("BigShouldersDisplay-SemiBold.ttf")
 _ASCENT = 0.82
 """The share of an em that a plate allows above the baseline."""
 _LEAST_HEIGHT, _AMPLE_HEIGHT = 36, 48
@@ -42,6 +46,14 @@ def root_size(width: float) -> float:
     if width >= LG:
         return 0.01111111 * width
     return max(0.015625 * width, 12) if width >= SM else min(0.04444444 * width, 18)
+
+
+def display_face(fonts: Fonts, inputs: Inputs, *, inline: bool) -> Typeface:
+    """Returns the face of headings. `inline` chooses between the built-in font's inline version and its solid one."""
+    face = face_for(fonts, "display", inputs)
+    if inline or fonts.display.file != DISPLAY:
+        return face
+    return replace(face, fonts=(*inputs.load(fonts_in, _SOLID_DISPLAY), *face.fonts))
 
 
 class Button(NamedTuple):
@@ -78,7 +90,7 @@ class PageStylesheet:
         self.fill = Rgba.of(theme.fill or theme.accent)
         self.muted = Rgba.of(theme.muted) if theme.muted else self.accent.faded(0.5)
         self._sans, self._bold = face_for(fonts, "sans", inputs), face_for(fonts, "sans_bold", inputs)
-        self._display = face_for(fonts, "display", inputs)
+        self._display = display_face(fonts, inputs, inline=theme.inline_headings)
         self.logo = inputs.load(check_picture, theme.logo) if theme.logo else None
         self.icons = [inputs.load(check_picture, card.icon) if card.icon else None for card in self.words.cards]
 

@@ -83,7 +83,8 @@ class TeamPanel:
         card, margin = self.ring.card, sheet.rem(1.75)
         flat = Rect(0, 0, card.width, card.height)
         centres = (member.portrait.centre if member.portrait else (0.5, 0.5) for member in team)
-        ground, scrim = Box(flat, sheet.panel), GradientBox(flat, sheet.panel, "y", _SCRIM)
+        fade = sheet.panel.faded(sheet.settings.theme.portrait_fade)
+        ground, scrim = Box(flat, sheet.panel), GradientBox(flat, fade, "y", _SCRIM)
         cropped = zip(portraits, centres, strict=True)
         self._faces = [(ground, PictureBox(flat, portrait, "cover", centre), scrim) for portrait, centre in cropped]
         frame = snapped(Rect.around(self.ring.centre, card.width + margin, card.height + margin))
