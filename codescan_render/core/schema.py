@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -67,7 +67,8 @@ class Table(BaseModel):
             return cls.model_validate(data, context={"folder": folder})
         except pydantic.ValidationError as invalid:
             error = invalid.errors()[0]
-            steps = within + error["loc"] + getattr(error.get("ctx", {}).get("error"), "steps", ())
+            deeper = getattr(error.get("ctx", {}).get("error"), "steps", ())
+            steps = (*within, *_written(error["loc"], data), *deeper)
             raise BadInput(f"{place_in(source, steps, cls.counts_from_one)}: {_cause(error)}") from None
 
     def changed(self, data: Mapping[str, Any], source: str, folder: Path = Path(), within: Steps = ()) -> Self:
@@ -89,12 +90,14 @@ def _merged(base: Any, given: Any, steps: Steps) -> Any:
     if not isinstance(given, dict):
         return given
     if isinstance(base, Table):
+        if base.shorthand and given and all(map(str.isdecimal, given)):  # These change items of the bare value.
+            given = {base.shorthand: given}
         fields = {key: getattr(base, name) for key, name in base.field_names().items()}
         kept = {key: fields[key] for key, name in base.field_names().items() if name in base.model_fields_set}
         return kept | {key: _merged(fields.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, dict):
         return base | {key: _merged(base.get(key), value, (*steps, key)) for key, value in given.items()}
-    if isinstance(base, tuple):
+    if isinstance(base, tuple | list):
         places = {str(place): item for place, item in enumerate(base, 1)}
         while str(len(places) + 1) in given:
             places[str(len(places) + 1)] = None
@@ -120,6 +123,19 @@ def place_in(source: str, steps: Steps, from_one: bool = True) -> str:
     """Returns a place such as `film.toml, works.2.name`. A number among `steps` is an index from 0."""
     words = (f".{step}" if isinstance(step, str) else f".{step + 1}" if from_one else f"[{step}]" for step in steps)
     return f"{source}, {''.join(words).removeprefix('.')}" if steps else source
+
+
+def _written(location: Steps, data: Any) -> Iterator[str | int]:
+    """Yields the steps of an error's location, without the key of a shorthand or the name of a type that was tried."""
+    for step in location:
+        if isinstance(step, str) and not isinstance(data, dict):
+            continue
+        yield step
+        if isinstance(data, dict):
+            if isinstance(data := data.get(step, {}), str | int | float):
+                return
+        elif isinstance(data, list | tuple) and int(step) < len(data):
+            data = data[int(step)]
 
 
 def _cause(error: Mapping[str, Any]) -> str:

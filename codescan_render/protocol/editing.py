@@ -4,6 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
+from numpy.typing import NDArray
+
 from codescan_render.core.inputs import Asset
 from codescan_render.core.schema import Table, Vec3
 
@@ -45,6 +47,8 @@ class Subject(NamedTuple):
     size: tuple[float, float]
     """The width and height of its front, in world units."""
     contains: Callable[[Vec3], bool]
+    outline: Callable[[], NDArray[Any]]
+    """Returns the (n, 3) corners of its convex hull, in world units."""
     absence: str = ""
     """If it cannot be shown, the cause and the remedy, in whole sentences."""
 

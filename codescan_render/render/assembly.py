@@ -1,30 +1,29 @@
 """Builds a film's timeline of cuts, titles and captions from its script, and refuses a cut that cannot be played."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.limits import MAX_CUTS, MAX_SECONDS
 from codescan_render.core.notation import parse_seconds
+from codescan_render.core.schema import Steps
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, TimedGraphic
-from codescan_render.render.cut_placement import PlacedCut, beats_of, marks_of, shots_of
+from codescan_render.render.cut_placement import beats_of, marks_of, shots_of
+from codescan_render.render.sequencing import PlacedCut, placed_cuts, span_of, written_cuts
 from codescan_render.render.sources import CutSource
 from codescan_render.render.titling import Retiming, Titling
 from codescan_render.script.animation import LookAnimation
 from codescan_render.script.cuts import CutTable
-from codescan_render.script.easing import SLOPES
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.reading import Script
-from codescan_render.script.repeating import item_counts, repeated
+from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import PlayedBeat, Schedule, Shot
 from codescan_render.script.second_camera import SecondCamera
-from codescan_render.script.trimming import Trim, first_of, trimmed, written_length
-from codescan_render.timeline.edit_list import EditList, boundaries
+from codescan_render.script.trimming import Trim, first_of
+from codescan_render.timeline.edit_list import EditList
 
 
 class Programme(NamedTuple):
@@ -40,8 +39,13 @@ class Programme(NamedTuple):
     beats: Sequence[PlayedBeat]
     texts: dict[str, str]
     """The text of each card, title and caption by its key in the script, for `check` to compare."""
-    scale: Fraction = Fraction(1)
-    """The factor on the lengths that the script gives, which fits the cuts to a duration."""
+    placed: Sequence[PlacedCut] = ()
+    """How each of `cuts` came from the script. It is empty if the script has no cuts."""
+
+    @property
+    def scale(self) -> Fraction:
+        """The factor on the lengths that the script gives, which fits the cuts to a duration."""
+        return self.placed[0].clock.scale if self.placed else Fraction(1)
 
 
 class Assembly:
@@ -65,39 +69,40 @@ class Assembly:
         If the film `has_audio`, its captions do not move, since the soundtrack is never stretched.
         """
         base, output = self._base, self._output
-        placed, scale = self._placed(duration) if output.cut else ([], Fraction(1))
+        placed = self._placed(duration) if output.cut else []
+        scale = placed[0].clock.scale if placed else Fraction(1)
         titling = Titling(output, self._place, self._inputs, scale)
+        loop = scale * output.length(output.loop, self._place("loop"))
         if placed:
-            cuts = [self._cut(cut, scale, titling) for cut in placed]
-            bounds = [Fraction(0), *(cut.end for cut in placed)]
-            dissolves = [self._transition(cut, "dissolve", scale) for cut in placed]
+            cuts = [self._cut(placed, index, titling) for index in range(len(placed))]
+            dissolves = [self._transition(placed, index, "dissolve")[::2] for index in range(len(placed))]
+            edit = EditList([cut.slot for cut in placed], dissolves, loop)
             shots, marks = shots_of(placed, self._place), marks_of(placed, self._fps, self._place)
             beats: Sequence[PlayedBeat] = beats_of(placed, list(shots))
             names = first_of(marks, {name: shot.start for name, shot in shots.items()})
         else:
-            bounds, dissolves, schedule = [Fraction(0), base.playback.duration], [Fraction(0)], base.schedule
-            cuts, names = [Cut(base, Trim(*bounds))], first_of(schedule.marks, schedule.starts)
+            edit, schedule = EditList.uncut(base.playback.duration, loop), base.schedule
+            cuts, names = [Cut(base, Trim(Fraction(0), edit.duration))], first_of(schedule.marks, schedule.starts)
             shots, marks, beats = (
                 (schedule.shots, schedule.marks, schedule.beats) if isinstance(schedule, Schedule) else ({}, {}, ())
             )
-        loop = scale * output.length(output.loop, self._place("loop"))
-        if loop > bounds[-1] / 2:
-            raise BadInput(f"{self._place('loop')}: it may take at most half of the film's {float(bounds[-1]):.2f} s.")
+        if loop > edit.duration / 2:
+            whole = f"{float(edit.duration):.2f} s"
+            raise BadInput(f"{self._place('loop')}: it may take at most half of the film's {whole}.")
         retime = None if placed else self._retiming("title", duration, scale)
         titles = [
-            titling.title(table, base, ("title", index), names, bounds[-1], retime)
+            titling.title(table, base, ("title", index), names, edit.duration, retime)
             for index, table in enumerate(output.title)
         ]
         showing = [(title.start, title.end, table.place) for title, table in zip(titles, output.title, strict=True)]
         showing += [
-            (at.start + cut.title.start, min(at.start + cut.title.end, at.end), at.table.title.place)
-            for at, cut in zip(placed, cuts, strict=False)
-            if cut.title and at.table.title
+            (max(origin + cut.title.start, start), min(origin + cut.title.end, end), table.title.place)
+            for (table, *_, (start, end, origin)), cut in zip(placed, cuts, strict=False)
+            if cut.title and table.title
         ]
         retime = None if has_audio else self._retiming("captions", duration, scale)
-        captions = titling.captions(base, bounds[-1], retime, showing)
-        edit = EditList(bounds, dissolves, loop)
-        return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, scale)
+        captions = titling.captions(base, edit.duration, retime, showing)
+        return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, placed)
 
     def _retiming(self, key: str, duration: Fraction | None, scale: Fraction) -> Retiming | None:
         """Returns the function that moves the titles' or captions' times to fit `duration`, or None if they stay.
@@ -125,72 +130,55 @@ class Assembly:
         origin = self._script.origin(steps, self._name)
         return Overrides(data, origin.source, origin.folder, origin.within + steps)
 
-    def _placed(self, duration: Fraction | None) -> tuple[list[PlacedCut], Fraction]:
-        """Returns the cuts in their places, and the factor on their lengths that gives the film its `duration`."""
-        cuts, scale = list(self._trimmed()), Fraction(1)
-        if duration is not None:
-            if not duration:
-                raise BadInput("A duration of 0 s cannot be met: every cut needs a frame.")
-            scale, after = duration / sum(cut.trim.length for cut in cuts), Fraction(0)
-            for index, cut in enumerate(cuts):
-                trim = self._trim(cut.table, cut.source, scale * cut.trim.length, after, self._place(*cut.steps))
-                cuts[index], after = cut._replace(trim=trim), trim.end
-        bounds = boundaries([cut.trim.length for cut in cuts], self._fps)
-        if bounds[-1] > MAX_SECONDS:
-            raise BadInput(f"{self._place('cut')}: the cuts last longer than the limit of {MAX_SECONDS} s.")
-        spans = zip(cuts, pairwise(bounds), strict=True)
-        return [cut._replace(start=start, end=end) for cut, (start, end) in spans], scale
+    def _placed(self, duration: Fraction | None) -> list[PlacedCut]:
+        def source_of(table: CutTable, steps: Steps) -> CutSource:
+            return self._open_source(self._overrides(table.set, *steps, "set")) if table.set else self._base
 
-    def _trimmed(self) -> Iterator[PlacedCut]:
-        """Yields the cuts at their written lengths. A cut with `each` is yielded once for each item."""
-        counts, after, total = item_counts(self._film, self._base.settings), Fraction(0), 0
-        for index, written in enumerate(self._output.cut):
-            where = self._place("cut", index)
-            tables = repeated(written, written.each, counts, where)
-            if total + len(tables) > MAX_CUTS:
-                raise BadInput(f"{where}: with its repeats, the film has more than the limit of {MAX_CUTS} cuts.")
-            for table in tables:
-                own = self._overrides(table.set, "cut", index, "set")
-                source = self._open_source(own) if table.set else self._base
-                length = written_length(table, len(tables), self._output, where, opens=not total)
-                trim = self._trim(table, source, length, after, where)
-                after, total = trim.end, total + 1
-                yield PlacedCut(table, ("cut", index), source, trim)
+        written = written_cuts(self._output, item_counts(self._film, self._base.settings), source_of, self._place)
+        return placed_cuts(written, self._output, self._fps, duration, self._place)
 
-    def _trim(self, table: CutTable, source: CutSource, length: Fraction | None, after: Fraction, where: str) -> Trim:
-        return trimmed(table, length, after, source.schedule, source.playback.duration, self._output, where)
+    def _transition(self, cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction, Fraction]:
+        """Returns the start and end in the film of the span that a transition belongs to, and the transition's length.
 
-    def _transition(self, cut: PlacedCut, key: str, scale: Fraction) -> Fraction:
-        """Returns the seconds of a cut's "dissolve", "fade_in" or "fade_out", whichever `key` names."""
+        `key` is "dissolve", "fade_in" or "fade_out".
+        """
+        cut, (start, end) = cuts[index], span_of(cuts, index, key)
         where = f"{self._place(*cut.steps)}.{key}"
-        seconds = scale * self._output.length(getattr(cut.table, key), where)
-        if seconds > cut.trim.length:
-            raise BadInput(f"{where}: this is longer than its cut, which lasts {float(cut.trim.length):.2f} s.")
-        return seconds
+        seconds = cut.clock.scale * self._output.length(getattr(cut.table, key), where)
+        available = sum(one.part[1] - one.part[0] for one in cuts if start <= one.slot.start < end) if seconds else 0
+        if seconds > available:
+            raise BadInput(f"{where}: this is longer than its cut, which lasts {float(available):.2f} s.")
+        return start, end, seconds
 
-    def _cut(self, cut: PlacedCut, scale: Fraction, titling: Titling) -> Cut:
-        table, steps, source, trim, start, end = cut
+    def _fade(self, cuts: Sequence[PlacedCut], index: int) -> Fade | None:
+        cut, (first, _, opening) = cuts[index], self._transition(cuts, index, "fade_in")
+        _, end, closing = self._transition(cuts, index, "fade_out")
+        began, _, dissolve = self._transition(cuts, index, "dissolve")
+        if not (opening or began):  # With nothing before it, the first cut dissolves from the fade's colour.
+            first, opening = began, dissolve
+        first, last = first - cut.slot.origin, end - 1 / self._fps - cut.slot.origin
+        return Fade(cut.table.fade_colour, opening, closing, first, last) if opening or closing else None
+
+    def _cut(self, cuts: Sequence[PlacedCut], index: int, titling: Titling) -> Cut:
+        table, steps, source, trim, clock, *_, slot = cuts[index]
         where, visit = self._place(*steps), source.playback.duration
-        this = "this cut" if scale == 1 else "fitted to the film's duration, this cut"
-        if start == end:
+        this = "this cut" if clock.scale == 1 else "fitted to the film's duration, this cut"
+        if slot.start == slot.end:
             raise BadInput(f"{where}: {this} is too short to have a frame at {float(self._fps):.5g} fps.")
         if not table.card and (trim.start < 0 or trim.end > visit):
-            span = f"from {float(trim.start):.2f} s to {float(trim.end):.2f} s"
-            raise BadInput(f"{where}: {this} runs {span} of the visit, which lasts {float(visit):.2f} s.")
-        dissolve, opening, closing = (self._transition(cut, key, scale) for key in ("dissolve", "fade_in", "fade_out"))
-        # With nothing before it, the first cut dissolves from the fade's colour.
-        opening = opening or (Fraction(0) if start else dissolve)
+            span = f"from {float(trim.start):.2f} s to {float(trim.end):.2f} s of the visit"
+            cause = f".speed: with this ramp, {this}" if trim.ramp else f": {this}"
+            raise BadInput(f"{where}{cause} runs {span}, which lasts {float(visit):.2f} s.")
         camera = animation = card = title = None
         if table.camera:
             aspect = source.production.viewport.aspect
-            camera = SecondCamera(table.camera, source.production.subjects(), aspect, f"{where}.camera")
+            camera = SecondCamera(table.camera, clock, source.production.subjects(), aspect, f"{where}.camera")
         if table.animate:
             keys = self._overrides(table.animate, *steps, "animate")
-            animation = LookAnimation(keys, source.settings, self._film.look)
+            animation = LookAnimation(keys, clock, source.settings, self._film.look)
         if table.card:
             card = titling.card(table.card, source, (*steps, "card"), trim.length)
         if table.title:
             title = titling.title(table.title, source, (*steps, "title"), {}, trim.length)
-        fade = Fade(table.fade_colour, opening, closing, end - start - 1 / self._fps) if opening or closing else None
         page = not table.camera or table.camera.overlay
-        return Cut(source, trim, card, camera, page, animation, SLOPES[table.ease], title, fade)
+        return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index))

@@ -57,7 +57,7 @@ class Composition:
     @property
     def cut_starts(self) -> list[int]:
         """The first frame of each cut and, if there are several, the frame at which one more would start."""
-        starts = [start for start, _ in self.programme.edit.spans]
+        starts = [slot.start for slot in self.programme.edit.slots]
         return [math.ceil(time * self.fps) for time in starts + ([self.duration] if starts[1:] else [])]
 
     def frame_numbers(self, start: Fraction = Fraction(0), end: Fraction | None = None) -> range:

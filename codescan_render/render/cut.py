@@ -11,7 +11,6 @@ from codescan_render.protocol.editing import Graphic, OverlayItem
 from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.render.sources import CutSource
 from codescan_render.script.animation import LookAnimation
-from codescan_render.script.easing import eased
 from codescan_render.script.second_camera import SecondCamera
 from codescan_render.script.trimming import Trim
 
@@ -36,11 +35,13 @@ class Fade(NamedTuple):
     colour: str
     opening: Fraction
     closing: Fraction
+    first: Fraction
+    """The time of the cut's first frame, at which the opening fade is opaque."""
     last: Fraction
     """The time of the cut's last frame, at which the closing fade is opaque."""
 
     def opacity(self, elapsed: Fraction) -> float:
-        ramps = (elapsed, self.opening), (self.last - elapsed, self.closing)
+        ramps = (elapsed - self.first, self.opening), (self.last - elapsed, self.closing)
         return 1 - min((smooth(clamp(float(gone / length))) for gone, length in ramps if length), default=1)
 
 
@@ -53,8 +54,6 @@ class Cut:
     page: bool = True
     """Whether the page's own overlay is drawn."""
     animation: LookAnimation | None = None
-    slopes: tuple[float, float] = (0, 0)
-    """The slopes of the easing curve of the camera and the animation at the cut's two ends. Linear is (1, 1)."""
     title: TimedGraphic | None = None
     fade: Fade | None = None
 
@@ -71,7 +70,7 @@ class Cut:
         if self.camera:
             self.camera.begin(moments[0], self.trim.start)
             for elapsed, moment in zip(self.checked_times, moments, strict=True):
-                self.camera.at(self.share(elapsed), moment, self.trim.at(elapsed))
+                self.camera.at(elapsed, moment, self.trim.at(elapsed))
 
     def graphics(self, elapsed: Fraction, titles: Sequence[OverlayItem], *, overlay: bool) -> tuple[OverlayItem, ...]:
         """Returns all that the cut lays over the page: its card, its title, the film's own `titles`, and its fade."""
@@ -85,23 +84,14 @@ class Cut:
 
     def describe(self, elapsed: Fraction, moment: Moment, *, overlay: bool) -> AnyFrame:
         """Describes the page at an instant, without the `graphics`."""
-        time, share = self.trim.at(elapsed), self.share(elapsed) if self.camera or self.animation else 0
+        time = self.trim.at(elapsed)
         frame = self.source.production.describe(
             moment,
             time,
             overlay=overlay and self.page,
-            viewpoint=self.camera.at(share, moment, time) if self.camera else None,
-            animation=self.animation.at(share) if self.animation else None,
+            viewpoint=self.camera.at(elapsed, moment, time) if self.camera else None,
+            animation=self.animation.at(elapsed) if self.animation else None,
         )
         if self.camera and frame.scene:
             return frame._replace(scene=self.camera.with_targets(frame.scene, moment, time))
         return frame
-
-    def share(self, elapsed: Fraction) -> float:
-        """Returns the eased position along the cut's keyframes, from 0 at its start to 1 at its end.
-
-        Under a dissolve or a loop a cut runs past its ends, and the position is then extrapolated linearly.
-        """
-        share = float(elapsed / self.trim.length)
-        inside = clamp(share)
-        return eased(inside, *self.slopes) + (share - inside) * self.slopes[share > 0]

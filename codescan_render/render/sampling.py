@@ -22,7 +22,7 @@ class CutSample(NamedTuple):
 
     cut: Cut
     elapsed: Fraction
-    """The seconds since the cut's first frame."""
+    """The cut's own time, in seconds."""
     moment: Moment | None
     """The page's state, or None if the cut is a card."""
     graphics: tuple[OverlayItem, ...]

@@ -1,42 +1,45 @@
 """A cut's `animate` table: values of the look that change over the cut."""
 
 from collections.abc import Collection, Iterator, Sequence
+from fractions import Fraction
 from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_KEYS
 from codescan_render.core.schema import Steps, Table, place_in
 from codescan_render.protocol.editing import Animation
+from codescan_render.script.keys import Curve, Key, KeyClock
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.references import parts_of, setting_at
-from codescan_render.timeline.keyframes import Curve, monotone_curve
 
 
 class LookAnimation:
-    def __init__(self, table: Overrides, settings: Table, look: Collection[str]) -> None:
+    def __init__(self, table: Overrides, clock: KeyClock, settings: Table, look: Collection[str]) -> None:
         """`look` names the tables of `settings` that may be animated."""
         self._settings = settings
         self._curves: dict[tuple[str, ...], Curve] = {}
-        for key_path, keys in _leaves(table.data, ()):
+        for key_path, written in _leaves(table.data, ()):
             where = place_in(table.source, table.within + key_path)
             if key_path[0] not in look:
                 raise BadInput(f'{where}: only the look can be animated: {", ".join(look)}. For this, use "set".')
             setting_at(settings, key_path, where)
-            if not isinstance(keys, list) or not 2 <= len(keys) <= MAX_KEYS:
+            if not isinstance(written, list) or not 2 <= len(written) <= MAX_KEYS:
                 raise BadInput(
-                    f"{where}: should be a list of 2 to {MAX_KEYS} values to pass through, not {keys!r:.60}."
+                    f"{where}: should be a list of 2 to {MAX_KEYS} values to pass through, not {written!r:.60}."
                 )
-            keyframes = [table._replace(data=_nested(key_path, key)) for key in keys]
-            checked = [setting_at(keyframe.laid_over(settings), key_path, where) for keyframe in keyframes]
-            self._curves[key_path] = monotone_curve([_numbers(key, where) for key in checked])
-            self._settings = keyframes[0].laid_over(self._settings)
+            within = table.within + key_path
+            keys = [Key[Any].read(key, table.source, within=(*within, index)) for index, key in enumerate(written)]
+            changes = [table._replace(data=_nested(key_path, key.value)) for key in keys]
+            checked = [setting_at(change.laid_over(settings), key_path, where) for change in changes]
+            self._curves[key_path] = clock.curve(keys, where, [_numbers(value, where) for value in checked])
+            self._settings = changes[0].laid_over(self._settings)
         self._keys = tuple(sorted(".".join(key_path) for key_path in self._curves))
 
-    def at(self, share: float) -> Animation:
-        """Returns the look at a position along the keyframes, from 0 to 1."""
+    def at(self, elapsed: Fraction) -> Animation:
+        """Returns the look at some seconds into the cut."""
         settings = self._settings
         for key_path, curve in self._curves.items():
-            settings = _replaced(settings, key_path, curve(share).tolist())
+            settings = _replaced(settings, key_path, curve(elapsed).tolist())
         return Animation(settings, self._keys)
 
 

@@ -1,61 +1,21 @@
-"""The tables that cut a film: `[[cut]]`, with its camera."""
+"""The tables that cut a film."""
 
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import Field, model_validator
 
-from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
+from codescan_render.core.limits import MAX_CUTS
 from codescan_render.core.schema import Colour, File, Share, Table
-from codescan_render.script.beats import Ease, MarkName
-from codescan_render.script.tempo import Length, Time, When, WrittenTime
+from codescan_render.script.beats import MarkName
+from codescan_render.script.easing import AnyEase
+from codescan_render.script.keys import END, FEW, NUMBERS, Key, constant
+from codescan_render.script.second_camera import CameraTable
+from codescan_render.script.tempo import Length, Named, Time, When, WrittenTime
 from codescan_render.script.title_tables import CardTable, TitleTable
 
 MAX_SPEED = 100
-
-
-def _listed(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
-
-
-def _listed_points(given: Any) -> Any:
-    return [given] if isinstance(given, list | tuple) and given and type(given[0]) in (int, float) else _listed(given)
-
-
-_Keys = Field(min_length=1, max_length=MAX_KEYS)
-Coordinate = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
-Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
-FieldOfView = Annotated[float, Field(strict=True, ge=5, le=140)]
-Distance = Annotated[float, Field(strict=True, gt=0, le=1000)]
-Point = tuple[Coordinate, Coordinate, Coordinate]
-Orbit = tuple[Angle, Annotated[float, Field(strict=True, gt=-90, lt=90)], Distance]
-
-
-class CameraTable(Table):
-    """A second camera. Each value is one value, or a list of keys that are spread evenly over the cut."""
-
-    look_at: Annotated[tuple[str | Point, ...], _Keys, BeforeValidator(_listed_points)]
-    """The target, or the point in world units, at which the camera looks."""
-    position: Annotated[tuple[Point, ...], _Keys, BeforeValidator(_listed_points)] | None = None
-    """The camera's position, in world units."""
-    orbit: Annotated[tuple[Orbit, ...], _Keys, BeforeValidator(_listed_points)] | None = None
-    """The degrees round to the target's side and above it, and the distance, at 1 of which it just fits the frame."""
-    offset: Annotated[tuple[Point, ...], _Keys, BeforeValidator(_listed_points)] = ((0.0, 0.0, 0.0),)
-    """The world units that are added to `look_at`."""
-    fov: Annotated[tuple[FieldOfView, ...], _Keys, BeforeValidator(_listed)] | None = None
-    """The field of view, in degrees."""
-    roll: Annotated[tuple[Angle, ...], _Keys, BeforeValidator(_listed)] = (0.0,)
-    """The degrees by which the camera turns about its line of sight."""
-    focus: Annotated[tuple[Distance | str, ...], _Keys, BeforeValidator(_listed)] | None = None
-    """The target, or the distance in world units, that is in focus. The default is what the camera looks at."""
-    overlay: StrictBool = False
-    """Whether the page's copy, chrome and cursor are drawn all the same."""
-
-    @model_validator(mode="after")
-    def _placed_once(self) -> Self:
-        if (self.position is None) == (self.orbit is None):
-            raise ValueError('give the camera either a "position" or an "orbit".')
-        return self
+Speed = Annotated[float, Field(strict=True, ge=0, le=MAX_SPEED)]
 
 
 class CutTable(Table):
@@ -73,8 +33,12 @@ class CutTable(Table):
     """The cut's length in the film, in seconds, bars or beats."""
     total: Length | None = None
     """The length of all the repeats of an `each` together, which they share equally."""
-    speed: Annotated[float, Field(strict=True, ge=0, le=MAX_SPEED)] = 1.0
-    """The seconds of the visit that pass in one second of the film. 0 is a freeze frame."""
+    quantise: Length | None = None
+    """A length, such as a beat, of which each repeat's share of the `total` is a whole number."""
+    part: tuple[When, When] = WrittenTime(Fraction(0)), Named(END, Fraction(0))
+    """The times in the cut between which it plays. Its keys and its title keep their places in the whole."""
+    speed: Annotated[tuple[Key[Speed], ...], FEW, NUMBERS] = constant(1.0)
+    """The seconds of the visit that pass in one second of the film. 0 is a freeze frame, and keys make a ramp."""
     dissolve: Time = WrittenTime(Fraction(0))
     """The time over which the cut fades in over the one before it, in seconds, bars or beats."""
     fade_in: Time = WrittenTime(Fraction(0))
@@ -86,10 +50,10 @@ class CutTable(Table):
     set: dict[str, Any] = Field(default_factory=dict)
     """The settings that hold for this cut alone. The visit is acted out again with them."""
     animate: dict[str, Any] = Field(default_factory=dict)
-    """Settings of the look, each with a list of keys that are spread evenly over the cut."""
+    """Settings of the look, each with a list of keys."""
     camera: CameraTable | None = None
-    ease: Ease = "smooth"
-    """The easing of the cut's `animate` and `camera` keys."""
+    ease: AnyEase = "smooth"
+    """The easing of the cut's keys: a name, or the four numbers of CSS's cubic-bezier()."""
     card: CardTable | None = None
     """A card of text and a picture, which the cut shows in place of the visit."""
     title: TitleTable | None = None
@@ -98,6 +62,11 @@ class CutTable(Table):
     """The name of a moment in the cut, for `--at`."""
     mark_at: Share = 0.5
     """The share of the cut at which its `mark` is."""
+
+    @property
+    def ramps(self) -> bool:
+        """Whether the speed changes."""
+        return len({key.value for key in self.speed}) > 1
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
@@ -109,15 +78,15 @@ class CutTable(Table):
         ):
             if key in given and (clash := [other for other in others if other in given]):
                 raise ValueError(f'"{key}" does not go with "{clash[0]}".')
-        for key, needs in ("total", "each"), ("mark_at", "mark"):
+        for key, needs in ("total", "each"), ("quantise", "total"), ("mark_at", "mark"):
             if key in given and needs not in given:
                 raise ValueError(f'"{key}" goes with "{needs}".')
         timed = given & {"length", "total"}
-        if not timed and (self.card or not self.speed):
+        if not timed and (self.card or not any(key.value for key in self.speed)):
             raise ValueError(f'a {"card" if self.card else "freeze frame"} needs a "length".')
         if not timed and not given & {"shot", "to"}:
             raise ValueError('say where this cut ends: give it a "length", a "to" or a "shot".')
-        if timed and given & {"shot", "from"} and given >= {"to", "speed"}:
+        if timed and given & {"shot", "from"} and given >= {"to", "speed"} and not self.ramps:
             raise ValueError('with a start, a "to" and a length, the speed follows. Leave one of the four out.')
         return self
 

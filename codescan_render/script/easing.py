@@ -1,10 +1,15 @@
-"""Easing curves for scrolls, zooms and the pointer. They use only arithmetic, which every CPU rounds alike."""
+"""Easing curves for scrolls, zooms, the pointer and keys. They use only arithmetic, which every CPU rounds alike."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any
 
-from codescan_render.core.maths import mix, smooth
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from codescan_render.core.maths import clamp, mix, smooth
 from codescan_render.core.units import Point
 from codescan_render.script.beats import Ease
+from codescan_render.timeline.keyframes import Easing
 
 BOW = 0.09
 """How far a hand's path strays from the straight line, as a share of its length."""
@@ -24,6 +29,46 @@ STEEPEST = 3
 def eased(share: float, entry: float, exit: float) -> float:
     """Evaluates, at `share`, the cubic Hermite curve from (0, 0) to (1, 1) that has these slopes at its ends."""
     return smooth(share) + share * (1 - share) * (entry * (1 - share) - exit * share)
+
+
+def _known(given: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return check(given)
+    except ValidationError:
+        bezier = "[x1, y1, x2, y2] as in CSS's cubic-bezier(), with each x from 0 to 1 and each y from -10 to 10"
+        raise ValueError(f"should be {', '.join(SLOPES)}, or {bezier}, not {given!r:.60}.") from None
+
+
+_X, _Y = Field(strict=True, ge=0, le=1), Field(strict=True, ge=-10, le=10)
+Bezier = tuple[Annotated[float, _X], Annotated[float, _Y], Annotated[float, _X], Annotated[float, _Y]]
+AnyEase = Annotated[Ease | Bezier, WrapValidator(_known)]
+"""An ease's name, or the two control points of a cubic Bézier curve from (0, 0) to (1, 1)."""
+
+
+def easing(ease: AnyEase) -> Easing:
+    """Returns an ease's curve, which runs straight on beyond 0 and 1 at the slope that it has there."""
+    if isinstance(ease, str):
+        slopes = SLOPES[ease]
+        curve: Easing = partial(eased, entry=slopes[0], exit=slopes[1])
+    else:
+        curve, step = partial(_bezier, ease), 1e-6
+        slopes = clamp(curve(step) / step, 0, STEEPEST), clamp((1 - curve(1 - step)) / step, 0, STEEPEST)
+    return lambda share: curve(inside := clamp(share)) + (share - inside) * slopes[share > 0]
+
+
+def _bezier(points: Bezier, share: float) -> float:
+    """Returns the height of a cubic Bézier curve where its x is `share`. The place is found by bisection."""
+
+    def along(t: float, first: float, second: float) -> float:
+        return 3 * (1 - t) * t * ((1 - t) * first + t * second) + t * t * t
+
+    if share in (0, 1):
+        return share
+    t = step = 0.5
+    for _ in range(48):
+        step /= 2
+        t += step if along(t, *points[::2]) < share else -step
+    return along(t, *points[1::2])
 
 
 def passing_speed(before: float, after: float) -> float:

@@ -21,6 +21,7 @@ from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
 from codescan_render.protocol.registry import film_named
 from codescan_render.script.cuts import CutTable
+from codescan_render.script.keys import Key
 from codescan_render.script.tables import SHAPES, Direction, Notation, Output, ScriptHeader
 from codescan_render.script.tempo import Named, WrittenTime
 
@@ -61,6 +62,9 @@ class _Builder:
 
     def script(self) -> Schema:
         self._define("settings", _object(self._setting_links))
+        for name in "at", "ease":
+            schema = self._value(Key.model_fields[name].annotation)
+            self._define(f"key.{name}", _annotated(schema, description=descriptions(Key)[name]))
         keys = self._table(ScriptHeader)["properties"] | self._table(Direction)["properties"]
         keys["film"] |= {"enum": [self._name]}
         for shape in SHAPES:
@@ -88,7 +92,7 @@ class _Builder:
             if kind is CutTable and key == "set":
                 schema = _link("settings")
             elif kind is CutTable and key == "animate":
-                schema = _animated(_object({table: self._settings[table] for table in self._film.look}))
+                schema = self._animated(_object({table: self._settings[table] for table in self._film.look}))
             keys[key] = _annotated(schema, description=descriptions(kind)[name] or None, default=_as_json(default))
         schema = _annotated(_object(keys | (self._setting_links if kind is Output else {})), description=summary(kind))
         # Some tables let a bare string stand for their one required key.
@@ -97,6 +101,21 @@ class _Builder:
                 schema |= {"type": ["object", "string"]}
                 schema = _annotated(schema, format=keys[next(iter(bare))].get("format"))
         return schema
+
+    def _key(self, value: Schema) -> Schema:
+        """Returns the schema of a key, which is a bare value or a table that has one."""
+        links = {name: _link(f"key.{name}") for name in ("at", "ease")}
+        return _any_of([value, _object(links | {"value": value})])
+
+    def _animated(self, setting: Schema) -> Schema:
+        """Returns the schema of a setting's keys in `animate`, where a dotted key may also be quoted whole."""
+        if setting.get("type") == "object" and "properties" in setting:
+            inner = {key: self._animated(value) for key, value in setting["properties"].items()}
+            return setting | {"properties": inner, "patternProperties": {r"\.": {}}}
+        keys = {"type": "array", "minItems": 2, "items": self._key(setting)}
+        # A list, or a table with no default, may be animated in parts.
+        in_parts = [] if setting.get("type") in ("number", "string") else [{"type": "object"}]
+        return _annotated(_any_of([keys, *in_parts]), description=setting.get("description"))
 
     def _shared_table(self, kind: type[Table]) -> Schema:
         if kind not in self._names:
@@ -110,6 +129,8 @@ class _Builder:
             return self._value(arguments[0], [*arguments[1:], *metadata], default)
         if origin in (Union, UnionType):
             return _any_of([self._value(member, metadata, default) for member in arguments if member is not NoneType])
+        if isinstance(kind, type) and issubclass(kind, Key):
+            return self._key(self._value(kind.model_fields["value"].rebuild_annotation()))
         if isinstance(kind, type) and issubclass(kind, Table):
             return self._table(kind, default) if isinstance(default, kind) else self._shared_table(kind)
         if origin is dict:
@@ -150,17 +171,6 @@ def _scalar(kind: Any, rules: Sequence[Any]) -> Schema:
     return schema
 
 
-def _animated(setting: Schema) -> Schema:
-    """Returns the schema of a setting's keys in `animate`, where a dotted key may also be quoted whole."""
-    if setting.get("type") == "object" and "properties" in setting:
-        inner = {key: _animated(value) for key, value in setting["properties"].items()}
-        return setting | {"properties": inner, "patternProperties": {r"\.": {}}}
-    keys = {"type": "array", "minItems": 2, "items": setting}
-    # A list, or a table with no default, may be animated in parts.
-    in_parts = [] if setting.get("type") in ("number", "string") else [{"type": "object"}]
-    return _annotated(_any_of([keys, *in_parts]), description=setting.get("description"))
-
-
 def _rules(metadata: Sequence[Any]) -> Iterator[Any]:
     """Yields a type's limits and validators."""
     for item in metadata:
@@ -186,6 +196,8 @@ def _as_json(default: Any) -> Any:
     if isinstance(default, WrittenTime):
         return None if default.seconds is None else float(default.seconds)
     if isinstance(default, tuple):
+        if default and isinstance(default[0], Key):
+            return _as_json(default[0].value)
         items = [_as_json(item) for item in default]
         return None if None in items else items
     return default if isinstance(default, bool | int | float | str) else None

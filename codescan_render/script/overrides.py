@@ -11,6 +11,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_ori
 
 from codescan_render.core.errors import BadInput, BadSetting
 from codescan_render.core.schema import Steps, Table, place_in
+from codescan_render.script.keys import Key
 from codescan_render.script.tables import Notation
 from codescan_render.script.tempo import WrittenTime
 
@@ -141,9 +142,12 @@ def _value(text: str, key: str, kinds: Sequence[Any], literal: bool) -> Any:
 
 
 def _items(kinds: Sequence[Any]) -> Iterator[Any]:
-    """Yields the types, with the types of its items in place of each list."""
+    """Yields the types, with the types of its items in place of each list, and of its value in place of each key."""
     for kind in kinds:
-        yield from _items(kinds_at(kind, ["1"])) if get_origin(kind) is tuple else [kind]
+        if isinstance(kind, type) and issubclass(kind, Key):
+            yield from _items(kinds_at(kind, ["value"]))
+        else:
+            yield from _items(kinds_at(kind, ["1"])) if get_origin(kind) is tuple else [kind]
 
 
 def kinds_at(kind: Any, keys: Sequence[str]) -> list[Any]:
@@ -156,6 +160,9 @@ def kinds_at(kind: Any, keys: Sequence[str]) -> list[Any]:
         return [kind]
     if origin in (tuple, dict):
         return kinds_at(arguments[origin is dict], keys[1:])
-    if isinstance(kind, type) and issubclass(kind, Table) and keys[0] in kind.field_names():
-        return kinds_at(kind.model_fields[kind.field_names()[keys[0]]].annotation, keys[1:])
+    if isinstance(kind, type) and issubclass(kind, Table):
+        if kind.shorthand and keys[0].isdecimal():
+            return kinds_at(kind, [kind.shorthand, *keys])
+        if keys[0] in kind.field_names():
+            return kinds_at(kind.model_fields[kind.field_names()[keys[0]]].annotation, keys[1:])
     return []

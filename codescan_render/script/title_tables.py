@@ -7,14 +7,11 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from codescan_render.core.schema import Colour, File, Share, Table
 from codescan_render.protocol.editing import Place
+from codescan_render.script.keys import listed
 from codescan_render.script.references import FromSetting
 from codescan_render.script.tempo import Length, When, WrittenTime
 
 MAX_LINES = 6
-
-
-def _listed(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [given]
 
 
 def _spelled(given: Any) -> Any:
@@ -25,7 +22,7 @@ class TitleContentTable(Table):
     text: Annotated[
         tuple[Annotated[str | FromSetting, BeforeValidator(_spelled)], ...],
         Field(max_length=MAX_LINES),
-        BeforeValidator(_listed),
+        BeforeValidator(listed),
     ] = ()
     """A heading, and then any smaller lines."""
     picture: File | FromSetting | None = None

@@ -43,7 +43,7 @@ def camera(studio: Studio, asked: messages.FrameMessage) -> dict[str, Any]:
     """Returns the camera keys of the cut at a frame, and the frame at which each is reached."""
     camera_edits = _camera_edits(studio, asked.frame)
     keys = camera_edits.keys()
-    return {"keys": [key.model_dump() for key in keys], "frames": camera_edits.key_frames(len(keys))}
+    return {"keys": [key.model_dump() for key in keys], "frames": camera_edits.key_frames()}
 
 
 def pick(studio: Studio, asked: messages.PickMessage) -> dict[str, Any]:

@@ -1,6 +1,8 @@
 """The second camera under the mouse: previews a key, picks what was clicked, and converts keys for the script."""
 
 import math
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -13,9 +15,10 @@ from codescan_render.core.units import Point
 from codescan_render.geometry.camera import Ray
 from codescan_render.protocol.editing import Subject, Viewpoint
 from codescan_render.protocol.film import AnyFrame, Moment
-from codescan_render.script import cuts
-from codescan_render.script.easing import eased
-from codescan_render.script.second_camera import SecondCamera
+from codescan_render.script import second_camera
+from codescan_render.script.easing import easing
+from codescan_render.script.keys import Key, KeyClock, is_plain
+from codescan_render.script.second_camera import CameraTable, SecondCamera
 from codescan_render.studio.version import Version
 
 FAR = 1000
@@ -27,49 +30,55 @@ PICK_STEPS = 24
 class CameraKey(Table):
     """One key of the second camera: its target, and its orbit as degrees around, degrees above and distance."""
 
-    look_at: str | cuts.Point
-    orbit: cuts.Orbit
+    look_at: str | second_camera.Point
+    orbit: second_camera.Orbit
 
 
 class CameraEdits:
     """Works on the second camera of the cut that is on screen at one frame of the film."""
 
     def __init__(self, version: Version, frame: int) -> None:
-        edit = version.project.programme.edit
-        self.index = max(index for index, (start, _) in enumerate(edit.spans) if start <= frame / version.project.fps)
-        self._version, self._start = version, edit.spans[self.index][0]
-        self._cut, self._elapsed = version.project.programme.cuts[self.index], frame / version.project.fps - self._start
+        programme, time = version.project.programme, frame / version.project.fps
+        self.index = programme.edit.index_at(time)
+        self._version, self._cut, self._slot = version, programme.cuts[self.index], programme.edit.slots[self.index]
+        self._elapsed = time - self._slot.origin
+        uncut = KeyClock(programme.edit.duration, version.output)
+        self._clock = programme.placed[self.index].clock if programme.placed else uncut
         subjects = self._cut.source.production.subjects()
         if subjects is None or self._cut.card:
             raise BadInput("A card has no camera." if subjects else "This film has no second camera.")
         self._subjects = subjects
-        self._table: cuts.CameraTable | None = self._cut.camera.table if self._cut.camera else None
+        self._table = self._cut.camera.table if self._cut.camera else CameraTable.model_construct(look_at=())
+        self._leading = max(("orbit", "position", "look_at"), key=lambda name: len(getattr(self._table, name) or ()))
+        """The camera's longest list of keys, whose times are those of the keys that the page shows."""
+        self._keys: Sequence[Key[Any]] = getattr(self._table, self._leading) or ()
 
     def frame(self, aim: CameraKey | None) -> AnyFrame:
         """Describes the frame as seen from `aim`, or with None, from the cut's own camera."""
-        cut = replace(self._cut, camera=self._camera([aim.look_at], [aim.orbit]), page=False) if aim else self._cut
+        cut = replace(self._cut, camera=self._camera(aim.look_at, aim.orbit), page=False) if aim else self._cut
         return cut.describe(self._elapsed, self._moment(self._elapsed), overlay=False)
 
     def keys(self) -> list[CameraKey]:
         """Returns the cut's keys. With no second camera, the one key is the page's own view."""
-        if not (table := self._table):
+        if not self._keys:
             scene: Any = self.frame(None).scene
             origin, ahead = scene.camera.ray((0.5, 0.5))
-            return [self._key_at(origin, tuple(np.round(origin + scene.focus * ahead, 2).tolist()))]
-        count = max(len(table.look_at), len(table.orbit or table.position or ()))
-        if table.orbit and len(set(table.look_at)) == 1 and len(table.orbit) == count:
-            return [CameraKey(look_at=table.look_at[0], orbit=orbit) for orbit in table.orbit]
-        camera, keys = self._resolved_camera(table), []
-        for share, elapsed in self._key_times(count):
-            target = table.look_at[round(share * (len(table.look_at) - 1))]
-            position = self._view(camera, share, elapsed).position
-            keys.append(CameraKey(look_at=target, orbit=self._orbit([target], position, share, elapsed)))
+            target: Any = tuple(np.round(origin + scene.focus * ahead, 2).tolist())
+            return [CameraKey(look_at=target, orbit=self._orbit(target, origin, self._elapsed))]
+        table, camera, keys = self._table, self._resolved_camera(self._table), []
+        for key, elapsed in zip(self._keys, self._key_times(self._keys), strict=True):
+            target = table.look_at[int(camera.look_weights(elapsed).argmax())].value
+            as_written = self._leading == "orbit" and (table.within or len({key.value for key in table.look_at}) == 1)
+            orbit = key.value if as_written else self._orbit(target, self._view(camera, elapsed).position, elapsed)
+            keys.append(CameraKey(look_at=target, orbit=orbit))
         return keys
 
-    def key_frames(self, count: int) -> list[int]:
-        """Returns the frame of the film at which each of `count` keys is reached."""
-        fps, end = self._version.project.fps, self._version.project.programme.edit.spans[self.index][1]
-        return [min(round((self._start + at) * fps), math.ceil(end * fps) - 1) for _, at in self._key_times(count)]
+    def key_frames(self) -> list[int]:
+        """Returns the frame of the film at which each key is reached, or the nearest that the cut plays."""
+        fps, (start, end, origin) = self._version.project.fps, self._slot
+        return [
+            min(round(max(origin + at, start) * fps), math.ceil(end * fps) - 1) for at in self._key_times(self._keys)
+        ]
 
     def looking_at(self, aim: CameraKey | None, point: Point) -> CameraKey:
         """Returns a key at the same position that looks at the subject under `point`, in shares of the picture."""
@@ -82,62 +91,85 @@ class CameraEdits:
         nearest = min(depths, key=depths.__getitem__)
         if depths[nearest] == math.inf:
             raise BadInput("There is nothing there that the camera can follow.")
-        return self._key_at(scene.camera.position, nearest)
+        return CameraKey(look_at=nearest, orbit=self._orbit(nearest, scene.camera.position, self._elapsed))
 
-    def as_table(self, keys: list[CameraKey]) -> dict[str, Any]:
-        """Returns the `look_at` and the `orbit` that a script's camera table needs to pass through these keys."""
+    def as_table(self, keys: list[CameraKey], written: dict[str, Any]) -> dict[str, Any]:
+        """Returns the `look_at` and the `orbit` that a script's camera table needs to pass through these keys.
+
+        `written` is that table now. If its keys have times they keep them, and a new key is put at this frame.
+        """
+        timings: list[dict[str, Any]] = [{} for _ in keys]
+        if not is_plain(self._keys) and isinstance(written.get(self._leading), list):
+            timings = [key if isinstance(key, dict) else {} for key in written[self._leading]]
+            times = self._key_times(self._keys)
+            if len(keys) < len(times):
+                del timings[min(range(len(times)), key=lambda index: abs(times[index] - self._elapsed))]
+            elif len(keys) > len(times):
+                place = bisect(times, self._elapsed)
+                timings.insert(place, {"at": round(float(self._elapsed / self._clock.scale), 4)})
+                keys.insert(place, keys.pop())
         targets, orbits = [key.look_at for key in keys], [key.orbit for key in keys]
         if len(set(targets)) == 1:
             del targets[1:]
-        else:
+        elif not self._table.within:
             # A script's orbit is measured by the size and the facing of its first target.
-            for index, (key, (share, elapsed)) in enumerate(zip(keys, self._key_times(len(keys)), strict=True)):
-                position = self._view(self._camera([key.look_at], [key.orbit]), share, elapsed).position
-                around, above, distance = self._orbit(targets, position, share, elapsed)
+            times = self._key_times([Key[Any](**timing | {"value": 0}) for timing in timings])
+            for index, (key, elapsed) in enumerate(zip(keys, times, strict=True)):
+                view = self._view(self._camera(key.look_at, key.orbit), elapsed)
+                around, above, distance = self._orbit(targets[0], view.position, elapsed, view.look_at)
                 before = orbits[max(index - 1, 0)][0]
                 orbits[index] = round(before + math.remainder(around - before, 360), 1), above, distance
-        columns = [[list(key) if isinstance(key, tuple) else key for key in keys] for keys in (targets, orbits)]
-        return {name: keys if keys[1:] else keys[0] for name, keys in zip(("look_at", "orbit"), columns, strict=True)}
+        return {"look_at": _written(targets, timings), "orbit": _written(orbits, timings)}
 
-    def _key_at(self, position: Any, target: Any) -> CameraKey:
-        share = self._cut.share(self._elapsed)
-        return CameraKey(look_at=target, orbit=self._orbit([target], position, share, self._elapsed))
-
-    def _key_times(self, count: int) -> list[tuple[float, Fraction]]:
-        """Returns each key's share of the path, and the seconds into the cut at which the ease reaches it."""
-        if count == 1:
-            return [(self._cut.share(self._elapsed), self._elapsed)]
+    def _key_times(self, keys: Sequence[Key[Any]]) -> list[Fraction]:
+        """Returns the seconds into the cut at which each key is reached. A lone key holds, so it is at this frame."""
+        if len(keys) <= 1:
+            return [self._elapsed]
+        if not is_plain(keys):
+            return self._clock.times(keys, "camera")
         grid = np.linspace(0, 1, 241)
-        shares, along = np.linspace(0, 1, count).tolist(), [eased(at, *self._cut.slopes) for at in grid]
-        return [(share, self._cut.trim.length * Fraction(np.interp(share, along, grid))) for share in shares]
+        along = np.maximum.accumulate([*map(easing(self._clock.ease), grid.tolist())])
+        return [self._clock.length * Fraction(share) for share in np.interp(np.linspace(0, 1, len(keys)), along, grid)]
 
     def _moment(self, elapsed: Fraction) -> Moment:
         time = self._cut.trim.at(elapsed)
         return self._cut.source.playback.moments([time])[time]
 
-    def _camera(self, targets: list[Any], orbits: list[Any]) -> SecondCamera:
-        """Returns the cut's camera with other targets and orbits."""
-        changes = {"look_at": tuple(targets), "orbit": tuple(orbits), "position": None}
-        table = self._table or cuts.CameraTable.model_construct(look_at=())
-        return self._resolved_camera(table.model_copy(update=changes))
+    def _camera(self, target: Any, orbit: Any, **more: Any) -> SecondCamera:
+        """Returns the cut's camera with one other target and orbit, and any `more` changes to its table."""
+        changes: dict[str, Any] = {"look_at": (Key(value=target),), "orbit": (Key(value=orbit),), "position": None}
+        return self._resolved_camera(self._table.model_copy(update=changes | more))
 
-    def _resolved_camera(self, table: cuts.CameraTable) -> SecondCamera:
+    def _resolved_camera(self, table: CameraTable) -> SecondCamera:
         """Returns a camera whose targets are resolved at the start of the cut."""
-        camera = SecondCamera(table, self._subjects, self._version.project.viewport.aspect, "The second camera")
+        aspect = self._version.project.viewport.aspect
+        camera = SecondCamera(table, self._clock, self._subjects, aspect, "The second camera")
         camera.begin(self._moment(Fraction(0)), self._cut.trim.start)
         return camera
 
-    def _view(self, camera: SecondCamera, share: float, elapsed: Fraction) -> Viewpoint:
-        return camera.at(share, self._moment(elapsed), self._cut.trim.at(elapsed))
+    def _view(self, camera: SecondCamera, elapsed: Fraction) -> Viewpoint:
+        return camera.at(elapsed, self._moment(elapsed), self._cut.trim.at(elapsed))
 
-    def _orbit(self, targets: list[Any], position: Any, share: float, elapsed: Fraction) -> tuple[float, float, float]:
-        """Returns the orbit that puts the camera at `position`, by comparing it with one that is straight ahead."""
-        ahead = self._view(self._camera(targets, [(0, 0, FAR)]), share, elapsed)
-        (x, y, z), (front_x, _, front_z) = np.subtract([position, ahead.position], ahead.look_at).tolist()
+    def _orbit(self, target: Any, position: Any, elapsed: Fraction, about: Any = None) -> tuple[float, float, float]:
+        """Returns the orbit that puts the camera at `position`, by comparing it with one that is straight ahead.
+
+        It is in the measure of `target`, and goes round that unless it goes `about` another point.
+        """
+        ahead = self._view(self._camera(target, (0, 0, FAR)), elapsed)
+        centre = about or self._view(self._camera(target, (0, 0, FAR), within=None), elapsed).look_at
+        (x, y, z), (front_x, _, front_z) = np.subtract([position, ahead.position], [centre, ahead.look_at]).tolist()
         around = math.remainder(math.degrees(math.atan2(x, z) - math.atan2(front_x, front_z)), 360)
         above = min(max(math.degrees(math.atan2(y, math.hypot(x, z))), -89), 89)
         distance = FAR * math.hypot(x, y, z) / math.hypot(front_x, front_z)
         return round(around, 1), round(above, 1), min(max(round(distance, 3), 0.001), FAR)
+
+
+def _written(values: list[Any], timings: list[dict[str, Any]]) -> Any:
+    """Returns a lone value, or a list of keys that have those times and eases, as a script writes it."""
+    plain = [list(value) if isinstance(value, tuple) else value for value in values]
+    if len(plain) == 1:
+        return plain[0]
+    return [timing | {"value": value} if timing else value for value, timing in zip(plain, timings, strict=True)]
 
 
 def _depth(ray: Ray, subject: Subject) -> float:

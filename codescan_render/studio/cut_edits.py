@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from codescan_render.core.errors import BadInput
-from codescan_render.render.cut import Cut
-from codescan_render.script.repeating import item_counts
+from codescan_render.render.sequencing import PlacedCut
+from codescan_render.script.keys import END
 from codescan_render.studio.document import Document, Keys
 from codescan_render.studio.project_folder import relative
 from codescan_render.studio.version import Version
@@ -20,8 +20,7 @@ NEW_SECONDS = 2
 
 def tables_of_cuts(version: Version) -> list[int]:
     """Returns, for each cut that plays, the index of its table. A table with `each` plays several."""
-    counts = item_counts(version.project.film, version.project.settings)
-    return [index for index, table in enumerate(version.output.cut) for _ in range(counts.get(table.each or "", 1))]
+    return [int(cut.steps[1]) for cut in version.project.programme.placed]
 
 
 def played_tables(version: Version, kind: str, folder: Path) -> list[dict[str, Any]]:
@@ -55,8 +54,8 @@ class CutEdits:
 
     def __init__(self, document: Document, version: Version, folder: Path) -> None:
         self._document, self._version, self._folder, self._fps = document, version, folder, version.project.fps
-        self._scale = version.project.programme.scale
-        """The factor by which a `duration` has stretched the written times."""
+        self._placed, self._scale = version.project.programme.placed, version.project.programme.scale
+        """The cuts that play, and the factor by which a `duration` has stretched the written times."""
 
     def ready(self, kind: str) -> bool:
         """Returns whether the script itself lists the cuts or titles. If not, this copies the inherited ones in."""
@@ -71,6 +70,10 @@ class CutEdits:
             self._document.set(self._keys(kind), tables)
         return not tables
 
+    def table(self, cut: int) -> dict[str, Any]:
+        """Returns a cut's table as it is written."""
+        return dict(self._document.get(self._table_path("cut", cut)))
+
     def set(self, kind: str, index: int, keys: Keys, value: Any) -> None:
         """Changes one key of a cut or a title. None removes it."""
         place = self._table_path(kind, index)
@@ -78,34 +81,48 @@ class CutEdits:
 
     def trim(self, cut: int, edge: str, frame: int) -> None:
         """Moves the "start" or the "end" of a cut. The cuts after it close up."""
-        played, (start, end) = self._cut(cut), self._version.project.programme.edit.spans[cut]
-        table, time = self._document.get(self._table_path("cut", cut)), frame / self._fps
-        length = (end - time if edge == "start" else time - start) * played.trim.length / (end - start)
+        placed, time = self._cut(cut), frame / self._fps
+        table, (since, until), (start, end, _) = self.table(cut), placed.part, placed.slot
+        length = (end - time if edge == "start" else time - start) * (until - since) / (end - start)
         if length <= 0:
             raise BadInput("A cut needs at least one frame. To remove it, press Delete.")
+        since, until = (until - length, until) if edge == "start" else (since, since + length)
+        if any(later.resumes for later in self._placed[cut + 1 : cut + 2]):
+            self._fix_start(tables_of_cuts(self._version)[cut + 1])
         if "each" in table:
-            if edge == "start" or "to" in table:
+            if edge == "start" or table.keys() & {"to", "part"}:
                 raise BadInput("This cut repeats, so its start and end differ each time. Change its keys instead.")
             repeats = tables_of_cuts(self._version).count(tables_of_cuts(self._version)[cut])
             key, length = ("total", length * repeats) if "total" in table else ("length", length)
             self.set("cut", cut, [key], self._length(length / self._scale, opens=not cut))
+        elif (
+            "part" in table or placed.trim.ramp or _has_timed_keys(table)
+        ) and 0 <= since < until <= placed.trim.length:
+            self.set("cut", cut, ["part"], [self._cut_time(placed, since), self._cut_time(placed, until)])
         else:
-            self._retime(cut, played.trim.end - length * played.trim.speed if edge == "start" else None, length)
+            moved = edge == "start" or since
+            self._retime(cut, placed.trim.start + placed.trim.travel(since) if moved else None, length)
 
     def split(self, cut: int, frame: int) -> None:
-        trim, (start, end) = self._cut(cut).trim, self._version.project.programme.edit.spans[cut]
-        table, share = self._document.get(self._table_path("cut", cut)), (frame / self._fps - start) / (end - start)
-        if not 0 < share < 1 or "each" in table or "card" in table:
-            raise BadInput("To split a cut, put the playhead inside one that is not a card and does not repeat.")
-        first = trim.length * share
-        second: dict[str, Any] = {"from": self._visit_time(trim.at(first), cut)}
-        second["length"] = self._length((trim.length - first) / self._scale)
-        second |= {"speed": _number(trim.speed)} if trim.speed != 1 else {}
-        second |= {key: table[key] for key in ("set", "animate", "camera", "ease", "fade_out") if key in table}
-        second |= {"fade_colour": table["fade_colour"]} if {"fade_colour", "fade_out"} <= table.keys() else {}
-        self._retime(cut, None, first)
-        self.set("cut", cut, ["fade_out"], None)
-        self._document.insert(self._keys("cut"), tables_of_cuts(self._version)[cut] + 1, second)
+        """Writes a cut as two parts of it, which show the same frames."""
+        placed, place = self._cut(cut), self._table_path("cut", cut)
+        if not placed.slot.start < frame / self._fps < placed.slot.end:
+            raise BadInput("To split a cut, put the playhead inside it.")
+        before = sum(one.part[1] - one.part[0] for one in self._placed[:cut])
+        time = placed.part[0] + frame / self._fps - before
+        table = self.table(cut)
+        (since, until), middle = table.get("part", [0, END]), self._cut_time(placed, time)
+        second = table | {"part": [middle, until]}
+        self.set("cut", cut, ["part"], [since, middle])
+        # A part keeps a transition only if it has some of it.
+        first, rest = (frame - 1) / self._fps - placed.slot.start, placed.slot.end - (frame + 1) / self._fps
+        for key in () if "each" in table or "part" in table else ("dissolve", "fade_in", "fade_out"):
+            seconds = self._scale * self._version.output.length(getattr(placed.table, key), key)
+            if key == "fade_out" and seconds <= rest:
+                self.set("cut", cut, [key], None)
+            elif key != "fade_out" and seconds <= first:
+                second.pop(key, None)
+        self._document.insert(self._keys("cut"), int(place[-1]), second)
 
     def add(self, cut: int, shot: str | None) -> None:
         """Adds a shot, or with none a card, after a cut."""
@@ -154,20 +171,24 @@ class CutEdits:
             raise BadInput(f"There is no {kind} {index + 1}.")
         return [*self._keys(kind), str(tables[index] + 1)]
 
-    def _cut(self, cut: int) -> Cut:
+    def _cut(self, cut: int) -> PlacedCut:
         self._table_path("cut", cut)
-        return self._version.project.programme.cuts[cut]
+        return self._placed[cut]
 
     def _retime(self, cut: int, start: Fraction | None, length: Fraction) -> None:
         """Gives a cut a length, and if it is not None a start in the visit, in place of its other timing."""
-        table, trim = self._document.get(self._table_path("cut", cut)), self._cut(cut).trim
-        changes: dict[str, Any] = {"length": self._length(length / self._scale, opens=not cut), "to": None}
+        table, trim = self.table(cut), self._cut(cut).trim
+        changes: dict[str, Any] = {"length": self._length(length / self._scale, opens=not cut)}
+        # A ramp that names both its ends is scaled to reach them, so it needs them.
+        changes |= {"part": None} if trim.ramp and "to" in table else {"part": None, "to": None}
         if "card" not in table:
             if start is not None or ("to" in table and not table.keys() & {"shot", "from"}):
                 name = table.get("name", table.get("shot"))
                 moment = self._visit_time(trim.start if start is None else start, cut)
                 changes = {"name": name, "from": moment, "shot": None} | changes
-            changes |= {"speed": _number(trim.speed)} if trim.speed != 1 and "speed" not in table else {}
+            changes |= (
+                {"speed": _number(trim.speed)} if trim.speed != 1 and not trim.ramp and "speed" not in table else {}
+            )
         for key, value in changes.items():
             self.set("cut", cut, [key], value)
 
@@ -190,6 +211,10 @@ class CutEdits:
         near = [] if self._version.request.take else self._nearest(time, {**schedule.starts, **schedule.marks})
         return next(iter(near), _number(max(time, Fraction(0))))
 
+    def _cut_time(self, cut: PlacedCut, time: Fraction) -> str | float:
+        """Returns one of a cut's own times as the script writes it."""
+        return END if time == cut.trim.length else _number(time / self._scale)
+
     def _film_time(self, frame: int) -> str | float:
         time = frame / self._fps
         if mark := next(self._nearest(time, self._version.project.marks), None):
@@ -209,6 +234,13 @@ class CutEdits:
             return _number(seconds)
         count, unit = (beats, "beat") if beats % tempo.beats_per_bar else (beats // tempo.beats_per_bar, "bar")
         return f"{count} {unit}{'s' * (count > 1)}"
+
+
+def _has_timed_keys(value: Any) -> bool:
+    """Whether a cut's table, or anything in it, has a key with a time of its own."""
+    if isinstance(value, dict):
+        return value.keys() >= {"at", "value"} or any(map(_has_timed_keys, value.values()))
+    return isinstance(value, list) and any(map(_has_timed_keys, value))
 
 
 def _number(value: Fraction) -> float:

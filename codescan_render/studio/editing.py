@@ -55,7 +55,8 @@ def _change_timeline(edit: EditMessage, folder: Path, document: Document, versio
             cuts.move(edit.index, edit.to)
         case "camera" if edit.aims:
             camera_edits = CameraEdits(version, edit.frame)
-            for key, value in (camera_edits.as_table(list(edit.aims)) | {"position": None}).items():
+            written = cuts.table(camera_edits.index).get("camera", {})
+            for key, value in (camera_edits.as_table(list(edit.aims), written) | {"position": None}).items():
                 cuts.set("cut", camera_edits.index, ["camera", key], value)
         case "set in cut" | "set in title":
             cuts.set(kind, edit.index, edit.keys, edit.value)

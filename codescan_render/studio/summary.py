@@ -74,8 +74,9 @@ def _cuts(version: Version, folder: Path, shots: list[dict[str, Any]]) -> Iterat
         for shot, table in zip(shots, cuts_for_shots(version), strict=True):
             yield shot | {"table": table, "before": shot["start"], "after": version.frames - shot["end"]}
         return
-    for shot, cut, index in zip(shots, project.programme.cuts, tables_of_cuts(version), strict=True):
-        trim = cut.trim
-        spare = trim.start, cut.source.playback.duration - trim.end
-        before, after = (math.floor(seconds / trim.speed * project.fps) if trim.speed else None for seconds in spare)
+    for shot, cut, index in zip(shots, project.programme.placed, tables_of_cuts(version), strict=True):
+        trim, (since, until) = cut.trim, cut.part
+        spare = trim.at(since), cut.source.playback.duration - trim.at(until)
+        limited = trim.speed and not trim.ramp
+        before, after = (math.floor(seconds / trim.speed * project.fps) if limited else None for seconds in spare)
         yield shot | {"table": tables[index], "before": before, "after": after}

@@ -9,13 +9,22 @@ from typing import NamedTuple
 from codescan_render.core.maths import half_up, smooth
 
 
+class Slot(NamedTuple):
+    """A cut's place in the film, in seconds that are whole frames."""
+
+    start: Fraction
+    end: Fraction
+    origin: Fraction
+    """The time at which the cut's own time is 0. That is before `start` if only a later part of the cut plays."""
+
+
 class Layer(NamedTuple):
     """One cut's part in a frame."""
 
     cut: int
     """The cut's index."""
     elapsed: Fraction
-    """The seconds since the cut's first frame. A cut runs on under a dissolve, and starts early at a loop's end."""
+    """The cut's own time, in seconds. A cut runs on under a dissolve, and starts early at a loop's end."""
     time: Fraction
     """The time at which to show the film's titles and captions. It is negative in the layer that closes a loop."""
     opacity: float = 1.0
@@ -23,26 +32,41 @@ class Layer(NamedTuple):
 
 
 class EditList:
-    def __init__(self, boundaries: Sequence[Fraction], dissolves: Sequence[Fraction], loop: Fraction) -> None:
-        """`boundaries` are the start of each cut and then the film's end. All values are seconds."""
-        self.spans = list(pairwise(boundaries))
-        self.duration, self.loop = boundaries[-1], loop
-        self._starts, self._dissolves = boundaries[:-1], dissolves
+    def __init__(self, slots: Sequence[Slot], dissolves: Sequence[tuple[Fraction, Fraction]], loop: Fraction) -> None:
+        """Each cut has one of `dissolves`: the time at which that starts, and its length. All values are seconds."""
+        self.slots, self.duration, self.loop, self._dissolves = slots, slots[-1].end, loop, dissolves
+
+    @classmethod
+    def uncut(cls, duration: Fraction, loop: Fraction = Fraction(0)) -> "EditList":
+        return cls([Slot(Fraction(0), duration, Fraction(0))], [(Fraction(0), Fraction(0))], loop)
+
+    def index_at(self, time: Fraction) -> int:
+        """Returns the index of the cut whose slot holds `time`."""
+        return bisect_right(self.slots, time, key=lambda slot: slot.start) - 1
 
     def layers(self, time: Fraction) -> list[Layer]:
         """Returns the cuts that show at `time`, the lowest first."""
-        index = bisect_right(self._starts, time) - 1
-        elapsed = time - self._starts[index]
-        layers = [Layer(index, elapsed, time)]
-        if index and elapsed < self._dissolves[index]:
-            under = Layer(index - 1, time - self._starts[index - 1], time)
-            layers = [under, Layer(index, elapsed, time, smooth(float(elapsed / self._dissolves[index])))]
+        index = self.index_at(time)
+        layers, (began, length) = [self._layer(index, time)], self._dissolves[index]
+        if began and time - began < length:
+            opacity = smooth(float((time - began) / length))
+            layers = [self._layer(self.index_at(began) - 1, time), self._layer(index, time, opacity)]
         if self.loop and time > self.duration - self.loop:
             early = time - self.duration
-            layers.append(Layer(0, early, early, smooth(float(1 + early / self.loop))))
+            layers.append(self._layer(0, early, smooth(float(1 + early / self.loop))))
         return [layer for layer in layers if layer.opacity]
 
+    def _layer(self, index: int, time: Fraction, opacity: float = 1.0) -> Layer:
+        return Layer(index, time - self.slots[index].origin, time, opacity)
 
-def boundaries(lengths: Sequence[Fraction], fps: Fraction) -> list[Fraction]:
-    """Returns each cut's start and the film's end. Running totals are rounded to frames, so errors do not add up."""
-    return [half_up(total * fps) / fps for total in accumulate(lengths, initial=Fraction(0))]
+
+def slots(parts: Sequence[tuple[Fraction, Fraction]], fps: Fraction) -> list[Slot]:
+    """Lays cuts end to end, given the first and last second of its own time that each plays.
+
+    Running totals are rounded to frames, so errors do not add up.
+    """
+    totals = accumulate((until - since for since, until in parts), initial=Fraction(0))
+    return [
+        Slot(*(half_up(time * fps) / fps for time in (start, end, start - since)))
+        for (start, end), (since, _) in zip(pairwise(totals), parts, strict=True)
+    ]

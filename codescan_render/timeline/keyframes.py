@@ -1,23 +1,27 @@
-"""Values that pass smoothly through a list of keys."""
+"""Curves through keys, which are either spread evenly or timed."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from codescan_render.geometry.transforms import Array
 
-Curve = Callable[[float], Array]
-"""Gives a value at a share of the way from the first key to the last. The keys are spread evenly."""
+Easing = Callable[[float], float]
+"""Takes the share of a move's time that has passed, and returns the share of its way."""
 
 
-def cubic_spline(keys: Sequence[Sequence[float]]) -> Curve:
-    """Returns a natural cubic spline through points. Beyond either end it runs straight on at the speed it had."""
-    points = np.array(keys, float)
-    if len(points) <= 2:
-        return lambda share: points[0] + share * (points[-1] - points[0])
-    from scipy.interpolate import CubicSpline
+def evenly(values: Array, *, rounded: bool) -> Callable[[float], Array]:
+    """Returns a curve through evenly spread values, from a share of 0 at the first to 1 at the last.
 
-    spline = CubicSpline(np.linspace(0, 1, len(points)), points, bc_type="natural")
+    A `rounded` one is a natural cubic spline. Any other never overshoots a key. Both run straight on beyond the ends.
+    """
+    if len(values) <= 2:
+        return lambda share: values[0] + share * (values[-1] - values[0])
+    from scipy.interpolate import CubicSpline, PchipInterpolator  # It is slow to import.
+
+    shares = np.linspace(0, 1, len(values))
+    spline = CubicSpline(shares, values, bc_type="natural") if rounded else PchipInterpolator(shares, values)
 
     def at(share: float) -> Array:
         inside = min(max(share, 0), 1)
@@ -26,12 +30,27 @@ def cubic_spline(keys: Sequence[Sequence[float]]) -> Curve:
     return at
 
 
-def monotone_curve(keys: Sequence[float] | Sequence[Sequence[float]]) -> Curve:
-    """Returns a curve that never overshoots a key, so a value stays within its limits. Beyond either end it holds."""
-    values = np.array(keys, float)
-    if len(values) <= 2:
-        return lambda share: values[0] + min(max(share, 0), 1) * (values[-1] - values[0])
-    from scipy.interpolate import PchipInterpolator
+def timed(times: Sequence[float], values: Array, easings: Sequence[Easing | None]) -> Callable[[float], Array]:
+    """Returns a curve that has each of two or more values at its time. It extends the first move and the last.
 
-    spline = PchipInterpolator(np.linspace(0, 1, len(values)), values)
-    return lambda share: np.clip(spline(min(max(share, 0), 1)), values.min(axis=0), values.max(axis=0))
+    `easings` has one item for each move from a key to the next. A move with an easing is straight. Moves with None are
+    cubics, which flow through a key that two of them share, without overshooting it, and are at rest at any other.
+    """
+    lengths, steps = np.diff(times), np.diff(values, axis=0)
+    slopes = np.zeros_like(values)
+    for key in range(1, len(times) - 1):
+        if not (easings[key - 1] or easings[key]):
+            before, after = steps[key - 1] / lengths[key - 1], steps[key] / lengths[key]
+            # This is the harmonic mean, after Fritsch and Butland, and 0 where the value turns back.
+            slopes[key] = np.maximum(2 * before * after, 0) / np.where(before * after > 0, before + after, 1)
+
+    def at(time: float) -> Array:
+        move = min(max(bisect_right(times, time), 1), len(times) - 1) - 1
+        share = (time - times[move]) / lengths[move]
+        if easing := easings[move]:
+            return np.asarray(values[move] + easing(share) * steps[move])
+        share = min(max(share, 0), 1)
+        bend = share * (1 - share) * ((1 - share) * slopes[move] - share * slopes[move + 1]) * lengths[move]
+        return np.asarray(values[move] + share * share * (3 - 2 * share) * steps[move] + bend)
+
+    return at

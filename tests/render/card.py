@@ -81,7 +81,7 @@ class CardProject(Composition):
         fps, length = parse_fps(fps, "fps"), Fraction(4)
         source = CutSource(None, None, Cards(fps, **cards), Jumping(cut), Inputs())
         shots = {"one": Shot("one", Fraction(0), Fraction(1)), "twö": Shot("twö", Fraction(1), length)}
-        edit, cuts = EditList([Fraction(0), length], [0], Fraction(0)), [Cut(source, Trim(Fraction(0), length))]
+        edit, cuts = EditList.uncut(length), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(
             name="cards",
             film=SimpleNamespace(renderer=card_renderer),

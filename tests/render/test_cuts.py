@@ -18,8 +18,10 @@ from codescan_render.render.exposure import Dissolve, Shutter
 from codescan_render.render.sources import SourceCache
 from codescan_render.review.goldens.settings import flattened
 from codescan_render.script.animation import LookAnimation
+from codescan_render.script.keys import KeyClock
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.references import setting_at
+from codescan_render.script.tempo import Tempo
 
 CAMERA = "from = 3, length = 1, camera = {{ position = [[0, 1, 3], [1, 1, 3]], look_at = [0, 1, 0]{} }}"
 
@@ -102,7 +104,7 @@ def test_every_quantity_and_colour_of_the_look_can_be_animated_and_the_rest_is_r
     for key, value in flattened(settings.model_dump(by_alias=True, include=set(look))):
         keys = Overrides({key: [value, value]}, "film.toml", Path())
         try:
-            animated = LookAnimation(keys, settings, look).at(0.5).settings
+            animated = LookAnimation(keys, KeyClock(Fraction(1), Tempo()), settings, look).at(0.5).settings
         except BadInput as error:
             assert not isinstance(value, float) and not str(value).startswith("#") and key in str(error)
         else:
@@ -161,7 +163,7 @@ def test_shots_are_the_cuts_and_a_mark_is_its_first_showing():
 def test_a_duration_trims_cuts_from_the_ends_that_they_name_and_retimes_those_that_name_both():
     cuts = "from = 1, length = 2", "length = 2", 'to = "end", length = 2', 'shot = "flight"'
     cut = film(*cuts, duration=4, more='title = [{ text = "Hi", from = 6 }]')
-    assert [tuple(each.trim) for each in cut.programme.cuts] == [(1, 1, 1), (2, 1, 1), (5, 1, 1), (4, 1, 2)]
+    assert [each.trim[:3] for each in cut.programme.cuts] == [(1, 1, 1), (2, 1, 1), (5, 1, 1), (4, 1, 2)]
     assert cut.duration == 4 and cut.programme.titles[0].start == 3 and cut.take.duration == 6
     with pytest.raises(BadInput, match=r"cut\.1: fitted to the film's duration, this cut runs from 5.00 s to 8.00 s"):
         film("from = 5, length = 1", duration=3)
@@ -228,7 +230,7 @@ def test_a_source_is_opened_again_when_one_of_its_files_changes():
         (
             "length = 1, camera = { look_at = [0, 1, 0], position = [[0, 1, 1], [0, 1, -1.3]] }",
             "",
-            r"cut\.2\.camera: the camera is inside what it looks at, 4\d% of the way",
+            r"cut\.2\.camera: the camera is inside what it looks at, 0\.4\d s into the cut",
         ),
         ('length = 1, each = "wrk"', "", r"cut\.2\.each: cannot repeat"),
         ('length = 1, card.text = { setting = "words.nope" }', "", r"cut\.2\.card\.text: there is no setting"),

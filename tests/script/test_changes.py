@@ -31,7 +31,7 @@ CHANGES = {
     "captions=a.srt": lambda film: film.captions == Path("a.srt").absolute(),
     "loop=0.5": lambda film: film.loop.seconds == 0.5,
     "title.1.text=new": lambda film: film.title[0].text == ("new",),
-    "cut.2.speed=3": lambda film: film.cut[1].speed == 3,
+    "cut.2.speed=3": lambda film: film.cut[1].speed[0].value == 3,
     "audio_in=1": lambda film: film.audio_in == 1,
     "bpm=90": lambda film: film.bpm == 90,
 }

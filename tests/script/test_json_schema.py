@@ -86,7 +86,7 @@ def test_a_slip_is_refused_and_its_correction_is_not(right, wrong):
 def test_keys_carry_their_own_defaults_and_the_inspectors_hints():
     assert at("wall", "rise", "tension")["default"] == 150
     assert at("theme", "accent")["format"] == "color" and at("audio")["format"] == "file"
-    assert at("cut", 1, "speed")["x-range"] == [0, 100]
+    assert at("cut", 1, "mark_at")["x-range"] == [0, 1]
     assert at("bpm")["description"] == "The number of beats in a minute."
     assert at("bloom")["x-setting"] and "x-setting" not in at("shot")
 

@@ -154,6 +154,13 @@ class RoomSubjects:
         inverse, centre = np.linalg.inv(piece.matrix), box_around(front).mean(axis=0)
         box = box_around(transform(inverse, body))
 
+        @cache
+        def hull() -> Array:
+            from scipy.spatial import ConvexHull  # It is slow to import.
+
+            # Joggling lets a flat piece have a hull. That takes four points, which an empty one lacks.
+            return body[ConvexHull(body, qhull_options="QJ").vertices] if len(body) > 3 else body
+
         def posed(pose: Array) -> Subject:
             moved = pose @ inverse
             x, y, z = transform(moved, centre[None])[0].tolist()
@@ -163,6 +170,7 @@ class RoomSubjects:
                 local = transform(np.linalg.inv(pose), np.array([point]))[0]
                 return bool(((box[0] < local) & (local < box[1])).all())
 
-            return Subject((x, y, z), math.atan2(facing[0], facing[2]), (scale * width, scale * height), contains)
+            yaw, size = math.atan2(facing[0], facing[2]), (scale * width, scale * height)
+            return Subject((x, y, z), yaw, size, contains, lambda: transform(moved, hull()))
 
         return posed

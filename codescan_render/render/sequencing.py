@@ -1,0 +1,140 @@
+"""Lays a script's cuts end to end: finds the part of the visit that each shows, and its place in the film."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from codescan_render.core.errors import BadInput
+from codescan_render.core.limits import MAX_CUTS, MAX_SECONDS
+from codescan_render.core.schema import Steps
+from codescan_render.render.sources import CutSource
+from codescan_render.script.cuts import CutTable
+from codescan_render.script.keys import KeyClock
+from codescan_render.script.repeating import repeated
+from codescan_render.script.tables import Output
+from codescan_render.script.trimming import Trim, trimmed, written_lengths
+from codescan_render.timeline.edit_list import Slot, slots
+
+
+class WrittenCut(NamedTuple):
+    """A cut as the script gives it, or one repeat of one."""
+
+    table: CutTable
+    steps: Steps
+    """The keys that lead to the table in the script."""
+    source: CutSource
+    length: Fraction
+    """Its seconds, or 0 if it lasts until it reaches its end."""
+
+
+class PlacedCut(NamedTuple):
+    """A cut with its part of the visit. Its `slot` in the film is set once all lengths are known."""
+
+    table: CutTable
+    steps: Steps
+    source: CutSource
+    trim: Trim
+    clock: KeyClock
+    part: tuple[Fraction, Fraction]
+    """The first and last second of its own time that it plays."""
+    resumes: bool
+    """Whether it is the rest of the cut before it."""
+    slot: Slot = Slot(Fraction(0), Fraction(0), Fraction(0))
+
+    def film_time(self, time: Fraction) -> Fraction | None:
+        """Converts a time of the visit to a time of the film, or returns None if this cut does not show it."""
+        elapsed, (start, end, origin) = None if self.table.card else self.trim.reaches(time), self.slot
+        return origin + elapsed if elapsed is not None and start <= origin + elapsed < end else None
+
+
+def written_cuts(
+    output: Output,
+    counts: Mapping[str, int],
+    source_of: Callable[[CutTable, Steps], CutSource],
+    place: Callable[..., str],
+) -> list[WrittenCut]:
+    """Returns an output's cuts, and one with `each` once for each item. `counts` are the numbers of items."""
+    groups, count = list[list[list[WrittenCut]]](), 0
+    for index, written in enumerate(output.cut):
+        where = place(*(steps := ("cut", index)))
+        tables = repeated(written, written.each, counts, where)
+        if count + len(tables) > MAX_CUTS:
+            raise BadInput(f"{where}: with its repeats, the film has more than the limit of {MAX_CUTS} cuts.")
+        lengths = written_lengths(written, len(tables), output, where)
+        repeats = [
+            [WrittenCut(one, steps, source_of(one, steps), time)] for one, time in zip(tables, lengths, strict=True)
+        ]
+        if index and (before := output.cut[index - 1]).each == written.each and before.part[1] == written.part[0]:
+            # This is the rest of the cut before, so each of its repeats follows one of that cut's.
+            repeats = [first + rest for first, rest in zip(groups.pop(), repeats, strict=True)]
+        groups.append(repeats)
+        count += len(tables)
+    return [cut for repeats in groups for parts in repeats for cut in parts]
+
+
+def placed_cuts(
+    written: Sequence[WrittenCut], output: Output, fps: Fraction, duration: Fraction | None, place: Callable[..., str]
+) -> list[PlacedCut]:
+    """Returns the cuts in their places. A `duration` scales them all, by the `scale` of each one's clock."""
+    cuts = list(_trimmed(written, output, Fraction(1), place))
+    if duration is not None:
+        if not duration:
+            raise BadInput("A duration of 0 s cannot be met: every cut needs a frame.")
+        measured = [one._replace(length=one.length or cut.trim.length) for one, cut in zip(written, cuts, strict=True)]
+        cuts = list(_trimmed(measured, output, duration / sum(cut.part[1] - cut.part[0] for cut in cuts), place))
+    placed = slots([cut.part for cut in cuts], fps)
+    if placed[-1].end > MAX_SECONDS:
+        raise BadInput(f"{place('cut')}: the cuts last longer than the limit of {MAX_SECONDS} s.")
+    return [cut._replace(slot=slot) for cut, slot in zip(cuts, placed, strict=True)]
+
+
+def span_of(cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction]:
+    """Returns the start and end in the film to which a cut's transition or mark belongs, whichever `key` names.
+
+    Those are the cut's own, unless it is one of several parts that play without a break and agree in that key.
+    """
+
+    def joined(later: int) -> bool:
+        return cuts[later].resumes and getattr(cuts[later].table, key) == getattr(cuts[later - 1].table, key)
+
+    first = last = index
+    while joined(first):
+        first -= 1
+    while last + 1 < len(cuts) and joined(last + 1):
+        last += 1
+    return cuts[first].slot.start, cuts[last].slot.end
+
+
+def _trimmed(
+    written: Sequence[WrittenCut], output: Output, scale: Fraction, place: Callable[..., str]
+) -> Iterator[PlacedCut]:
+    """Yields each cut with its part of the visit. The rest of a cut is timed just as its first part was."""
+    before, after, lead_in = None, Fraction(0), Fraction(str(output.first_beat))
+    for table, steps, source, length in written:
+        resumes, where = bool(before and _resumes(table, before)), place(*steps)
+        if before and not resumes:
+            after, lead_in = before.trim.start + before.trim.travel(before.part[1]), Fraction(0)
+        clock = KeyClock(scale * (length + lead_in * _in_bars(table)), output, table.ease, scale, lead_in)
+        trim = trimmed(table, clock, after, source.schedule, source.playback.duration, where)
+        clock = clock._replace(length=trim.length)
+        since, until = (clock.time(when, f"{where}.part") for when in table.part)
+        if before and resumes and not (table.to or table.shot):  # It does not jump, even if its speed is another.
+            trim = trim._replace(start=before.trim.start + before.trim.travel(since) - trim.travel(since))
+        if until <= since:
+            raise BadInput(f"{where}.part: it would end at {float(until):g} s, and it starts at {float(since):g} s.")
+        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes))
+
+
+def _in_bars(table: CutTable) -> bool:
+    """Whether a cut's length is written in the music's time."""
+    length = table.total or table.length
+    return length is not None and length.seconds is None
+
+
+def _resumes(table: CutTable, before: PlacedCut) -> bool:
+    """Whether a cut is timed as the one before it is, and its `part` starts where that one's ends."""
+    with suppress(BadInput):
+        alike = all(getattr(table, key) == getattr(before.table, key) for key in ("shot", "start", "to", "length"))
+        return alike and before.clock.time(table.part[0], "") == before.part[1]
+    return False
