@@ -11,7 +11,7 @@ from script.directing import moments_at, project, script
 
 from codescan_render import BadInput
 from codescan_render.core.limits import MAX_CUTS, MAX_KEYS
-from codescan_render.films.codescan.page.team import front_slot
+from codescan_render.films.codescan.page.ring import front_slot
 from codescan_render.project.project import Project, Request
 from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.exposure import Dissolve, Shutter

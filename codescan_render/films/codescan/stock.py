@@ -5,6 +5,7 @@ from pathlib import Path
 
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import WORK_CLIPS, TeamMember, Work
+from codescan_render.films.codescan.page.team import is_lined_up
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.protocol.content import ContentItem
 
@@ -27,8 +28,9 @@ SHOWN_BY = {
 def content(settings: Settings, pack: Path) -> Iterator[ContentItem]:
     """Yields the film's words, and the pack's pictures that it shows."""
     shown = {key for switch, keys in SHOWN_BY.items() if getattr(settings.overlay, switch) for key in keys}
+    left_out = {"mark": settings.theme.logo, "ring_chip": is_lined_up(settings)}
     for key, value in settings.words:
-        if key not in shown or (key == "mark" and settings.theme.logo):
+        if key not in shown or left_out.get(key):
             continue
         if key == "cards":
             yield from _listed("words.cards.{}.text", [card.text for card in value])

@@ -13,7 +13,7 @@ from codescan_render.films.codescan.acts import acts_at
 from codescan_render.films.codescan.carousel import Member, signed_slot
 from codescan_render.films.codescan.hover_points import HoverPlanner, on_screen
 from codescan_render.films.codescan.page.layout import Layout
-from codescan_render.films.codescan.page.team import front_slot
+from codescan_render.films.codescan.page.ring import front_slot
 from codescan_render.films.codescan.settings import Settings, SignLine, Signs
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.geometry.transforms import Array, transform
@@ -182,29 +182,31 @@ class Locator:
 
     def _ring(self) -> Target | None:
         visit, page = self._visit, self._visit.page
-        centre = self._shares(self._layout.team.ring.centre)
+        centre = self._shares(self._layout.sheet.area.centre)
         if not 0 < visit.acts.offset < 2:
             return None
         return Target(lambda: centre, lambda: page.ring_pointed, step=self._shares((page.ring_step, 0)))
 
     def _card(self, offset: int) -> Target | None:
-        """Returns the team's card that is `offset` places to the right of the front one."""
-        page = self._visit.page
+        """Returns the team's card that is `offset` places to the right of the front one on the ring."""
+        page, cards = self._visit.page, self._layout.team.arrangement
         slot = front_slot(page.team_angle) - offset
 
         def point() -> Point | None:
             middle = page.card_point(slot)
-            return middle and (middle[0], middle[1] + ON_CARD * self._layout.team.ring.card.height)
+            return middle and (middle[0], middle[1] + ON_CARD * cards.card.height)
 
         first, ring = point(), self._ring()
         if first is None or ring is None:
             return None
-        return ring._replace(point=lambda: self._shares(point() or first), reached=lambda: page.slot_pointed == slot)
+        card = cards.card_in(slot)
+        return ring._replace(point=lambda: self._shares(point() or first), reached=lambda: page.card_pointed == card)
 
     def _card_of(self, member: int) -> Target | None:
         """Returns the card in view that shows a member of the team and is nearest to the front."""
         front, team = front_slot(self._visit.page.team_angle), self._layout.team
-        offsets = (offset for offset in sorted(CARDS, key=abs) if team.member(front - offset) == member)
+        within = range(-team.arrangement.reach, team.arrangement.reach + 1)
+        offsets = (offset for offset in sorted(within, key=abs) if team.member(front - offset) == member)
         return next(filter(None, map(self._card, offsets)), None)
 
     def _closing(self) -> Target | None:

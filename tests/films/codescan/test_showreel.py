@@ -9,7 +9,7 @@ from script.directing import every_tick, moments_at, moments_of, project, script
 
 from codescan_render.core.errors import BadInput
 from codescan_render.films.codescan.acts import acts_at
-from codescan_render.films.codescan.page.team import STEP
+from codescan_render.films.codescan.page.ring import STEP
 from codescan_render.films.codescan.signs import Sign
 from codescan_render.geometry.transforms import transform
 from codescan_render.overlay.items import Rect

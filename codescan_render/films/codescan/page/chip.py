@@ -3,6 +3,7 @@
 from codescan_render.core.maths import clamp
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone
 from codescan_render.films.codescan.page.stylesheet import PageStylesheet, icon
+from codescan_render.films.codescan.page.team import is_lined_up
 from codescan_render.overlay.items import Box, Drawing, Rect, grouped
 from codescan_render.overlay.typeset import LEFT, Block, TextBox, TextStyle, fitted, snapped
 from codescan_render.overlay.unicode import SOFT_HYPHEN, graphemes
@@ -19,7 +20,8 @@ class HoverChip:
         self._styles: dict[tuple[str, ChipTone], TextStyle] = {}
         words = sheet.words
         self.noise = self._fit(words.noise_chip, "noise", "words.noise_chip")
-        self.ring = self._fit(words.ring_chip, "plain", "words.ring_chip")
+        # A line-up has nothing more to explore, and the chip would cover its names.
+        self.ring = self._fit("" if is_lined_up(sheet.settings) else words.ring_chip, "plain", "words.ring_chip")
         self.closing = self._fit(words.closing_chip, "plain", "words.closing_chip")
         works = enumerate(sheet.settings.works)
         self.works = tuple(self._fit(work.name, "work", f"works.{index + 1}.name") for index, work in works)

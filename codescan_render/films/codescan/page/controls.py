@@ -3,8 +3,8 @@
 from codescan_render.core.maths import mix, sine_hash, smooth
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.page.moment import ChipMoment, ChipTone, Letters
+from codescan_render.films.codescan.page.ring import STEP, front_slot
 from codescan_render.films.codescan.page.settings import RING_SLOTS, Chip, RingSettings, Scatter
-from codescan_render.films.codescan.page.team import STEP, Cylinder, front_slot, slots_in_view
 from codescan_render.timeline.springs import Feel, Springs
 
 _TAP_SLOP = 6
@@ -67,19 +67,13 @@ class HeadingSprings:
 class RingRotation:
     """The angle of the team's ring, in degrees. It follows a drag, coasts with friction, and eases onto a card."""
 
-    def __init__(self, ring: Cylinder, motion: RingSettings) -> None:
-        self._ring, self._motion = ring, motion
+    def __init__(self, motion: RingSettings) -> None:
+        self._motion = motion
         self.angle = self._speed = 0.0
         self._target: int | None = 0
         self.dragging = self._strayed = False
         self._start = self._x = 0.0
         self.hovers = HoverTransitions(RING_SLOTS, motion.hover)
-
-    def slot_at(self, point: Point) -> int | None:
-        for slot in slots_in_view(self.angle):
-            if self._ring.holds(point, slot * STEP + self.angle, self.hovers.values[slot % RING_SLOTS]):
-                return slot
-        return None
 
     def grab(self, x: float) -> None:
         self.dragging, self._strayed, self._start, self._x = True, False, x, x

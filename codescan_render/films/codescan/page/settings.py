@@ -180,6 +180,8 @@ class Fitting(Table):
     """Whether the about panel keeps clear of the HUD's readouts, and is set smaller where it would overflow."""
     centre_menu: bool = False
     """Whether the nav's menu label is centred in its button, where the page sets it after a fixed padding."""
+    line_up: bool = False
+    """Whether a team that is too small to fill the ring stands in rows, where the page repeats its members."""
 
 
 class Preloader(Table):
@@ -320,7 +322,7 @@ class PageSettings(Table):
 
 
 SCRIPTED: dict[str, object] = {
-    "layout": {"limit_lines": True, "fit_about": True, "centre_menu": True},
+    "layout": {"limit_lines": True, "fit_about": True, "centre_menu": True, "line_up": True},
     "motion": {"chip": {"keep_inside": True}, "ring": {"endless": True}},
     "signs": {"fit": True},
 }

@@ -2,15 +2,14 @@
 
 from typing import Literal, NamedTuple
 
-from codescan_render.core.maths import clamp, half_up
+from codescan_render.core.maths import half_up
 from codescan_render.core.units import RATE, Point
 from codescan_render.films.codescan.acts import Acts
 from codescan_render.films.codescan.page.controls import ChipState, HeadingSprings, HoverTransitions, RingRotation
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.moment import AboutMoment, CasesMoment, PageMoment, PreloaderMoment, TeamMoment
-from codescan_render.films.codescan.page.settings import RING_SLOTS
+from codescan_render.films.codescan.page.ring import STEP, front_slot
 from codescan_render.films.codescan.page.stack import ABOUT, TEAM, place_of
-from codescan_render.films.codescan.page.team import STEP, front_slot, slots_in_view
 from codescan_render.overlay.cursor import CursorShape, DrawnCursor
 from codescan_render.timeline.springs import Springs
 
@@ -50,9 +49,10 @@ class PageState:
         self._pressed: int | None = None
 
         self.team_up = self.ring_pointed = False
-        self.slot_pointed: int | None = None
+        self.card_pointed: int | None = None
+        self._cards = layout.team.arrangement
         self._team_y = 0.0
-        self._spin = RingRotation(layout.team.ring, motion.ring)
+        self._spin = RingRotation(motion.ring)
         self.ring_step = STEP / motion.ring.drag
         """The px of drag that turn the ring one slot. Dragging right brings slot +1, on the left, to the front."""
 
@@ -137,14 +137,9 @@ class PageState:
 
     def card_point(self, slot: int) -> Point | None:
         """Returns a point, in CSS px, on the ring's card in `slot`, or None if the pointer cannot reach that card."""
-        if slot not in slots_in_view(self._spin.angle):
-            return None
-        ring = self._layout.team.ring
-        # The middle of the part that is in the frame.
-        ends = ring.corners(slot * STEP + self._spin.angle, 0)[:2]
-        left, right = (clamp(x, 0, self._layout.viewport.width) for x, _ in ends)
-        point = (left + right) / 2, ring.centre[1] + self._team_y
-        return point if right > left and self._slot_at(point) == slot else None
+        middle = self._cards.middle(slot, self._spin.angle)
+        point = middle and (middle[0], middle[1] + self._team_y)
+        return point if self._card_at(point) == self._cards.card_in(slot) else None
 
     def _step_panels(self, tick: int, offset: float, pointer: Point | None) -> None:
         self.team_up = abs(offset - TEAM) < _UP
@@ -153,8 +148,8 @@ class PageState:
         self._team.show(abs(offset - TEAM) < _COMING)
         self._spin.coast()
         self._spin.hovers.advance(tick)
-        self.slot_pointed = slot = self._slot_at(pointer)
-        self._spin.hovers.hold(None if slot is None else slot % RING_SLOTS, tick)
+        self.card_pointed = self._card_at(pointer)
+        self._spin.hovers.hold(self.card_pointed, tick)
 
         coming = abs(offset - ABOUT) < _COMING
         self._about.show(coming)
@@ -183,4 +178,8 @@ class PageState:
 
     def _slot_at(self, pointer: Point | None) -> int | None:
         point = self._on_team_panel(pointer)
-        return None if point is None else self._spin.slot_at(point)
+        return None if point is None else self._cards.slot_at(point, self._spin.angle, self._spin.hovers.values)
+
+    def _card_at(self, pointer: Point | None) -> int | None:
+        slot = self._slot_at(pointer)
+        return None if slot is None else self._cards.card_in(slot)

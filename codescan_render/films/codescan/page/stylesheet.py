@@ -178,12 +178,14 @@ class PageStylesheet:
         name_style, tag_style = self.display(1.5, 2), self.body(0.875, 1)
         name = paragraph(subject.name, name_style, TextBox(self.measure, name_style.line, f"{place}.name"), CENTRE)
         gap = self.rem(1, 1.5)
-        before, after = (tag_style.checked(end, "words.tag_brackets") for end in self.words.tag_brackets)
         space = TextBox(self.measure, self.lines(tag_style, foot - ceiling - gap - name.height, 4), f"{place}.tags")
-        labels = [before + tag + after for tag in subject.tags]
-        row = tags(labels, tag_style, space, (self.rem(1.25, 2), self.rem(0.25)))
+        row = tags(self.tag_labels(subject, tag_style), tag_style, space, (self.rem(1.25, 2), self.rem(0.25)))
         top = foot - row.height
         return name.at(self.middle, top - gap - name.height) + row.at(self.middle, top)
+
+    def tag_labels(self, subject: Work | TeamMember, style: TextStyle) -> list[str]:
+        before, after = (style.checked(end, "words.tag_brackets") for end in self.words.tag_brackets)
+        return [before + tag + after for tag in subject.tags]
 
     def bracketed(self, text: str, style: TextStyle, place: str) -> str:
         before, after = (style.checked(end, "words.readout_brackets") for end in self.words.readout_brackets)

@@ -13,9 +13,9 @@ from films.codescan.page.visiting import (
 )
 
 from codescan_render.films.codescan.page.controls import ease_entrance
+from codescan_render.films.codescan.page.ring import STEP, front_slot
 from codescan_render.films.codescan.page.stack import cell_offsets, wave_rows
 from codescan_render.films.codescan.page.state import SceneHover
-from codescan_render.films.codescan.page.team import STEP, front_slot
 from codescan_render.timeline.interpolation import between
 
 
