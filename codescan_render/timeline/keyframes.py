@@ -46,7 +46,7 @@ def timed(times: Sequence[float], values: Array, easings: Sequence[Easing | None
 
     def at(time: float) -> Array:
         move = min(max(bisect_right(times, time), 1), len(times) - 1) - 1
-        share = (time - times[move]) / lengths[move]
+        share = float((time - times[move]) / lengths[move])
         if easing := easings[move]:
             return np.asarray(values[move] + easing(share) * steps[move])
         share = min(max(share, 0), 1)
