@@ -11,6 +11,8 @@ from coloraide import Color
 BLACK, WHITE = "#000000", "#ffffff"
 BODY_CONTRAST, HEADING_CONTRAST = 4.5, 3.0
 """The least contrast that WCAG asks of small type, and of large type."""
+JUST_NOTICEABLE = 0.02
+"""The least `difference` that can be seen between two colours side by side, as CSS Color 4 takes it."""
 LONGEST = 200
 """The most characters in a colour."""
 
@@ -54,6 +56,11 @@ def oklch(lightness: float, chroma: float, hue: float) -> str:
 @functools.lru_cache(maxsize=1024)
 def contrast(first: str, second: str) -> float:
     return Color(first).contrast(second)
+
+
+def difference(first: str, second: str) -> float:
+    """Returns the distance between two colours in Oklab."""
+    return Color(first).delta_e(second, method="ok")
 
 
 def is_lighter(first: str, second: str) -> bool:

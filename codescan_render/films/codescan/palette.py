@@ -8,8 +8,10 @@ accent, since a blend of two colours is a third that the brand does not have: re
 from codescan_render.core.colours import (
     BODY_CONTRAST,
     HEADING_CONTRAST,
+    JUST_NOTICEABLE,
     Oklch,
     contrast,
+    difference,
     is_lighter,
     mixed,
     oklch,
@@ -25,6 +27,8 @@ SIGN_CONTRAST = 1.5
 """The least contrast at which the signs, which are the largest type, keep the accent as it was typed."""
 COAT = "#484848"
 """The colour of the stock figure's coat where it is lit, which the intro and the closing copy cross."""
+VIVID = 0.1
+"""The OKLCh chroma from which a colour counts as strong."""
 DARK = 0.4, 0.25
 """The OKLCh lightness under which a background begins to count as dark, and that under which it does so fully."""
 SKY_LIFT = 0.2, -0.04
@@ -47,29 +51,26 @@ def derive_from(palette: Palette, has_figure: bool, own_figure: bool, lamps: int
     `own_figure` says that the figure is a user's model, whose colours are unknown. `lamps` counts the spill lights.
     """
     ground = default("fog.colour", palette.background)
-    accent, text = _derive_theme(palette, default)
+    panel = default("theme.panel", palette.background)
+    accent, text = _derive_theme(palette, panel, default)
     lost = contrast(accent, COAT) < HEADING_CONTRAST or contrast(text, COAT) < BODY_CONTRAST
     default("theme.plated_copy", has_figure and (lost or own_figure))
     signs = accent if contrast(palette.accent, ground) < SIGN_CONTRAST else default("theme.fill", palette.accent)
     default("signs.colour", signs)
     default("signs.opacity", 1.0)
+    _derive_fill(palette.accent, panel, text, default)
     _derive_sky(ground, {accent: SKY_CONTRAST, text: BODY_CONTRAST}, default)
     _derive_light(ground, lamps, default)
 
 
-def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
+def _derive_theme(palette: Palette, panel: str, default: Derivation) -> tuple[str, str]:
     """Derives the overlay's colours, and returns those of its headings and its body copy."""
-    panel = default("theme.panel", palette.background)
     # An accent that has to change anyway may as well suit the small type of an outline button.
     ratio = HEADING_CONTRAST if contrast(palette.accent, panel) >= HEADING_CONTRAST else BODY_CONTRAST
     accent = default("theme.accent", readable(palette.accent, panel, ratio))
     lighter = is_lighter(accent, panel)
     text = readable(palette.text, panel, HEADING_CONTRAST) if palette.text else type_on(panel, lighter=lighter)
     text = default("theme.text", text)
-    fill = default("theme.fill", palette.accent)
-    # The brand's own colours look better on the accent than a new one would.
-    inks = [colour for colour in (panel, text) if contrast(colour, fill) >= BODY_CONTRAST]
-    default("theme.ink", inks[0] if inks else type_on(fill))
     default("theme.muted", readable(mixed(text, panel, 0.3), panel, min(BODY_CONTRAST, contrast(text, panel))))
     lightness, chroma, hue = Oklch.of(panel)
     # A plate stands off the background, away from the type, unless the background is too dark to darken.
@@ -82,6 +83,18 @@ def _derive_theme(palette: Palette, default: Derivation) -> tuple[str, str]:
     # A portrait can sink into the dark, but a fade to any other colour veils it.
     default("theme.portrait_fade", round(phase(lightness, *DARK), 4))
     return accent, text
+
+
+def _derive_fill(accent: str, panel: str, text: str, default: Derivation) -> None:
+    """Derives the colour of buttons, chips and cards, and that of the type on them."""
+    # WCAG's ratio favours black on a strong red or blue, where the eye favours white.
+    light = panel if is_lighter(panel, text) else text
+    deeper = readable(accent, light, BODY_CONTRAST, lighter=False)
+    unseen = Oklch.of(accent).chroma > VIVID and difference(accent, deeper) < JUST_NOTICEABLE
+    fill = default("theme.fill", deeper if unseen else accent)
+    # The brand's own colours look better on the accent than a new one would.
+    inks = [colour for colour in (panel, text) if contrast(colour, fill) >= BODY_CONTRAST]
+    default("theme.ink", inks[0] if inks else type_on(fill))
 
 
 def _readable_background(colour: str, ground: str, type_ratios: dict[str, float]) -> str:
@@ -136,7 +149,7 @@ def _derive_light(ground: str, lamps: int, default: Derivation) -> None:
     default("floor.metalness", 0.0)
     default("floor.specular", 0.01)
     # The fog's glow tints the whole background with the footage's colours, and shows as a glow only in the dark.
-    default("lights.haze", between(0.15, 0.0))
+    default("lights.haze", between(0.06, 0.0))
     default("lights.shadow", between(1.0, 0.8))
 
     # Nothing blooms unless it is brighter than white, or a white page on a screen would veil its own type.

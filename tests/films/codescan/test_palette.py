@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from script.directing import DOCS, project, script
 
-from codescan_render.core.colours import Oklch, contrast
+from codescan_render.core.colours import Oklch, contrast, difference
 from codescan_render.core.errors import BadInput
 from codescan_render.films.banknotes.settings import Settings as Banknotes
 from codescan_render.films.codescan.settings import Settings
@@ -65,6 +65,13 @@ def test_a_palettes_headings_are_solid_unless_the_font_is_the_users():
     assert font(CREAM) == "BigShouldersDisplay-SemiBold"
     assert font(CREAM + "theme.inline_headings = true") == font("") == "BigShouldersInline-Regular"
     assert font(f"{CREAM}fonts.display = '{SANS}'") == SANS.stem
+
+
+@pytest.mark.parametrize("accent", ["#e5322d", "#1877f2"])
+def test_a_strong_accent_is_deepened_unnoticeably_to_carry_white_type(accent):
+    made = Settings.read({"palette": {"background": "white", "accent": accent}}, "test")
+    assert made.theme.ink == "#ffffff" and contrast(made.theme.fill, "#ffffff") >= 4.5 > contrast(accent, "#ffffff")
+    assert difference(made.theme.fill, accent) < 0.02 and made.signs.colour == made.theme.accent == accent
 
 
 def test_dark_copy_lies_on_a_plate_where_it_crosses_the_figure():

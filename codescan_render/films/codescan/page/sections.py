@@ -1,5 +1,6 @@
 """The copy that lies over the scene: the hero, the case panel and the closing copy."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,10 +10,12 @@ from codescan_render.films.codescan.page.moment import CasesMoment, Letters
 from codescan_render.films.codescan.page.stylesheet import Button, PageStylesheet, icon
 from codescan_render.overlay.items import Box, Drawing, GradientBox, Rect, Rgba, grouped
 from codescan_render.overlay.scatter import scattered
-from codescan_render.overlay.typeset import CENTRE, START, TextBox, lettered, paragraph, snapped
+from codescan_render.overlay.typeset import CENTRE, START, Block, TextBox, TextStyle, lettered, paragraph, snapped
 
 _TILE_ARROW = (((13, 22), (29, 22)), ((22.5, 15.5), (29, 22), (22.5, 28.5)))
 _RULE_FADE = ((0.82, 1.0), (1.0, 0.0))
+_RUNT = 0.4
+"""A last line is a runt if it has less than this share of its heading's width."""
 
 
 class HeroCopy:
@@ -23,6 +26,8 @@ class HeroCopy:
         space = TextBox(measure, sheet.lines(style, area.centre[1] - sheet.heading_top, 3), "words.headline")
         text = style.face.upper(words.headline) if sheet.settings.theme.capitals else words.headline
         headline = lettered(text, style, space, CENTRE)
+        if sheet.settings.layout.limit_lines:
+            headline = _without_runt(headline, text, style, space)
         self.heading = headline.at(sheet.middle, sheet.heading_top)
 
         buttons_top = sheet.column_foot - sheet.button_height
@@ -55,6 +60,20 @@ class HeroCopy:
     def column_items(self, acts: Acts) -> tuple[Drawing, ...]:
         gone = self.gone(acts)
         return grouped(self._column, opacity=1 - gone, blur=self._motion.hero.blur * gone)
+
+
+def _without_runt(heading: Block, text: str, style: TextStyle, space: TextBox) -> Block:
+    """Narrows a centred heading while its last line is a runt, as long as it keeps its size and its number of lines."""
+    while heading.texts:
+        last = heading.texts[-1]
+        if sum(letter.width for letter in heading.texts if letter.at[1] == last.at[1]) > _RUNT * heading.width:
+            break
+        style = replace(style, size=last.size)
+        narrower = lettered(text, style, space._replace(width=0.98 * heading.width, height=math.inf), CENTRE)
+        if narrower.height > heading.height or narrower.texts[-1].size < style.em:
+            break
+        heading = narrower
+    return heading
 
 
 def _hero_buttons(sheet: PageStylesheet, top: float) -> list[Drawing]:

@@ -175,7 +175,8 @@ class Fitting(Table):
     """How the layout makes room for copy. The page does none of this, and every script turns it all on."""
 
     limit_lines: bool = False
-    """Whether copy that needs more lines than its place has is set smaller, and a very low frame scales everything."""
+    """Whether copy that needs more lines than its place has is set smaller, a very low frame scales everything, and the
+    headline leaves no short word alone on its last line."""
     fit_about: bool = False
     """Whether the about panel keeps clear of the HUD's readouts, and is set smaller where it would overflow."""
     centre_menu: bool = False

@@ -169,6 +169,14 @@ def test_the_pages_own_team_keeps_the_pages_fourteen_slots_unless_told_otherwise
     assert laid_out(motion={"ring": {"endless": True}}).team.member(-1) == 7
 
 
+def test_a_script_leaves_no_short_word_alone_on_the_headlines_last_line():
+    def last_line(make):
+        letters = make(words={"headline": "We make the past feel ok"}).hero.heading
+        return "".join(letter.text for letter in letters if letter.at[1] == letters[-1].at[1])
+
+    assert (last_line(laid_out), last_line(scripted)) == ("FEELOK", "PASTFEELOK")
+
+
 def test_changing_one_word_moves_nothing_else():
     own, changed = laid_out(), laid_out(words={"closing": "Call us"}, team=people(8))
     assert (own.about.cards, own.nav.items) == (changed.about.cards, changed.nav.items)
