@@ -65,8 +65,10 @@ def written_cuts(
         repeats = [
             [WrittenCut(one, steps, source_of(one, steps), time)] for one, time in zip(tables, lengths, strict=True)
         ]
-        if index and (before := output.cut[index - 1]).each == written.each and before.part[1] == written.part[0]:
-            # This is the rest of the cut before, so each of its repeats follows one of that cut's.
+        before = output.cut[index - 1] if index and output.cut[index - 1].each == written.each else None
+        if written.alternate and not before:
+            raise BadInput(f'{where}.alternate: the cut before must have the same "each".')
+        if before and (written.alternate or before.part[1] == written.part[0]):  # The second is the rest of that cut.
             repeats = [first + rest for first, rest in zip(groups.pop(), repeats, strict=True)]
         groups.append(repeats)
         count += len(tables)

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from codescan_render.core.limits import MAX_CUTS
 from codescan_render.core.schema import Colour, File, Share, Table
@@ -34,7 +34,9 @@ class CutTable(Table):
     total: Length | None = None
     """The length of all the repeats of an `each` together, which they share equally."""
     quantise: Length | None = None
-    """A length, such as a beat, of which each repeat's share of the `total` is a whole number."""
+    """A length, such as a beat, of which each repeat gets a whole number. It is halved until all have room."""
+    alternate: StrictBool = False
+    """Whether each repeat follows the same item's repeat of the cut before, and not the last of those."""
     part: tuple[When, When] = WrittenTime(Fraction(0)), Named(END, Fraction(0))
     """The times in the cut between which it plays. Its keys and its title keep their places in the whole."""
     speed: Annotated[tuple[Key[Speed], ...], FEW, NUMBERS] = constant(1.0)
@@ -78,7 +80,7 @@ class CutTable(Table):
         ):
             if key in given and (clash := [other for other in others if other in given]):
                 raise ValueError(f'"{key}" does not go with "{clash[0]}".')
-        for key, needs in ("total", "each"), ("quantise", "total"), ("mark_at", "mark"):
+        for key, needs in ("total", "each"), ("alternate", "each"), ("quantise", "total"), ("mark_at", "mark"):
             if key in given and needs not in given:
                 raise ValueError(f'"{key}" goes with "{needs}".')
         timed = given & {"length", "total"}

@@ -22,7 +22,6 @@ NEAREST = 0.05
 WIDEST, NARROWEST = 140, 5
 """The limits of the field of view, in degrees."""
 SMALLEST_BOX = 0.01
-WHOLE_FRAME = 0.0, 0.0, 1.0, 1.0
 
 
 def _box(edges: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
@@ -50,8 +49,11 @@ class CameraTable(Table):
     """The camera's position, in world units."""
     orbit: Annotated[tuple[Key[Orbit], ...], FEW, POINTS] | None = None
     """The degrees round to the target's side and above it, and the distance, at 1 of which it just fits the frame."""
-    within: Annotated[tuple[Key[FrameBox], ...], FEW, POINTS] | None = None
-    """The box that the target's outline fits at a distance of 1: its left, top, right and bottom, from 0 to 1."""
+    within: Annotated[tuple[Key[FrameBox | Literal["screen"]], ...], FEW, POINTS] | None = None
+    """The box that the target's outline fits at a distance of 1: its left, top, right and bottom, from 0 to 1.
+
+    With "screen", a distance of 1 is where the target's front, such as a set's screen, just covers the frame.
+    """
     fit: Literal["contain", "cover"] = "contain"
     """With "cover", a distance of 1 is where the target's front, such as a set's screen, just covers the frame."""
     offset: Annotated[tuple[Key[Point], ...], FEW, POINTS] = constant((0.0, 0.0, 0.0))
@@ -96,7 +98,7 @@ class SecondCamera:
         self._offset = clock.curve(table.offset, f"{where}.offset", path=True)
         self._fov = clock.curve(table.fov or [Key(value=subjects.fov)], f"{where}.fov", limits=(NARROWEST, WIDEST))
         self._roll = clock.curve(table.roll, f"{where}.roll", limits=(-math.inf, math.inf))
-        self._box = clock.curve(table.within or [Key(value=WHOLE_FRAME)], f"{where}.within")
+        self._box_weights = table.within and clock.curve(table.within, f"{where}.within", np.eye(len(table.within)))
         # Targets move, so each instant blends their places of that instant, with weights that are known now.
         self.look_weights = clock.curve(table.look_at, f"{where}.look_at", np.eye(len(table.look_at)))
         self._focus_weights = table.focus and clock.curve(table.focus, f"{where}.focus", np.eye(len(table.focus)))
@@ -115,10 +117,11 @@ class SecondCamera:
         targets = [found[key.value] if isinstance(key.value, str) else _point(key.value) for key in table.look_at]
         weights, offset = self.look_weights(elapsed), self._offset(elapsed)
         look_at = subject = _mean([target.centre for target in targets], weights) + offset
-        fov, roll = float(self._fov(elapsed)), float(self._roll(elapsed))
-        if table.within:
-            framed = [self._framed(elapsed, targets[index], offset, fov, roll) for index in np.flatnonzero(weights)]
-            position, look_at = _mean(framed, weights[weights > 0])
+        if table.within and self._box_weights:
+            # The camera is a blend of those that would frame each target in each box.
+            shares = np.outer(weights, self._box_weights(elapsed))
+            pairs = ((targets[target], table.within[box].value) for target, box in np.argwhere(shares))
+            position, look_at = _mean([self._framed(elapsed, *pair, offset) for pair in pairs], shares[shares > 0])
         else:
             position = self._place(elapsed) if table.position else look_at + self._orbit(elapsed, targets[0])
         distance = math.dist(position, look_at)
@@ -131,26 +134,32 @@ class SecondCamera:
             foci = (key.value for key in table.focus)
             depths = [axis @ (found[at].centre - position) if isinstance(at, str) else at for at in foci]
             focus = float(_mean(depths, self._focus_weights(elapsed)))
-        return Viewpoint(_vector(position), _vector(look_at), fov, roll, max(focus, NEAREST))
+        return Viewpoint(_vector(position), _vector(look_at), *self._lens(elapsed), max(focus, NEAREST))
 
-    def _orbit(self, elapsed: Fraction, target: Subject) -> Array:
-        """Returns the vector from the target to the camera. Only the first `fov` sets its length, so a zoom shows."""
+    def _lens(self, elapsed: Fraction) -> tuple[float, float]:
+        return float(self._fov(elapsed)), float(self._roll(elapsed))
+
+    def _orbit(self, elapsed: Fraction, target: Subject, *, covers: bool = False) -> Array:
+        """Returns the vector from the target to the camera. Only the first `fov` sets its length, so a zoom shows.
+
+        At a distance of 1 the target's front just fits the frame or, if it `covers`, just covers it at any `fov`.
+        """
         around, above, distance = self._place(elapsed).tolist()
-        (width, height), side = target.size, min if self.table.fit == "cover" else max
-        fit = side(height, width / self._aspect) / (2 * math.tan(math.radians(float(self._fov(0))) / 2))
+        (width, height), side = target.size, min if covers or self.table.fit == "cover" else max
+        fit = side(height, width / self._aspect) / (2 * math.tan(math.radians(float(self._fov(elapsed * covers))) / 2))
         yaw, pitch = target.facing + math.radians(around), math.radians(above)
         direction = math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)
         return np.asarray(np.multiply(direction, distance * (fit or 1)))
 
-    def _framed(
-        self, elapsed: Fraction, target: Subject, offset: Array, fov: float, roll: float
-    ) -> tuple[Array, Array]:
-        """Returns the position and the point to look at that put a target's outline in the middle of `within`.
+    def _framed(self, elapsed: Fraction, target: Subject, within: FrameBox | str, offset: Array) -> tuple[Array, Array]:
+        """Returns the position and the point to look at that put a target's outline in the middle of a box.
 
         A camera in an orbit keeps its direction, and slides. One that has a position keeps that, and turns.
         """
-        box, look_at, outline = self._box(elapsed), target.centre + offset, target.outline() + offset
-        position, orbits = self._place(elapsed), bool(self.table.orbit)
+        position, look_at, orbits = self._place(elapsed), target.centre + offset, bool(self.table.orbit)
+        if isinstance(within, str):
+            return look_at + self._orbit(elapsed, target, covers=True) if orbits else position, look_at
+        box, outline, (fov, roll) = np.array(within), target.outline() + offset, self._lens(elapsed)
 
         def camera() -> Camera:
             lens = Camera((0, 0, 0), 0, 0, 0, fov, self._aspect, 0, 0)

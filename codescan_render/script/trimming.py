@@ -72,8 +72,8 @@ def written_lengths(cut: CutTable, repeats: int, tempo: Tempo, where: str) -> li
     if not cut.quantise:
         return [total / repeats for _ in range(repeats)]
     step = tempo.length(cut.quantise, f"{where}.quantise")
-    if repeats * step > total:
-        raise BadInput(f'{where}.quantise: the "total" has room for {total // step} of these, and there are {repeats}.')
+    while repeats * step > total:
+        step /= 2
     # Any steps that are left over go to the first repeats.
     each, spare = divmod(total // step, repeats)
     lengths = [step * (each + (index < spare)) for index in range(repeats)]

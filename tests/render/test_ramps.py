@@ -49,7 +49,6 @@ def test_a_mark_is_where_the_ramp_reaches_it():
         ("from = 1, to = 2, speed = [1, { at = 3, value = 2 }]", "speed: a key is past the end"),
         ("from = 1, to = 5, speed = [1, { at = 1, value = 0 }]", "speed: at these speeds the cut never reaches"),
         ("from = 1, length = 1, speed = [1, -1]", r"speed\.2: should be greater than or equal to 0"),
-        ('each = "work", from = 1, total = 1, quantise = 0.25', 'quantise: the "total" has room for 4 of these'),
     ],
 )
 def test_a_cut_that_cannot_be_timed_is_refused(cut, message):
@@ -63,3 +62,20 @@ def test_quantised_repeats_share_their_total_in_whole_beats(count):
     cut = film('each = "work", from = 1, total = "7 beats", quantise = "1 beat"', more=f"bpm = 120\nworks = [{works}]")
     beats = [2 * (shot.end - shot.start) for shot in cut.shots.values()]
     assert len(beats) == count and sum(beats) == 7 and set(beats) <= {7 // count, 7 // count + 1}
+
+
+def test_the_step_is_halved_until_every_repeat_has_one():
+    cut = film('each = "work", from = 1, total = 1.2, quantise = 0.4')
+    assert [float(shot.end - shot.start) for shot in cut.shots.values()] == [0.4, 0.2, 0.2, 0.2, 0.2]
+
+
+def test_the_repeats_of_two_cuts_can_alternate():
+    cut = film(
+        *(
+            f'each = "work", name = "{name}-{{n}}", from = 1, total = 1{more}'
+            for name, more in (("a", ""), ("b", ", alternate = true"))
+        )
+    )
+    assert list(cut.shots)[:4] == ["a-1", "b-1", "a-2", "b-2"] and cut.duration == 2
+    with pytest.raises(BadInput, match=r"cut\.2\.alternate: the cut before must have the same"):
+        film("length = 1", 'each = "work", total = 1, alternate = true')

@@ -175,6 +175,8 @@ class CarouselSettings(Table):
     """The spring by which a hovered set rises."""
     entrances: Annotated[tuple[Entrance, ...], Field(min_length=1)] = Field(default_factory=_entrances)
     """How each set arrives, in order round the ring from the front slot."""
+    solo: bool = False
+    """Whether a work that a second camera looks at stands in the front slot, with the other sets left out."""
 
 
 class ClosingSettings(Table):

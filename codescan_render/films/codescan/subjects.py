@@ -63,8 +63,10 @@ class RoomSubjects:
             if kept or FIGURE in names or CLOSING_SET in names:
                 acts = self._acts(moment, staged)
                 held = describe_scene(stage, scene.design, scene.look, moment.scene, acts, time, kept)
+                alone = kept and stage.settings.carousel.solo
+                members = tuple(member for member in held.members if member.which in kept or not alone)
                 scene = scene._replace(
-                    members=held.members, still=held.still, figure_opacity=held.figure_opacity, kept=tuple(kept)
+                    members=members, still=held.still, figure_opacity=held.figure_opacity, kept=tuple(kept)
                 )
             if FIGURE in names:
                 # The page stops the figure's clock for the closing shot.
@@ -95,6 +97,8 @@ class RoomSubjects:
         """Returns each work that the carousel shows, with the nearest rotation that brings it to the front."""
         rotation, count = moment.scene.rotation, len(self._stage.carousel.members)
         shown = () if self._acts(moment).staged else self._members(moment, time, {})
+        if shown and self._stage.settings.carousel.solo:
+            return dict.fromkeys(range(count), rotation)
         return {index: rotation + signed_slot(index - rotation, count) for index in shown}
 
     def _work(self, index: int, moment: Moment, time: Fraction) -> Follow:
