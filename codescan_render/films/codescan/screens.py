@@ -16,6 +16,7 @@ from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.films.codescan.stock import closing_still
 from codescan_render.geometry.screens import front_view
 
 CAROUSEL_SCREEN = 0.6
@@ -81,9 +82,8 @@ class Playlist:
             own[self.works[screen]] if screen in self.works else stock.get(screen.clip or "") for screen in room.screens
         )
         """The feed of each of the room's screens, or None for one that glows with its own texture."""
-        closing = settings.closing
-        if closing.still:
-            self.still = fitted(closing.still, self.sources[closing.work - 1], size.height, "closing.still")
+        if still := closing_still(settings, pack):
+            self.still = fitted(still, self.sources[settings.closing.work - 1], size.height, "closing.still")
         else:
             self.still = feed(inputs.load(open_clip, pack / packs.STILL))
 

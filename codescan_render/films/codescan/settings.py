@@ -183,7 +183,8 @@ class ClosingSettings(Table):
     """The closing shot, in which the camera pulls back from one set and past the figure."""
 
     still: Footage | None = None
-    """A picture or a clip to show in place of the pack's *Start a Project* picture."""
+    """A picture or a clip to show in place of the pack's *Start a Project* picture. With a palette, `theme.logo`
+    replaces the built-in one by default."""
     work: Annotated[int, Field(ge=1)] = 1
     """The number of the work whose set stands in the closing shot, counted from 1."""
     glow: Amount = CLOSING_GLOW

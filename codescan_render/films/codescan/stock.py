@@ -1,8 +1,10 @@
 """Codescan's words and pictures, as `assets stock` lists them."""
 
+import filecmp
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from codescan_render.assets.footage import Footage
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import WORK_CLIPS, TeamMember, Work
 from codescan_render.films.codescan.page.team import is_lined_up
@@ -55,8 +57,20 @@ def content(settings: Settings, pack: Path) -> Iterator[ContentItem]:
     for place, card in enumerate(settings.words.cards if settings.overlay.about else (), 1):
         if not card.icon:
             yield ContentItem(f"words.cards.{place}.icon", "picture", "an outline on a tile")
-    if not settings.closing.still:
+    if not closing_still(settings, pack):
         yield ContentItem("closing.still", "picture", pack / packs.STILL)
+
+
+def closing_still(settings: Settings, pack: Path) -> Footage | None:
+    """Returns the footage that replaces the pack's closing still, if any does.
+
+    The built-in still has the stock words and colours, so a brand with a palette and a logo closes on its logo.
+    """
+    named, logo = settings.closing.still, settings.theme.logo
+    if named or not (settings.palette and logo):
+        return named
+    is_built_in = filecmp.cmp(pack / packs.STILL, packs.BUILT_IN / packs.STILL, shallow=False)
+    return Footage.read({"file": logo, "fit": "contain"}, "theme.logo") if is_built_in else None
 
 
 def _listed(key: str, texts: Sequence[str]) -> list[ContentItem]:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from paths import PROBE
 from script.directing import DOCS, project, script
 
 from codescan_render.core.colours import Oklch, contrast, difference
@@ -72,6 +73,17 @@ def test_a_strong_accent_is_deepened_unnoticeably_to_carry_white_type(accent):
     made = Settings.read({"palette": {"background": "white", "accent": accent}}, "test")
     assert made.theme.ink == "#ffffff" and contrast(made.theme.fill, "#ffffff") >= 4.5 > contrast(accent, "#ffffff")
     assert difference(made.theme.fill, accent) < 0.02 and made.signs.colour == made.theme.accent == accent
+
+
+def test_a_brand_closes_on_its_logo_unless_it_has_a_still_of_its_own():
+    def still(text, **options):
+        playlist = project(script(more=text), **options).production.stage.playlist
+        return playlist.clips[playlist.still.clip].asset.path.name
+
+    logo = f"theme.logo = '{PROBE / 'team/1.png'}'\n"
+    assert still(CREAM + logo) == "1.png"
+    assert still(f"{CREAM}{logo}closing.still = '{PROBE / 'team/2.png'}'") == "2.png"
+    assert still(CREAM + logo, assets=PROBE) == still(logo) == "CTA-TV.png"
 
 
 def test_dark_copy_lies_on_a_plate_where_it_crosses_the_figure():
