@@ -110,7 +110,7 @@ def test_a_rebrand_is_one_file_and_one_command():
     assert len(frames) == 20 and len(film.settings.team) == 3
     assert np.abs(frames[0][90, 160] - (0xFF, 0xB3, 0x47)).max() < 5
     team, carousel = round(film.marks["settled"]), int(film.marks["first-work"])
-    assert np.abs(frames[team][140, 20] - (0x1A, 0x0F, 0x2E)).max() < 5
+    assert np.abs(frames[team][28, 60] - (0x1A, 0x0F, 0x2E)).max() < 5
     front = moments_at(film, carousel)[0].scene.front
     assert hues_on_screen(film, carousel, frames[carousel], front) == [0, 1, 2]
     assert hues_on_screen(film, 19, frames[19], 0) == [0, 1, 2]
