@@ -150,12 +150,14 @@ def _derive_light(ground: str, lamps: int, default: Derivation) -> None:
     default("floor.specular", 0.01)
     # The fog's glow tints the whole background with the footage's colours, and shows as a glow only in the dark.
     default("lights.haze", between(0.06, 0.0))
+    # A bright room outshines its screens, whose light would otherwise stain the floor.
+    default("lights.screens", between(1.0, 0.35))
     default("lights.shadow", between(1.0, 0.8))
 
     # Nothing blooms unless it is brighter than white, or a white page on a screen would veil its own type.
     default("bloom.threshold", 1.05)
     default("grain.intensity", between(0.22, 0.05))
-    default("crt.scanline", between(0.12, 0.025))
+    default("crt.scanline", between(0.12, 0.01))
     default("crt.roll", between(0.006, 0.003))
     default("crt.vignette", between(0.6, 0.28))
     # A pale ground darkens through its own hue, and not through grey.
