@@ -17,12 +17,22 @@ import numpy as np
 from PIL import Image
 
 from codescan_render.assets.chunks import RIFF, chunks
-from codescan_render.assets.colour import ColourSpace, UnreadableProfile, over_black
+from codescan_render.assets.colour import ColourSpace, UnreadableProfile, laid_over
 from codescan_render.assets.containers import description
-from codescan_render.assets.fitting import Box, Orientation, contain, cover, letterboxed, size_of
+from codescan_render.assets.fitting import (
+    Box,
+    Orientation,
+    Window,
+    contain,
+    contained_shares,
+    cover,
+    letterboxed,
+    size_of,
+)
 from codescan_render.assets.footage import Footage
 from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.assets.frame_conversion import FrameConverter, orientation_of
+from codescan_render.assets.ink import ink_of
 from codescan_render.assets.pictures import (
     NotAPicture,
     check_picture,
@@ -43,6 +53,10 @@ _FULL_HD = 1080
 """A clip that starts with this many pixels on its shorter side is not searched for larger frames."""
 _WORTH_CACHING = 16
 """Decoded frames are cached only if scaling divides their count of pixels by at least this."""
+_INK_ROOM = 0.8
+"""The most of a frame's width or height that the ink of a picture with alpha takes, unless it is given a `fit`."""
+_LARGEST_DRAWING = 8192
+"""The most pixels on a side at which a vector picture is drawn."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +72,8 @@ class Clip:
     """The size of the picture in the middle of each frame, if it is letterboxed."""
     centre: Point | None = None
     """The point of the stored frame that a crop keeps in the middle, or None if all of the picture is shown."""
+    background: str = "#000000"
+    """The colour behind its alpha and its bars."""
     loop: tuple[Fraction, Fraction] = field(default=(Fraction(0), Fraction(1)), repr=False, hash=False)
     """The in and out points, in seconds from the file's first frame."""
     # The file's contents decide the rest.
@@ -80,15 +96,32 @@ class Clip:
     def still(self) -> bool:
         return self.timing is None
 
-    def frame_at(self, time: Fraction) -> int:
-        """Returns the index, in the whole file, of the frame shown `time` seconds after the clip is at its in point.
+    @property
+    def aspect(self) -> float:
+        """The whole picture's width over its height, as it is meant to be seen."""
+        stored = size_of(self.aperture).aspect * self.pixel_aspect
+        return 1 / stored if self.orientation.swap else stored
+
+    @property
+    def window(self) -> Window:
+        """The part of the picture that a reader's frames hold."""
+        whole = np.reshape(self.aperture, (2, 2))
+        corners = (np.reshape(self.crop or whole, (2, 2)) - whole[0]) / (whole[1] - whole[0])
+        upright = np.sort([self.orientation.upright_point(corner) for corner in corners], axis=0)
+        left, top, right, bottom = (0.5 + (upright - 0.5) * self.size / (self.inset or self.size)).ravel().tolist()
+        return left, top, right, bottom
+
+    def position_at(self, time: Fraction) -> Fraction:
+        """Returns the seconds into the file that show `time` seconds after the clip is at its in point.
 
         The clip has always been looping, so `time` may be negative.
         """
-        if self.timing is None:
-            return 0
         start, end = self.loop
-        return self.timing.index_at(start + time % (end - start))
+        return start + time % (end - start)
+
+    def frame_at(self, time: Fraction) -> int:
+        """Returns the index, in the whole file, of the frame at that `position_at`."""
+        return self.timing.index_at(self.position_at(time)) if self.timing else 0
 
 
 @weak_cache
@@ -130,10 +163,11 @@ def open_together(paths: Iterable[Path]) -> list[Clip | None]:
         return list(threads.map(attempt, dict.fromkeys(paths)))
 
 
-def open_footage(footage: Footage, aspect: float, height: int, inputs: Inputs) -> Clip:
-    """Opens a user's clip or still, fitted to a screen of that aspect ratio, and at most `height` px tall."""
+def open_whole(footage: Footage, inputs: Inputs, ground: str) -> Clip:
+    """Opens a user's clip or still with its loop and its background. `ground` is the colour that the brand prefers."""
     clip = inputs.load(open_clip, footage.file)
-    growth = _growth(clip)
+    ink = ink_of(clip.asset) if clip.still and not footage.background else None
+    clip = replace(clip, background=ink.background(ground) if ink else footage.background or clip.background)
     if clip.timing:
         # The time is taken as written, not as the nearest float: 0.12 s is a frame's start at 25 fps.
         start, length = Fraction(str(footage.start)), clip.timing.length
@@ -141,8 +175,37 @@ def open_footage(footage: Footage, aspect: float, height: int, inputs: Inputs) -
             cause = f'"in" is {footage.start:g} s, but the clip is only {float(length):g} s long'
             raise BadInput(f"{footage.file}: {cause}.")
         clip = replace(clip, loop=(start, length if footage.end is None else min(Fraction(str(footage.end)), length)))
-    if footage.fit == "contain":
-        return _contained(clip, aspect, height, growth)
+    return clip
+
+
+def whole_shares(footage: Footage, clip: Clip, aspect: float, seen: Point = (1, 1)) -> Point | None:
+    """Returns the shares of a frame's width and height that a picture takes, or None if it is to cover the frame.
+
+    Ink keeps a margin, and stays within the shares of the frame that are sure to be `seen`.
+    """
+    across, down = contained_shares(clip.aspect, aspect)
+    if clip.still and "fit" not in footage.model_fields_set and (ink := ink_of(clip.asset)):
+        scale = min(1, float((np.minimum(seen, _INK_ROOM) / ink.reach / (across, down)).min()))
+        return across * scale, down * scale
+    return (across, down) if footage.fit == "contain" else None
+
+
+def scaled_down(clip: Clip, size: Size) -> Clip:
+    """Returns a whole clip, opaque, to be read at `size`. It keeps its own size if that has no more detail."""
+    height = round(_growth(clip) * max(clip.size.height, clip.size.width / clip.aspect))
+    height = round(_LARGEST_DRAWING * min(1, 1 / clip.aspect)) if clip.kind == "vector" else height
+    own = Size(max(1, round(height * clip.aspect)), max(1, height))
+    return replace(clip, crop=clip.aperture, size=min(own, size))
+
+
+def open_footage(
+    footage: Footage, aspect: float, height: int, inputs: Inputs, ground: str = "#000000", seen: Point = (1, 1)
+) -> Clip:
+    """Opens a user's clip or still, fitted to a screen of that aspect ratio, and at most `height` px tall."""
+    clip = open_whole(footage, inputs, ground)
+    growth = _growth(clip)
+    if shares := whole_shares(footage, clip, aspect, seen):
+        return _contained(clip, aspect, shares, height, growth)
     stored_aspect = (1 / aspect if clip.orientation.swap else aspect) / clip.pixel_aspect
     centre = clip.orientation.stored_point(footage.centre)
     clip = replace(clip, crop=(crop := cover(clip.aperture, stored_aspect, centre)), centre=centre)
@@ -156,7 +219,7 @@ def open_footage(footage: Footage, aspect: float, height: int, inputs: Inputs) -
 class ClipReader(ExitStack):
     """Decodes a clip's frames in any order, and fastest in sequence.
 
-    What is transparent is laid over black, unless `alpha` is set. A still that is opened whole always keeps its alpha.
+    What is transparent is laid over the clip's background, unless `alpha` is set or it is a still that is not fitted.
     Frames of video that are scaled far down are kept in `cache`, if one is given.
     """
 
@@ -164,7 +227,7 @@ class ClipReader(ExitStack):
         super().__init__()
         self._clip, self._converter = clip, FrameConverter()
         self._cache = cache if math.prod(clip.stored) >= _WORTH_CACHING * math.prod(clip.size) else None
-        self._alpha = alpha or (clip.still and clip.crop is None)
+        self._under = None if alpha or (clip.still and clip.crop is None) else clip.background
         self._last: tuple[int, Pixels] | None = None
         self._box, self._size = clip.crop or clip.aperture, clip.orientation.size(clip.inset or clip.size)
         self._outer = clip.orientation.size(clip.size)
@@ -190,7 +253,7 @@ class ClipReader(ExitStack):
         clip = self._clip
         if clip.kind == "video":
             decode = partial(self._decoded, index)
-            return self._cache.frame(repr((clip, self._alpha, index)), self._outer, decode) if self._cache else decode()
+            return self._cache.frame(repr((clip, self._under, index)), self._outer, decode) if self._cache else decode()
         if clip.kind == "pictures":
             picture = self._pictures(index)
         else:
@@ -202,7 +265,8 @@ class ClipReader(ExitStack):
             left, top, right, bottom = self._box
             box = int(left * across), int(top * down), math.ceil(right * across), math.ceil(bottom * down)
             picture = picture.crop(box).resize(self._size, Image.Resampling.LANCZOS)
-        return letterboxed(np.asarray(picture) if self._alpha else over_black(np.asarray(picture)), self._outer)
+        pixels = np.asarray(picture)
+        return letterboxed(laid_over(pixels, self._under) if self._under else pixels, self._outer, clip.background)
 
     def _decoded(self, index: int) -> Pixels:
         """Decodes and fits a frame of video. If its shape differs from the first frame's, it gets its own crop."""
@@ -218,7 +282,8 @@ class ClipReader(ExitStack):
             else:
                 size = contain(frame.width / frame.height * widening, size)
         with _refusing_colours(clip.asset):
-            return letterboxed(self._converter.srgb(frame, box, size, clip.space, self._alpha), self._outer)
+            pixels = self._converter.srgb(frame, box, size, clip.space, self._under)
+        return letterboxed(pixels, self._outer, clip.background)
 
 
 def _open_video(asset: Asset) -> Clip:
@@ -237,7 +302,7 @@ def _open_video(asset: Asset) -> Clip:
     if re.search(r"DOVI configuration record:.*compatibility id: 0\b", side_data):
         raise BadInput(f"{asset.path}: its colours need a Dolby Vision player. Export it as HDR10, HLG or BT.709.")
     with _refusing_colours(asset):  # One pixel shows that the rest will convert.
-        FrameConverter().srgb(first, (0, 0, 1, 1), Size(1, 1), None, alpha=False)
+        FrameConverter().srgb(first, (0, 0, 1, 1), Size(1, 1), None, None)
     # A clean aperture or a Matroska crop hides these margins.
     margins = re.search(r"^ +Frame [Cc]ropping: (\d+)/(\d+)/(\d+)/(\d+)", side_data, re.MULTILINE)
     left, right, top, bottom = map(int, margins.groups()) if margins else (0, 0, 0, 0)
@@ -278,10 +343,9 @@ def _growth(clip: Clip) -> float:
     return max([1, *(min(size.width / width, size.height / height) for size in later)])
 
 
-def _contained(clip: Clip, aspect: float, height: int, growth: float) -> Clip:
-    """Returns the clip with all its picture letterboxed to that aspect ratio, never scaled up."""
-    own = clip.size.aspect * (1 / clip.pixel_aspect if clip.orientation.swap else clip.pixel_aspect)
-    across, down = min(own / aspect, 1), min(aspect / own, 1)
+def _contained(clip: Clip, aspect: float, shares: Point, height: int, growth: float) -> Clip:
+    """Returns the clip letterboxed to that aspect ratio, with its picture in those `shares` of it, never scaled up."""
+    across, down = shares
     if clip.kind != "vector":
         height = max(1, min(height, round(clip.size.height * growth / down)))
     size = Size(max(1, round(height * aspect)), height)

@@ -117,11 +117,10 @@ def apply_profile(image: Image.Image, profile: bytes) -> Image.Image:
     return managed
 
 
-def over_black(pixels: Pixels) -> Pixels:
-    """Lays RGBA of shape (h, w, 4), with straight alpha, over black."""
-    flat = ((pixels * pixels[..., 3:].astype(np.uint16) + 127) // 255).astype(np.uint8)
-    flat[..., 3] = 255
-    return flat
+def laid_over(pixels: Pixels, background: str = "#000000") -> Pixels:
+    """Lays RGBA of shape (h, w, 4), with straight alpha, over a colour."""
+    picture = Image.fromarray(pixels)
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", picture.size, background), picture))
 
 
 def ictcp_to_rgb(ictcp: NDArray[np.float32], transfer: str | float) -> NDArray[np.float32]:

@@ -8,6 +8,8 @@ from codescan_render.core.units import Pixels, Point, Size
 
 Box = tuple[int, int, int, int]
 """The left, top, right and bottom of a part of a picture, in pixels."""
+Window = tuple[float, float, float, float]
+"""The same, in shares of the upright picture. What lies beyond 0 to 1 is bars."""
 
 
 class Orientation(NamedTuple):
@@ -26,6 +28,11 @@ class Orientation(NamedTuple):
         x = 1 - upright[0] if self.mirror_x else upright[0]
         y = 1 - upright[1] if self.mirror_y else upright[1]
         return (y, x) if self.swap else (x, y)
+
+    def upright_point(self, stored: Point) -> Point:
+        """Undoes `stored_point`."""
+        x, y = stored[::-1] if self.swap else stored
+        return 1 - x if self.mirror_x else x, 1 - y if self.mirror_y else y
 
     def upright(self, pixels: Pixels) -> Pixels:
         """Returns stored pixels of shape (h, w, 4) upright and C-contiguous."""
@@ -55,12 +62,21 @@ def contain(aspect: float, size: Size) -> Size:
     return Size(max(1, width), max(1, height))
 
 
-def letterboxed(pixels: Pixels, size: Size) -> Pixels:
-    """Returns RGBA of that size, with `pixels` in its middle and black around them."""
+def contained_shares(aspect: float, frame: float) -> Point:
+    """Returns the shares of a frame's width and height that a picture of that aspect takes if it is shown whole."""
+    return min(aspect / frame, 1), min(frame / aspect, 1)
+
+
+def fill(pixels: Pixels, colour: str) -> None:
+    """Sets RGBA of shape (h, w, 4) to an opaque `#rrggbb`."""
+    pixels.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(f"{colour[1:]}ff"), np.uint32)
+
+
+def letterboxed(pixels: Pixels, size: Size, background: str) -> Pixels:
+    """Returns RGBA of that size, with `pixels` in its middle and the `background` around them."""
     if pixels.shape[1::-1] == size:
         return pixels
-    framed = np.zeros((size.height, size.width, 4), np.uint8)
-    framed[..., 3] = 255
+    fill(framed := np.empty((size.height, size.width, 4), np.uint8), background)
     height, width = pixels.shape[:2]
     top, left = (size.height - height) // 2, (size.width - width) // 2
     framed[top : top + height, left : left + width] = pixels

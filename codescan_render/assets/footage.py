@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from codescan_render.core.schema import Amount, File, Positive, Share, Table
+from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Table
 
 
 class Footage(Table):
@@ -21,9 +21,11 @@ class Footage(Table):
     at: str | Amount = 0.0
     """The moment at which the clip is at its `in`: the name of a mark, or seconds of the visit."""
     fit: Literal["cover", "contain"] = "cover"
-    """Whether the picture is cropped to cover the screen, or shown whole over black."""
+    """Whether the picture is cropped to cover the screen, or shown whole. Left unset, one with alpha is whole."""
     centre: tuple[Share, Share] = (0.5, 0.5)
     """The point that the crop keeps nearest the middle, in shares of the picture from its top left."""
+    background: Colour | None = None
+    """The colour behind its alpha and its bars. The default is black, or one against which a picture's ink shows."""
     glow: Amount = 1.0
     """The factor on the screen's brightness."""
 

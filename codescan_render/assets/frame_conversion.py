@@ -8,7 +8,7 @@ from av.sidedata.sidedata import Type
 from av.video.reformatter import ColorPrimaries, ColorRange
 from numpy.typing import NDArray
 
-from codescan_render.assets.colour import SRGB, ColourSpace, ictcp_to_rgb, over_black, to_srgb
+from codescan_render.assets.colour import SRGB, ColourSpace, ictcp_to_rgb, laid_over, to_srgb
 from codescan_render.assets.filter_graph import FilterChain, buffer_options
 from codescan_render.assets.fitting import Box, Orientation, size_of
 from codescan_render.core.units import AnyPixels, Pixels, Size
@@ -35,12 +35,12 @@ class FrameConverter:
         pixels = next(self._filters(frame)).to_ndarray()
         return _matrixed_to_rgb(pixels, frame) if unknown_to_scaler else cast(AnyPixels, pixels)
 
-    def srgb(self, frame: av.VideoFrame, box: Box, size: Size, space: ColourSpace | None, alpha: bool) -> Pixels:
-        """Returns RGBA in sRGB, laid over black unless `alpha` is set. `space` overrides the frame's colour tags."""
+    def srgb(self, frame: av.VideoFrame, box: Box, size: Size, space: ColourSpace | None, under: str | None) -> Pixels:
+        """Returns RGBA in sRGB, over the colour `under` if one is given. `space` overrides the colour tags."""
         space = space or space_of(frame)
         pixels = to_srgb(self.signal(frame, box, size, space.needs_linear_light), space)
         has_alpha = frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
-        return over_black(pixels) if has_alpha and not alpha else pixels
+        return laid_over(pixels, under) if has_alpha and under else pixels
 
 
 def _steps(frame: av.VideoFrame, box: Box, size: Size, target: str) -> list[str]:

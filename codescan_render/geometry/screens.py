@@ -54,6 +54,16 @@ def covered(geometry: Geometry, matrix: Array, aspect: float) -> Geometry:
     return replace(geometry, uvs=(*geometry.uvs, uvs))
 
 
+def uv_window(geometry: Geometry) -> tuple[float, float, float, float]:
+    """Returns the left, top, right and bottom of the part of a picture that a screen's own UVs stretch over it."""
+    if not geometry.uvs:
+        return 0.0, 0.0, 1.0, 1.0
+    left, top, right, bottom = (
+        np.clip([geometry.uvs[0].min(axis=0), geometry.uvs[0].max(axis=0)], 0, 1).ravel().tolist()
+    )
+    return left, top, right, bottom
+
+
 def glowing(surface: Surface, picture: Map | None, glow: float, gain: float = 1.0) -> Surface:
     """Returns the screen lit from inside, and matte, so that the lamps leave no hot spot on the picture."""
     r, g, b = (channel * min(gain, 1) for channel in surface.material.colour)

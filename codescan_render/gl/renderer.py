@@ -9,7 +9,7 @@ from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Pipeline, Sample
 from codescan_render.gl.post.image import FinalImage
 from codescan_render.gl.setup import Setup
-from codescan_render.protocol.film import RendererOptions
+from codescan_render.protocol.film import FlatDesign, FlatScene, RendererOptions
 
 KEPT_PIPELINES = 3
 """This many of the latest combinations of design, look and size stay ready to draw."""
@@ -43,9 +43,15 @@ class PipelineRenderer(Generic[SceneT]):
     has in common with those that are kept, and what only a dropped one used is freed.
     """
 
-    def __init__(self, build: Callable[[Setup, Any], Pipeline[SceneT]], options: RendererOptions) -> None:
-        """`build` makes the film's pipeline for a design."""
-        self._build, self._options, self._device, self._frames = build, options, Device(), 0
+    def __init__(
+        self,
+        build: Callable[[Setup, Any], Pipeline[SceneT]],
+        build_flat: Callable[[Setup], Pipeline[FlatScene]],
+        options: RendererOptions,
+    ) -> None:
+        """`build` makes the film's pipeline for a design, and `build_flat` the one for footage with effects."""
+        self._build, self._build_flat = build, build_flat
+        self._options, self._device, self._frames = options, Device(), 0
         if options.shortcuts:
             from codescan_render.gl.shortcuts import take_shortcuts
 
@@ -70,10 +76,13 @@ class PipelineRenderer(Generic[SceneT]):
         kept = self._pipelines.pop(key := (design, constants, size, jittered, deep), None)
         stopwatch, _, frame_cache = self._options
         setup = Setup(self._device, size, design.viewport, dict(constants), stopwatch, jittered, frame_cache)
-        pipeline, output = kept[:2] if kept else (self._build(setup, design), setup.choose(FinalImage)(setup, deep))
+        pipeline, output = kept[:2] if kept else (self._built(setup, design), setup.choose(FinalImage)(setup, deep))
         self._frames += 1
         self._pipelines[key] = pipeline, output, self._frames
         oldest, (*_, last_used) = next(iter(self._pipelines.items()))
         if len(self._pipelines) > KEPT_PIPELINES or self._frames - last_used > KEPT_FRAMES:
             del self._pipelines[oldest]
         return pipeline, output
+
+    def _built(self, setup: Setup, design: Design) -> Pipeline[Any]:
+        return self._build_flat(setup) if isinstance(design, FlatDesign) else self._build(setup, design)

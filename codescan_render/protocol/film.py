@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.schema import Table
 from codescan_render.core.stopwatch import Stopwatch
-from codescan_render.core.units import AnyPixels, Point, Size
+from codescan_render.core.units import AnyPixels, Pixels, Point, Size
 from codescan_render.protocol.content import ContentItem
 from codescan_render.protocol.editing import Animation, OverlayItem, Subjects, Titler, Viewpoint
 from codescan_render.protocol.events import Event
@@ -38,8 +38,22 @@ class Frame(NamedTuple, Generic[SceneT_co]):
     """Everything that decides the picture at one instant, at a given size. Drawing reads nothing else."""
 
     scene: SceneT_co | None
-    """The 3D picture, or None when the overlay hides it."""
+    """The 3D picture or the footage, or None when the overlay hides it."""
     overlay: tuple[OverlayItem, ...]
+
+
+class FlatDesign(NamedTuple):
+    viewport: Size
+
+
+class FlatScene(NamedTuple):
+    """A frame of footage, drawn at the picture's size, for a film's renderer to put through its effects."""
+
+    design: FlatDesign
+    look: Any
+    time: Fraction
+    """The seconds into the cut, which move the grain."""
+    pixels: Pixels
 
 
 class Visit(Protocol[MomentT_co]):
@@ -103,6 +117,25 @@ class SceneRenderer(Protocol[SceneT_contra]):
         """Closes the files that it has open."""
 
 
+class Screening(NamedTuple):
+    """How one of a film's screens shows a clip or a picture."""
+
+    aspect: float
+    """The screen's width over its height."""
+    window: tuple[float, float, float, float]
+    """The screen's left, top, right and bottom, in shares of the picture. What lies beyond 0 to 1 is bars."""
+    position_at: Callable[[Fraction], Fraction]
+    """Returns the seconds into the file that the screen shows at a time of the visit."""
+
+
+class Picture(NamedTuple):
+    """The clip or picture that a film shows for a setting."""
+
+    value: Path | Table
+    """The setting's file or table or, if it is not set, what stands in for that."""
+    screen: Screening | None = None
+
+
 class Production(Protocol[MomentT, SceneT_co]):
     """A film with its settings applied and its assets loaded and checked."""
 
@@ -136,6 +169,16 @@ class Production(Protocol[MomentT, SceneT_co]):
 
     def subjects(self) -> Subjects[MomentT] | None:
         """Returns what a second camera can look at, or None if the film takes no `viewpoint`."""
+
+    def pictures(self) -> Mapping[str, Picture]:
+        """Returns, by its setting's key, each clip or picture that is on a screen or that the pack can supply."""
+
+    @property
+    def ground(self) -> str:
+        """The brand's colour for what lies behind a logo."""
+
+    def footage_look(self, asked: Collection[str], animation: Animation | None) -> Any:
+        """Returns the look of a footage cut, with only the effects that the keys `asked` name or lie in."""
 
     def titler(self) -> Titler:
         """Returns what sets this film's titles, cards and captions."""
@@ -174,6 +217,10 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     """The tables of settings that a cut can animate."""
     cosmetic: Collection[str]
     """The tables of settings that change only how a moment is shown, and never the visit."""
+    effects: Collection[str] = ()
+    """The tables of the look that a footage cut can ask for. The renderer then gets its frames as `FlatScene`s."""
+    branding: Collection[str] = ()
+    """The tables of settings from which titles take their fonts, colours and margins."""
     origin: str | None = None
     """The address from which `assets fetch` downloads the original pack."""
     examples: Path | None = None

@@ -12,6 +12,7 @@ from codescan_render.core.schema import Steps
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, TimedGraphic
 from codescan_render.render.cut_placement import beats_of, marks_of, shots_of
+from codescan_render.render.footage_cut import FootagePlayer, effects_asked
 from codescan_render.render.sequencing import PlacedCut, placed_cuts, span_of, written_cuts
 from codescan_render.render.sources import CutSource
 from codescan_render.render.titling import Retiming, Titling
@@ -134,7 +135,8 @@ class Assembly:
         def source_of(table: CutTable, steps: Steps) -> CutSource:
             return self._open_source(self._overrides(table.set, *steps, "set")) if table.set else self._base
 
-        written = written_cuts(self._output, item_counts(self._film, self._base.settings), source_of, self._place)
+        counts = item_counts(self._film, self._base.settings)
+        written = written_cuts(self._output, counts, source_of, self._inputs, self._place)
         return placed_cuts(written, self._output, self._fps, duration, self._place)
 
     def _transition(self, cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction, Fraction]:
@@ -160,16 +162,17 @@ class Assembly:
         return Fade(cut.table.fade_colour, opening, closing, first, last) if opening or closing else None
 
     def _cut(self, cuts: Sequence[PlacedCut], index: int, titling: Titling) -> Cut:
-        table, steps, source, trim, clock, *_, slot = cuts[index]
+        table, steps, source, trim, clock, *_, clip, slot = cuts[index]
         where, visit = self._place(*steps), source.playback.duration
         this = "this cut" if clock.scale == 1 else "fitted to the film's duration, this cut"
         if slot.start == slot.end:
             raise BadInput(f"{where}: {this} is too short to have a frame at {float(self._fps):.5g} fps.")
-        if not table.card and (trim.start < 0 or trim.end > visit):
+        if table.shows_visit and (trim.start < 0 or trim.end > visit):
             span = f"from {float(trim.start):.2f} s to {float(trim.end):.2f} s of the visit"
             cause = f".speed: with this ramp, {this}" if trim.ramp else f": {this}"
             raise BadInput(f"{where}{cause} runs {span}, which lasts {float(visit):.2f} s.")
         camera = animation = card = title = None
+        footage = FootagePlayer(clip, trim, clock, effects_asked(table, self._film, where)) if clip else None
         if table.camera:
             aspect = source.production.viewport.aspect
             camera = SecondCamera(table.camera, clock, source.production.subjects(), aspect, f"{where}.camera")
@@ -181,4 +184,4 @@ class Assembly:
         if table.title:
             title = titling.title(table.title, source, (*steps, "title"), {}, trim.length)
         page = not table.camera or table.camera.overlay
-        return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index))
+        return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index), footage)

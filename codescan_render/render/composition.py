@@ -107,7 +107,7 @@ class Composition:
         return map(self._sampler.describe, self._sampler.sample(times, offsets))
 
     def progress(self, times: Iterable[Fraction]) -> list[float]:
-        """Returns the page's progress, from 0 to 1, at each of `times`. During a card it keeps its last value."""
+        """Returns the page's progress, from 0 to 1, at each of `times`. It holds during a card or footage."""
         found = [0.0]
         for layers in self._sampler.sample(times, [Fraction(0)]):
             top = next(samples[0] for samples, _ in reversed(layers) if samples[0].elapsed >= 0)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from codescan_render.core.maths import clamp, smooth
 from codescan_render.overlay.items import Box, Rect, Rgba
 from codescan_render.protocol.editing import Graphic, OverlayItem
-from codescan_render.protocol.film import AnyFrame, Moment
+from codescan_render.protocol.film import AnyFrame, Frame, Moment
+from codescan_render.render.footage_cut import FootagePlayer
 from codescan_render.render.sources import CutSource
 from codescan_render.script.animation import LookAnimation
 from codescan_render.script.second_camera import SecondCamera
@@ -56,6 +57,11 @@ class Cut:
     animation: LookAnimation | None = None
     title: TimedGraphic | None = None
     fade: Fade | None = None
+    footage: FootagePlayer | None = None
+
+    @property
+    def shows_visit(self) -> bool:
+        return not (self.card or self.footage)
 
     @property
     def checked_times(self) -> list[Fraction]:
@@ -82,15 +88,18 @@ class Cut:
             items += (Box(Rect(0, 0, *self.source.production.viewport), colour),)
         return items
 
-    def describe(self, elapsed: Fraction, moment: Moment, *, overlay: bool) -> AnyFrame:
-        """Describes the page at an instant, without the `graphics`."""
+    def describe(self, elapsed: Fraction, moment: Moment | None, *, overlay: bool) -> AnyFrame:
+        """Describes an instant, without the `graphics`. Only a cut that shows the visit has a `moment`."""
+        animation = self.animation.at(elapsed) if self.animation else None
+        if moment is None:
+            return Frame(self.footage.describe(elapsed, animation) if self.footage else None, ())
         time = self.trim.at(elapsed)
         frame = self.source.production.describe(
             moment,
             time,
             overlay=overlay and self.page,
             viewpoint=self.camera.at(elapsed, moment, time) if self.camera else None,
-            animation=self.animation.at(elapsed) if self.animation else None,
+            animation=animation,
         )
         if self.camera and frame.scene:
             return frame._replace(scene=self.camera.with_targets(frame.scene, moment, time))

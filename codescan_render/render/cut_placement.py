@@ -20,7 +20,7 @@ def shots_of(cuts: Sequence[PlacedCut], place: Callable[..., str]) -> dict[str, 
         if NUMBER in f"{table.name}{table.mark}":
             raise BadInput(f'{place(*steps)}: the {NUMBER} in a name goes with "each".')
         stem = table.name or table.shot or (table.start.name if isinstance(table.start, Named) else None)
-        stem = stem or ("card" if table.card else f"cut-{number}")
+        stem = stem or ("card" if table.card else "clip" if table.clip else f"cut-{number}")
         names = (f"{stem}-{count}" if count > 1 else stem for count in itertools.count(1))
         name = next(name for name in names if name not in shots and (name == table.name or name not in chosen))
         shots[name] = Shot(name, slot.start, slot.end)

@@ -1,4 +1,4 @@
-"""Draws frames from their descriptions: the scene in GL, and then the overlay."""
+"""Draws frames from their descriptions: the scene in GL or the footage, and then the overlay."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -12,9 +12,10 @@ from codescan_render.assets.frame_cache import FrameCache
 from codescan_render.core.stopwatch import RunningStopwatch, Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.overlay.painter import Painter
-from codescan_render.protocol.film import AnyFrame, RendererOptions, Scene, SceneRenderer
+from codescan_render.protocol.film import AnyFrame, FlatDesign, FlatScene, RendererOptions, Scene, SceneRenderer
 from codescan_render.render.compositor import composite, dissolve
 from codescan_render.render.exposure import Dissolve, Exposure
+from codescan_render.render.footage_renderer import FootageRenderer, FootageScene
 
 if TYPE_CHECKING:
     from codescan_render.gl.platform.context import Driver
@@ -56,6 +57,7 @@ class FrameRenderer:
         self._context = Context(driver.device)
         self.stopwatch = RunningStopwatch(self._context.finish) if timed else Stopwatch()
         self._scenes = make_scene_renderer(RendererOptions(self.stopwatch, driver.takes_shortcuts, frame_cache))
+        self._footage = FootageRenderer(frame_cache)
         self._buffers = lru_cache(maxsize=1)(_Buffers)
 
     def draw(self, exposure: Exposure, raster: Raster) -> NDArray[Any]:
@@ -75,10 +77,10 @@ class FrameRenderer:
         if all(overlay == overlays[0] for overlay in overlays[1:]):
             del overlays[1:]
         layered = raster.deep or raster.alpha or len(overlays) > 1
-        if scenes:
-            self._context.use()
-            self._scenes.draw(scenes, buffers.pixels)
-            self._context.check()
+        if footage := [scene for scene in scenes if isinstance(scene, FootageScene)]:
+            self._draw_footage(footage, raster, buffers.pixels)
+        elif scenes:
+            self._draw_scenes(scenes, buffers.pixels)
         elif layered:
             buffers.pixels.fill(0)
         if not layered:
@@ -88,9 +90,24 @@ class FrameRenderer:
         self.stopwatch.lap("overlay")
         return buffers.pixels
 
+    def _draw_scenes(self, samples: Sequence[Scene], into: NDArray[Any]) -> None:
+        self._context.use()
+        self._scenes.draw(samples, into)
+        self._context.check()
+
+    def _draw_footage(self, samples: Sequence[FootageScene], raster: Raster, into: NDArray[Any]) -> None:
+        pixels, scene = np.empty(into.shape, np.uint8) if raster.deep else into, samples[0]
+        self._footage.draw(samples, pixels)
+        self.stopwatch.lap("footage")
+        if scene.look:
+            self._draw_scenes([FlatScene(FlatDesign(raster.viewport), scene.look, scene.time, pixels)], into)
+        elif raster.deep:
+            np.multiply(pixels, np.uint16(257), out=into)
+
     def close(self) -> None:
         if sys.is_finalizing():
             return  # PyOpenGL can no longer look up a function, and the process's end frees everything.
+        self._footage.close()
         self._context.use()
         self._scenes.close()
         self._context.close()

@@ -24,12 +24,12 @@ class CutSample(NamedTuple):
     elapsed: Fraction
     """The cut's own time, in seconds."""
     moment: Moment | None
-    """The page's state, or None if the cut is a card."""
+    """The page's state, or None if the cut does not show the visit."""
     graphics: tuple[OverlayItem, ...]
     """The card, titles, caption and fade that lie over the page."""
 
     def frame(self, *, overlay: bool) -> AnyFrame:
-        scene, items = self.cut.describe(self.elapsed, self.moment, overlay=overlay) if self.moment else (None, ())
+        scene, items = self.cut.describe(self.elapsed, self.moment, overlay=overlay)
         return Frame(scene, items + self.graphics)
 
 
@@ -69,10 +69,10 @@ class Sampler:
         return exposure
 
     def _moments(self, asked: Sequence[tuple[Cut, Fraction]]) -> list[Moment | None]:
-        """Returns the page's state at some seconds into each cut, or None for a card. Each visit is played once."""
+        """Returns the page's state at some seconds into each cut, if it shows the visit. Each visit is played once."""
         # The visit of every cut is acted out, whether or not it shows now, so that a bad beat is not found late.
-        wanted = {cut.source.playback: set[Fraction]() for cut in self._programme.cuts if not cut.card}
-        shown = [None if cut.card else (cut.source.playback, cut.trim.at(elapsed)) for cut, elapsed in asked]
+        wanted = {cut.source.playback: set[Fraction]() for cut in self._programme.cuts if cut.shows_visit}
+        shown = [(cut.source.playback, cut.trim.at(elapsed)) if cut.shows_visit else None for cut, elapsed in asked]
         for playback, time in filter(None, shown):
             wanted[playback].add(time)
         moments = {playback: playback.moments(times) for playback, times in wanted.items()}

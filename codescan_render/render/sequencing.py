@@ -6,15 +6,17 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from codescan_render.core.errors import BadInput
+from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_CUTS, MAX_SECONDS
 from codescan_render.core.schema import Steps
+from codescan_render.render.footage_cut import CutClip, Handover
 from codescan_render.render.sources import CutSource
 from codescan_render.script.cuts import CutTable
 from codescan_render.script.keys import KeyClock
 from codescan_render.script.repeating import repeated
 from codescan_render.script.tables import Output
 from codescan_render.script.trimming import Trim, trimmed, written_lengths
-from codescan_render.timeline.edit_list import Slot, slots
+from codescan_render.timeline.edit_list import Slot
 
 
 class WrittenCut(NamedTuple):
@@ -24,12 +26,13 @@ class WrittenCut(NamedTuple):
     steps: Steps
     """The keys that lead to the table in the script."""
     source: CutSource
+    clip: CutClip | None
     length: Fraction
     """Its seconds, or 0 if it lasts until it reaches its end."""
 
 
 class PlacedCut(NamedTuple):
-    """A cut with its part of the visit. Its `slot` in the film is set once all lengths are known."""
+    """A cut with its part of the visit or of its clip, and its `slot` in the film."""
 
     table: CutTable
     steps: Steps
@@ -40,11 +43,16 @@ class PlacedCut(NamedTuple):
     """The first and last second of its own time that it plays."""
     resumes: bool
     """Whether it is the rest of the cut before it."""
-    slot: Slot = Slot(Fraction(0), Fraction(0), Fraction(0))
+    clip: CutClip | None
+    slot: Slot
+
+    @property
+    def handover(self) -> Handover:
+        return Handover(self.source, self.trim.at(self.slot.end - self.slot.origin))
 
     def film_time(self, time: Fraction) -> Fraction | None:
         """Converts a time of the visit to a time of the film, or returns None if this cut does not show it."""
-        elapsed, (start, end, origin) = None if self.table.card else self.trim.reaches(time), self.slot
+        elapsed, (start, end, origin) = self.trim.reaches(time) if self.table.shows_visit else None, self.slot
         return origin + elapsed if elapsed is not None and start <= origin + elapsed < end else None
 
 
@@ -52,6 +60,7 @@ def written_cuts(
     output: Output,
     counts: Mapping[str, int],
     source_of: Callable[[CutTable, Steps], CutSource],
+    inputs: Inputs,
     place: Callable[..., str],
 ) -> list[WrittenCut]:
     """Returns an output's cuts, and one with `each` once for each item. `counts` are the numbers of items."""
@@ -62,9 +71,11 @@ def written_cuts(
         if count + len(tables) > MAX_CUTS:
             raise BadInput(f"{where}: with its repeats, the film has more than the limit of {MAX_CUTS} cuts.")
         lengths = written_lengths(written, len(tables), output, where)
-        repeats = [
-            [WrittenCut(one, steps, source_of(one, steps), time)] for one, time in zip(tables, lengths, strict=True)
-        ]
+        repeats = []
+        for table, length in zip(tables, lengths, strict=True):
+            source = source_of(table, steps)
+            clip = CutClip(table.clip, source, inputs, where) if table.clip else None
+            repeats.append([WrittenCut(table, steps, source, clip, length)])
         before = output.cut[index - 1] if index and output.cut[index - 1].each == written.each else None
         if written.alternate and not before:
             raise BadInput(f'{where}.alternate: the cut before must have the same "each".')
@@ -79,16 +90,15 @@ def placed_cuts(
     written: Sequence[WrittenCut], output: Output, fps: Fraction, duration: Fraction | None, place: Callable[..., str]
 ) -> list[PlacedCut]:
     """Returns the cuts in their places. A `duration` scales them all, by the `scale` of each one's clock."""
-    cuts = list(_trimmed(written, output, Fraction(1), place))
+    cuts = list(_trimmed(written, output, fps, Fraction(1), place))
     if duration is not None:
         if not duration:
             raise BadInput("A duration of 0 s cannot be met: every cut needs a frame.")
         measured = [one._replace(length=one.length or cut.trim.length) for one, cut in zip(written, cuts, strict=True)]
-        cuts = list(_trimmed(measured, output, duration / sum(cut.part[1] - cut.part[0] for cut in cuts), place))
-    placed = slots([cut.part for cut in cuts], fps)
-    if placed[-1].end > MAX_SECONDS:
+        cuts = list(_trimmed(measured, output, fps, duration / sum(cut.part[1] - cut.part[0] for cut in cuts), place))
+    if cuts[-1].slot.end > MAX_SECONDS:
         raise BadInput(f"{place('cut')}: the cuts last longer than the limit of {MAX_SECONDS} s.")
-    return [cut._replace(slot=slot) for cut, slot in zip(cuts, placed, strict=True)]
+    return cuts
 
 
 def span_of(cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction]:
@@ -109,23 +119,30 @@ def span_of(cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, 
 
 
 def _trimmed(
-    written: Sequence[WrittenCut], output: Output, scale: Fraction, place: Callable[..., str]
+    written: Sequence[WrittenCut], output: Output, fps: Fraction, scale: Fraction, place: Callable[..., str]
 ) -> Iterator[PlacedCut]:
     """Yields each cut with its part of the visit. The rest of a cut is timed just as its first part was."""
     before, after, lead_in = None, Fraction(0), Fraction(str(output.first_beat))
-    for table, steps, source, length in written:
+    handover, total = None, Fraction(0)
+    for table, steps, source, clip, length in written:
         resumes, where = bool(before and _resumes(table, before)), place(*steps)
         if before and not resumes:
-            after, lead_in = before.trim.start + before.trim.travel(before.part[1]), Fraction(0)
+            lead_in = Fraction(0)
+            if before.table.shows_visit:
+                after, handover = before.trim.start + before.trim.travel(before.part[1]), before.handover
         clock = KeyClock(scale * (length + lead_in * _in_bars(table)), output, table.ease, scale, lead_in)
-        trim = trimmed(table, clock, after, source.schedule, source.playback.duration, where)
+        if clip:
+            trim = clip.trimmed(table, clock, handover, fps, where)
+        else:
+            trim = trimmed(table, clock, after, source.schedule, source.playback.duration, where)
         clock = clock._replace(length=trim.length)
         since, until = (clock.time(when, f"{where}.part") for when in table.part)
         if before and resumes and not (table.to or table.shot):  # It does not jump, even if its speed is another.
             trim = trim._replace(start=before.trim.start + before.trim.travel(since) - trim.travel(since))
         if until <= since:
             raise BadInput(f"{where}.part: it would end at {float(until):g} s, and it starts at {float(since):g} s.")
-        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes))
+        slot, total = Slot.after(total, since, until, fps), total + until - since
+        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes, clip, slot))
 
 
 def _in_bars(table: CutTable) -> bool:
@@ -134,9 +151,16 @@ def _in_bars(table: CutTable) -> bool:
     return length is not None and length.seconds is None
 
 
+def _shown(table: CutTable) -> object:
+    """Returns a value that is equal for two cuts if both show the visit, or a card, or one clip from one `in`."""
+    return (table.clip.file, table.clip.setting, table.clip.start) if table.clip else table.shows_visit
+
+
 def _resumes(table: CutTable, before: PlacedCut) -> bool:
     """Whether a cut is timed as the one before it is, and its `part` starts where that one's ends."""
     with suppress(BadInput):
         alike = all(getattr(table, key) == getattr(before.table, key) for key in ("shot", "start", "to", "length"))
-        return alike and before.clock.time(table.part[0], "") == before.part[1]
+        return (
+            alike and _shown(table) == _shown(before.table) and before.clock.time(table.part[0], "") == before.part[1]
+        )
     return False

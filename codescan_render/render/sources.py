@@ -128,6 +128,7 @@ class CutSource:
     playback: Playback
     inputs: Inputs
     """The files that the production reads."""
+    size: Size
 
 
 Playbacks = WeakValueDictionary[Hashable, Playback]
@@ -165,7 +166,7 @@ class SourceCache:
             if playback is None or playback.inputs.outdated():
                 kept = None if self._live else self._kept
                 playback = self._playbacks[acted] = Playback(production, inputs, schedule, take, kept)
-            source = CutSource(settings, schedule, production, playback, inputs)
+            source = CutSource(settings, schedule, production, playback, inputs, size)
         self._sources[key] = source
         if len(self._sources) > MAX_CACHED_SOURCES:
             self._sources.popitem(last=False)

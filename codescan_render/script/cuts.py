@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool, model_validator
 from codescan_render.core.limits import MAX_CUTS
 from codescan_render.core.schema import Colour, File, Share, Table
 from codescan_render.script.beats import MarkName
+from codescan_render.script.clip_table import ClipTable
 from codescan_render.script.easing import AnyEase
 from codescan_render.script.keys import END, FEW, NUMBERS, Key, constant
 from codescan_render.script.second_camera import CameraTable
@@ -40,7 +41,7 @@ class CutTable(Table):
     part: tuple[When, When] = WrittenTime(Fraction(0)), Named(END, Fraction(0))
     """The times in the cut between which it plays. Its keys and its title keep their places in the whole."""
     speed: Annotated[tuple[Key[Speed], ...], FEW, NUMBERS] = constant(1.0)
-    """The seconds of the visit that pass in one second of the film. 0 is a freeze frame, and keys make a ramp."""
+    """The seconds of the visit or the clip that pass in one of the film. 0 is a freeze frame, and keys make a ramp."""
     dissolve: Time = WrittenTime(Fraction(0))
     """The time over which the cut fades in over the one before it, in seconds, bars or beats."""
     fade_in: Time = WrittenTime(Fraction(0))
@@ -58,6 +59,10 @@ class CutTable(Table):
     """The easing of the cut's keys: a name, or the four numbers of CSS's cubic-bezier()."""
     card: CardTable | None = None
     """A card of text and a picture, which the cut shows in place of the visit."""
+    clip: ClipTable | None = None
+    """A clip or a picture, which the cut shows in place of the visit."""
+    effects: tuple[str, ...] = ()
+    """The film's effects, such as "grain", through which the `clip` is seen. One in `set` or `animate` is, too."""
     title: TitleTable | None = None
     """A title that shows over this cut."""
     mark: MarkName | None = None
@@ -66,27 +71,47 @@ class CutTable(Table):
     """The share of the cut at which its `mark` is."""
 
     @property
+    def shows_visit(self) -> bool:
+        """Whether the cut is a part of the visit. A card or footage is not, and the visit waits for it."""
+        return not (self.card or self.clip)
+
+    @property
     def ramps(self) -> bool:
         """Whether the speed changes."""
         return len({key.value for key in self.speed}) > 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _clip_keys_are_in_the_clip(cls, given: Any) -> Any:
+        for key in ClipTable.field_names() if isinstance(given, dict) and "clip" in given else ():
+            if key in given:
+                raise ValueError(f'"{key}" goes in the clip\'s table, as in clip = {{ file = "a.mp4", {key} = … }}.')
+        return given
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         given = {key for key, name in self.field_names().items() if name in self.model_fields_set}
         for key, others in (
             ("card", ("shot", "from", "to", "speed", "camera", "animate")),
+            ("clip", ("card", "shot", "from", "to", "camera")),
             ("shot", ("from",)),
             ("total", ("length",)),
         ):
             if key in given and (clash := [other for other in others if other in given]):
                 raise ValueError(f'"{key}" does not go with "{clash[0]}".')
-        for key, needs in ("total", "each"), ("alternate", "each"), ("quantise", "total"), ("mark_at", "mark"):
+        for key, needs in (
+            ("total", "each"),
+            ("alternate", "each"),
+            ("quantise", "total"),
+            ("mark_at", "mark"),
+            ("effects", "clip"),
+        ):
             if key in given and needs not in given:
                 raise ValueError(f'"{key}" goes with "{needs}".')
         timed = given & {"length", "total"}
         if not timed and (self.card or not any(key.value for key in self.speed)):
             raise ValueError(f'a {"card" if self.card else "freeze frame"} needs a "length".')
-        if not timed and not given & {"shot", "to"}:
+        if not timed and not given & {"shot", "to", "clip"}:
             raise ValueError('say where this cut ends: give it a "length", a "to" or a "shot".')
         if timed and given & {"shot", "from"} and given >= {"to", "speed"} and not self.ramps:
             raise ValueError('with a start, a "to" and a length, the speed follows. Leave one of the four out.')

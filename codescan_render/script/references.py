@@ -1,7 +1,7 @@
 """References to a film's settings, which a script writes as `{ setting = "KEY" }`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from codescan_render.core.errors import BadInput, suggest
@@ -32,6 +32,12 @@ def parts_of(value: object) -> dict[str, Any]:
     if isinstance(value, Table):
         return {key: getattr(value, name) for key, name in value.field_names().items()}
     return {str(place): item for place, item in enumerate(value, 1)} if isinstance(value, tuple) else {}
+
+
+def settings_named(value: object) -> Iterator[str]:
+    """Yields the key of each setting that a table refers to, at any depth."""
+    for key, part in parts_of(value).items():
+        yield from [part] if key == "setting" and part else settings_named(part)
 
 
 def colour_of(given: str | FromSetting, settings: Table, where: str) -> str:

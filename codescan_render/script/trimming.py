@@ -1,4 +1,4 @@
-"""Which part of the visit a cut shows, for how long, and at what speed."""
+"""Which part of the visit, or of its clip, a cut shows, for how long, and at what speed."""
 
 from bisect import bisect_left
 from collections import ChainMap
@@ -21,7 +21,7 @@ RESOLUTION = 60_000
 
 class Trim(NamedTuple):
     start: Fraction
-    """The time of the visit that the cut's first frame shows."""
+    """The time of the visit, or of the cut's clip, that its first frame shows."""
     length: Fraction
     """The seconds of the film that the whole cut takes, before they are rounded to frames."""
     speed: Fraction = Fraction(1)
@@ -107,11 +107,16 @@ def trimmed(
     start = after if start is None else start
     if end <= start:
         raise BadInput(f"{where}.to: the cut would end at {float(end):.2f} s, and it starts at {float(start):.2f} s.")
-    trim = played(cut, start, clock._replace(length=clock.length or _length(cut, end - start, clock, where)), where)
+    trim = played_towards(cut, start, end, clock, where)
     factor = (end - start) / (trim.end - start)
     if factor * Fraction(str(max(key.value for key in cut.speed))) > MAX_SPEED:
         raise BadInput(f"{where}: this would play at more than the limit of {MAX_SPEED} times the visit's speed.")
     return trim._replace(speed=factor * trim.speed)
+
+
+def played_towards(cut: CutTable, start: Fraction, end: Fraction, clock: KeyClock, where: str) -> Trim:
+    """Returns a cut that plays from `start`, for the length of its `clock` or, if that is 0, up to `end`."""
+    return played(cut, start, clock._replace(length=clock.length or _length(cut, end - start, clock, where)), where)
 
 
 def played(cut: CutTable, start: Fraction, clock: KeyClock, where: str) -> Trim:

@@ -45,8 +45,8 @@ class CameraEdits:
         uncut = KeyClock(programme.edit.duration, version.output)
         self._clock = programme.placed[self.index].clock if programme.placed else uncut
         subjects = self._cut.source.production.subjects()
-        if subjects is None or self._cut.card:
-            raise BadInput("A card has no camera." if subjects else "This film has no second camera.")
+        if subjects is None or not self._cut.shows_visit:
+            raise BadInput("A card or a clip has no camera." if subjects else "This film has no second camera.")
         self._subjects = subjects
         self._table = self._cut.camera.table if self._cut.camera else CameraTable.model_construct(look_at=())
         self._leading = max(("orbit", "position", "look_at"), key=lambda name: len(getattr(self._table, name) or ()))

@@ -96,7 +96,7 @@ class CutEdits:
             key, length = ("total", length * repeats) if "total" in table else ("length", length)
             self.set("cut", cut, [key], self._length(length / self._scale, opens=not cut))
         elif (
-            "part" in table or placed.trim.ramp or _has_timed_keys(table)
+            "part" in table or placed.trim.ramp or _has_timed_keys(table) or (placed.clip and since)
         ) and 0 <= since < until <= placed.trim.length:
             self.set("cut", cut, ["part"], [self._cut_time(placed, since), self._cut_time(placed, until)])
         else:
@@ -181,7 +181,7 @@ class CutEdits:
         changes: dict[str, Any] = {"length": self._length(length / self._scale, opens=not cut)}
         # A ramp that names both its ends is scaled to reach them, so it needs them.
         changes |= {"part": None} if trim.ramp and "to" in table else {"part": None, "to": None}
-        if "card" not in table:
+        if self._cut(cut).table.shows_visit:
             if start is not None or ("to" in table and not table.keys() & {"shot", "from"}):
                 name = table.get("name", table.get("shot"))
                 moment = self._visit_time(trim.start if start is None else start, cut)
@@ -193,13 +193,13 @@ class CutEdits:
             self.set("cut", cut, [key], value)
 
     def _fix_start(self, index: int) -> None:
-        """Finds the first cut from table `index` on that is not a card, and gives it a `from` if it has no start.
+        """Finds the first cut from table `index` on that shows the visit, and gives it a `from` if it has no start.
 
         Such a cut starts where the one before it ends, so it would otherwise change when its neighbours do.
         """
         played = tables_of_cuts(self._version)
         for later, table in list(enumerate(self._document.get(self._keys("cut"))))[index:]:
-            if "card" not in table:
+            if self._version.output.cut[later].shows_visit:
                 if not (table.keys() & {"shot", "from", "each"} or table.keys() >= {"to", "length"}):
                     cut = played.index(later)
                     self.set("cut", cut, ["from"], self._visit_time(self._cut(cut).trim.start, cut))

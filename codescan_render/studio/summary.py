@@ -77,6 +77,6 @@ def _cuts(version: Version, folder: Path, shots: list[dict[str, Any]]) -> Iterat
     for shot, cut, index in zip(shots, project.programme.placed, tables_of_cuts(version), strict=True):
         trim, (since, until) = cut.trim, cut.part
         spare = trim.at(since), cut.source.playback.duration - trim.at(until)
-        limited = trim.speed and not trim.ramp
+        limited = cut.table.shows_visit and trim.speed and not trim.ramp
         before, after = (math.floor(seconds / trim.speed * project.fps) if limited else None for seconds in spare)
         yield shot | {"table": tables[index], "before": before, "after": after}

@@ -61,7 +61,7 @@ def with_uniform_look(exposure: Exposure) -> Exposure:
 
     def marked(frame: AnyFrame) -> AnyFrame:
         scene: Any = frame.scene
-        return Frame(scene and scene._replace(look=_animated(scene.look)), frame.overlay)
+        return Frame(scene._replace(look=_animated(scene.look)), frame.overlay) if scene and scene.look else frame
 
     return mapped(exposure, marked)
 

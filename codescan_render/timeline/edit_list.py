@@ -3,7 +3,6 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from codescan_render.core.maths import half_up, smooth
@@ -16,6 +15,14 @@ class Slot(NamedTuple):
     end: Fraction
     origin: Fraction
     """The time at which the cut's own time is 0. That is before `start` if only a later part of the cut plays."""
+
+    @classmethod
+    def after(cls, total: Fraction, since: Fraction, until: Fraction, fps: Fraction) -> "Slot":
+        """Places a cut after others that last `total`, given the first and last second of its own time that it plays.
+
+        Running totals are rounded to frames, so errors do not add up.
+        """
+        return cls(*(half_up(time * fps) / fps for time in (total, total + until - since, total - since)))
 
 
 class Layer(NamedTuple):
@@ -58,15 +65,3 @@ class EditList:
 
     def _layer(self, index: int, time: Fraction, opacity: float = 1.0) -> Layer:
         return Layer(index, time - self.slots[index].origin, time, opacity)
-
-
-def slots(parts: Sequence[tuple[Fraction, Fraction]], fps: Fraction) -> list[Slot]:
-    """Lays cuts end to end, given the first and last second of its own time that each plays.
-
-    Running totals are rounded to frames, so errors do not add up.
-    """
-    totals = accumulate((until - since for since, until in parts), initial=Fraction(0))
-    return [
-        Slot(*(half_up(time * fps) / fps for time in (start, end, start - since)))
-        for (start, end), (since, _) in zip(pairwise(totals), parts, strict=True)
-    ]

@@ -79,7 +79,7 @@ class CardProject(Composition):
 
     def __init__(self, fps=12, *, cut=None, delivery=None, plate=False, **cards):
         fps, length = parse_fps(fps, "fps"), Fraction(4)
-        source = CutSource(None, None, Cards(fps, **cards), Jumping(cut), Inputs())
+        source = CutSource(None, None, Cards(fps, **cards), Jumping(cut), Inputs(), SIZE)
         shots = {"one": Shot("one", Fraction(0), Fraction(1)), "twö": Shot("twö", Fraction(1), length)}
         edit, cuts = EditList.uncut(length), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(

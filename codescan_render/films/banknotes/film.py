@@ -1,6 +1,6 @@
 """Banknotes' implementation of the `Film` and `Production` protocols."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import cast
@@ -19,7 +19,7 @@ from codescan_render.films.banknotes.visit import Moment, Visit
 from codescan_render.overlay.items import Drawing, Rgba, Text, grouped
 from codescan_render.overlay.titles import Titles
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
-from codescan_render.protocol.film import Film, Frame, RendererOptions, SceneRenderer
+from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
 
 
 class Banknotes:
@@ -32,7 +32,7 @@ class Banknotes:
         inputs: Inputs,
         marks: Mapping[str, Fraction] = {},
     ) -> None:
-        self.viewport = viewport
+        self.viewport, self.ground = viewport, settings.post.navy
         self.stage = Stage(settings, pack, viewport, inputs)
         self._design, self._look = SetDesign.of(self.stage), Look.of(settings)
         self._headlines = Headlines(self.stage)
@@ -59,14 +59,28 @@ class Banknotes:
         viewpoint: Viewpoint | None = None,
         animation: Animation | None = None,
     ) -> Frame[Scene]:
-        look = Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
         settings, (cell, progress) = self.stage.settings, leading_flight(moment)
         items = self._headlines.items(self.stage.grid.tile(cell).design, progress)
         items += moment.cursor.items(settings.cursor.size) if settings.overlay.cursor else ()
-        return Frame(describe_scene(self.stage, self._design, look, moment), items if overlay else ())
+        return Frame(
+            describe_scene(self.stage, self._design, self._look_of(animation), moment), items if overlay else ()
+        )
 
     def subjects(self) -> None:
         """Returns None: there is no second camera, since the table is flat and only ever seen from above."""
+
+    def pictures(self) -> Mapping[str, Picture]:
+        named = {f"notes.{place}.picture": note for place, note in enumerate(self.stage.notes, 1)}
+        return {
+            key: Picture(shown.asset.location) for key, shown in (named | {"wood.picture": self.stage.wood}).items()
+        }
+
+    def footage_look(self, asked: Collection[str], animation: Animation | None) -> Look:
+        """Returns the look as it is, since `post` is the only effect."""
+        return self._look_of(animation)
+
+    def _look_of(self, animation: Animation | None) -> Look:
+        return Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
 
     def titler(self) -> Titler:
         stage, look = self.stage, self.stage.settings.headline
@@ -89,10 +103,10 @@ class Banknotes:
 
 def _renderer(options: RendererOptions) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
-    from codescan_render.films.banknotes.renderer import BanknotesPipeline
+    from codescan_render.films.banknotes.renderer import BanknotesPipeline, FootagePipeline
     from codescan_render.gl.renderer import PipelineRenderer
 
-    return PipelineRenderer(BanknotesPipeline, options)
+    return PipelineRenderer(BanknotesPipeline, FootagePipeline, options)
 
 
 FILM = Film[Settings, Moment, Scene](
@@ -105,6 +119,8 @@ FILM = Film[Settings, Moment, Scene](
     content=packs.content,
     look=tuple(LookSettings.model_fields),
     cosmetic=(*LookSettings.model_fields, "overlay"),
+    effects=("post",),
+    branding=("fonts", "headline", "safe_area"),
     progress_name="flight",
     examples=Path(__file__).parent / "templates" / "examples.toml",
     repeatable={"note": "notes"},

@@ -1,6 +1,6 @@
 """Codescan, as the engine sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import cast
@@ -11,7 +11,7 @@ from codescan_render.core.inputs import Asset, Inputs
 from codescan_render.core.units import Size
 from codescan_render.films.codescan import packs, stock
 from codescan_render.films.codescan.acts import acts_at
-from codescan_render.films.codescan.look import Look, LookSettings
+from codescan_render.films.codescan.look import WITHOUT_EFFECT, Look, LookSettings
 from codescan_render.films.codescan.page.compose import compose, hides_scene
 from codescan_render.films.codescan.page.layout import Layout
 from codescan_render.films.codescan.page.settings import SCRIPTED
@@ -24,7 +24,7 @@ from codescan_render.films.codescan.targets import Locator, situation
 from codescan_render.films.codescan.titles import titles
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
-from codescan_render.protocol.film import Film, Frame, RendererOptions, SceneRenderer
+from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
 
 
 class Codescan:
@@ -40,7 +40,8 @@ class Codescan:
         packs.require_whole(pack)
         self.viewport, self._inputs = viewport, inputs
         self.stage = Stage(settings, pack, size, viewport, inputs, marks)
-        self.layout = Layout(settings, viewport, _portraits(settings, pack, inputs), inputs)
+        self.ground, self._portraits = settings.theme.panel, _portraits(settings, pack, inputs)
+        self.layout = Layout(settings, viewport, self._portraits, inputs)
         self._design, self._look = SetDesign.of(self.stage), Look.of(settings)
 
     def visit(self) -> Visit:
@@ -65,8 +66,7 @@ class Codescan:
         viewpoint: Viewpoint | None = None,
         animation: Animation | None = None,
     ) -> Frame[Scene]:
-        look = Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
-        stage, drivers = self.stage, moment.scene
+        look, stage, drivers = self._look_of(animation), self.stage, moment.scene
         acts = acts_at(moment.scroll, stage.settings.scroll)
 
         def edge_at(y: float) -> float:
@@ -83,16 +83,26 @@ class Codescan:
     def subjects(self) -> RoomSubjects:
         return RoomSubjects(self.stage)
 
+    def pictures(self) -> Mapping[str, Picture]:
+        team = {f"team.{place}.portrait": Picture(asset.location) for place, asset in enumerate(self._portraits, 1)}
+        return team | self.stage.playlist.pictures
+
+    def footage_look(self, asked: Collection[str], animation: Animation | None) -> Look:
+        return self._look_of(animation).for_footage(asked)
+
+    def _look_of(self, animation: Animation | None) -> Look:
+        return Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
+
     def titler(self) -> Titler:
         return titles(self.stage.settings, self.viewport, self._inputs)
 
 
 def _renderer(options: RendererOptions) -> SceneRenderer[Scene]:
     # OpenGL is loaded only by a process that draws.
-    from codescan_render.films.codescan.renderer import CodescanPipeline
+    from codescan_render.films.codescan.renderer import CodescanPipeline, FootagePipeline
     from codescan_render.gl.renderer import PipelineRenderer
 
-    return PipelineRenderer(CodescanPipeline, options)
+    return PipelineRenderer(CodescanPipeline, FootagePipeline, options)
 
 
 def _portraits(settings: Settings, pack: Path, inputs: Inputs) -> list[Asset]:
@@ -115,6 +125,8 @@ FILM = Film[Settings, Moment, Scene](
     content=stock.content,
     look=tuple(LookSettings.model_fields),
     cosmetic=(*LookSettings.model_fields, "overlay"),
+    effects=tuple(WITHOUT_EFFECT),
+    branding=("fonts", "theme", "palette", "safe_area", "motion.scatter"),
     progress_name="scroll",
     origin=packs.ORIGIN,
     examples=Path(__file__).parent / "templates" / "examples.toml",

@@ -1,5 +1,6 @@
 """The look: the settings of the lights, the air and the post passes, which every frame carries."""
 
+from collections.abc import Collection
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -107,6 +108,15 @@ class LookSettings(Table):
     dust: DustSettings = table(DustSettings)
 
 
+WITHOUT_EFFECT: dict[str, dict[str, float]] = {
+    "bloom": {"strength": 0.0},
+    "tone": {"neutral": True, "exposure": 1.0},
+    "grain": {"intensity": 0.0},
+    "crt": {"scanline": 0.0, "vignette": 0.0, "roll": 0.0, "chroma": 0.0},
+}
+"""Each effect that footage can be seen through, with the settings at which it changes nothing."""
+
+
 class Look(NamedTuple):
     """The lights, the air and the post passes. Each field is the table of settings that has its name."""
 
@@ -125,3 +135,12 @@ class Look(NamedTuple):
     @classmethod
     def of(cls, settings: LookSettings, animated: tuple[str, ...] = ()) -> "Look":
         return cls._make([*(getattr(settings, name) for name in cls._fields[:-1]), animated])
+
+    def for_footage(self, asked: Collection[str]) -> "Look":
+        """Returns the look with only the effects that the keys `asked` name or lie in."""
+        tables = {key.partition(".")[0] for key in asked}
+        changes = {name: values for name, values in WITHOUT_EFFECT.items() if name not in tables}
+        if "bloom" in tables and "bloom.threshold" not in asked:
+            # A film with footage on its screens raises the threshold, so that no footage would bloom.
+            changes["bloom"] = {"threshold": min(self.bloom.threshold, BloomSettings().threshold)}
+        return self._replace(**{name: getattr(self, name).model_copy(update=new) for name, new in changes.items()})

@@ -13,10 +13,14 @@ from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.bloom import Bloom
 from codescan_render.gl.post.bokeh import Bokeh
 from codescan_render.gl.post.defocus import Defocus
+from codescan_render.gl.post.flat import FlatLight
 from codescan_render.gl.post.focus import Focus, page_focus, thin_lens
-from codescan_render.gl.post.image import FinalImage
+from codescan_render.gl.post.image import FinalImage, Image
 from codescan_render.gl.post.tone_map import ToneMap
 from codescan_render.gl.setup import Setup
+from codescan_render.protocol.film import FlatScene
+
+LATER_GAIN = from_look("grain.intensity", "crt.scanline", derive=mean_gain)
 
 
 class CodescanPipeline:
@@ -24,7 +28,7 @@ class CodescanPipeline:
         self._setup, self._room = setup, RoomPass(setup, design)
         self._defocus = Defocus(setup) if setup.constants["defocus.respect_depth"] else Bokeh(setup)
         self._bloom = Bloom(setup)
-        self._tone_map = ToneMap(setup, from_look("grain.intensity", "crt.scanline", derive=mean_gain))
+        self._tone_map = ToneMap(setup, LATER_GAIN)
         self._dust, self._crt = Dust(setup), Crt(setup)
 
     def draw(self, samples: Sequence[Sample[Scene]], output: FinalImage) -> None:
@@ -46,3 +50,19 @@ class CodescanPipeline:
         if scene.blur and setup.jittered and look["lights.cast"] and look["lights.thin_lens"]:
             return thin_lens(sample, setup.size, focus)
         return None, focus
+
+
+class FootagePipeline:
+    """The passes that need no depth, for a footage cut that asks for any of them."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._light, self._bloom = FlatLight(setup), Bloom(setup) if setup.constants["bloom.strength"] != 0 else None
+        self._tone_map, self._crt = ToneMap(setup, LATER_GAIN), Crt(setup)
+        self._no_dust = setup.choose(Image)(setup, "dust", channels=1)
+
+    def draw(self, samples: Sequence[Sample[FlatScene]], output: FinalImage) -> None:
+        scene, look, *_ = samples[0]
+        light = self._light.run(look, scene.pixels)
+        shown = self._tone_map.run(look, light, self._bloom and self._bloom.run(look, light), scene.time)
+        self._no_dust.target.clear()
+        self._crt.run(look, shown, self._no_dust, scene.time, output)

@@ -7,20 +7,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from codescan_render.assets.clips import Clip, open_clip, open_footage, open_together
+from codescan_render.assets.fitting import contained_shares
 from codescan_render.assets.footage import Footage
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.units import Size
+from codescan_render.core.units import Point, Size
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.stock import closing_still
-from codescan_render.geometry.screens import front_view
+from codescan_render.geometry.screens import front_view, uv_window
+from codescan_render.protocol.film import Picture, Screening
 
 CAROUSEL_SCREEN = 0.6
 """The most of the picture's height that a work's screen takes up, which is how large its footage is decoded."""
+CLEAR_OF_EDGE = 0.9
+"""The most of the frame, as the closing shot starts, that a logo on its screen takes up."""
 
 
 class TrueColour(NamedTuple):
@@ -61,13 +65,22 @@ class Playlist:
             self._starts.append(start)
             return Feed(len(self.clips) - 1, glow, true_colour if true else None)
 
-        def fitted(footage: Footage, screen: Screen, height: int, key: str) -> Feed:
+        def aspect_of(screen: Screen) -> float:
+            return front_view(screen.part.surface.geometry, room.rest[screen.part.node]).aspect
+
+        def fitted(footage: Footage, screen: Screen, height: int, key: str, seen: Point = (1, 1)) -> Feed:
             if isinstance(footage.at, str) and footage.at not in marks:
                 fix = suggest(footage.at, marks) if marks else "Give a time in seconds."
                 raise BadSetting(f"{key}.at", f'there is no mark "{footage.at}". {fix}')
             start = marks[footage.at] if isinstance(footage.at, str) else Fraction(str(footage.at))
-            front = front_view(screen.part.surface.geometry, room.rest[screen.part.node])
-            return feed(open_footage(footage, front.aspect, height, inputs), footage.glow, start, True)
+            clip = open_footage(footage, aspect_of(screen), height, inputs, settings.theme.panel, seen)
+            return feed(clip, footage.glow, start, True)
+
+        def picture(footage: Footage | None, shown: Feed, screen: Screen) -> Picture:
+            clip, start = self.clips[shown.clip], self._starts[shown.clip]
+            window = clip.window if clip.crop else uv_window(screen.part.surface.geometry)
+            screening = Screening(aspect_of(screen), window, lambda time: clip.position_at(time - start))
+            return Picture(footage or clip.asset.location, screening)
 
         named = [work.clip.file for work in settings.works if work.clip]
         self._opened = open_together([*named, *(pack / file for file in packs.CLIPS.values())])
@@ -82,14 +95,31 @@ class Playlist:
             own[self.works[screen]] if screen in self.works else stock.get(screen.clip or "") for screen in room.screens
         )
         """The feed of each of the room's screens, or None for one that glows with its own texture."""
+        closing = self.sources[settings.closing.work - 1]
         if still := closing_still(settings, pack):
-            self.still = fitted(still, self.sources[settings.closing.work - 1], size.height, "closing.still")
+            seen = _seen_from_inside(settings, size.aspect, aspect_of(closing))
+            self.still = fitted(still, closing, size.height, "closing.still", seen)
         else:
             self.still = feed(inputs.load(open_clip, pack / packs.STILL))
+        self.pictures = {"closing.still": picture(still, self.still, closing)}
+        """What the screens show, by the keys of their settings."""
+        for index, work in enumerate(settings.works):
+            self.pictures[f"works.{index + 1}.clip"] = picture(work.clip, own[index], self.sources[index])
 
     def frames_at(self, time: Fraction) -> tuple[int, ...]:
         """Returns the frame that each clip is on at a time of the visit."""
         return tuple(clip.frame_at(time - start) for clip, start in zip(self.clips, self._starts, strict=True))
+
+
+def _seen_from_inside(settings: Settings, frame: float, screen: float) -> Point:
+    """Returns the shares of the closing screen, about its middle, that are well within the frame as that shot starts.
+
+    `frame` and `screen` are aspect ratios. The camera is level with the middle, so its pitch hides some of the height.
+    """
+    camera, scale = settings.camera, CLEAR_OF_EDGE / settings.closing.fill
+    level = max(1 - abs(math.tan(camera.pitch)) / math.tan(math.radians(camera.fov) / 2), 0.25)
+    across, down = contained_shares(frame, screen)
+    return across * scale, down * scale * level
 
 
 def _assign_works(room: Room, settings: Settings) -> tuple[dict[Screen, int], list[Screen]]:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from codescan_render.assets.footage import Footage
+from codescan_render.assets.ink import ink_of
+from codescan_render.core.inputs import Asset
 from codescan_render.films.codescan import packs
 from codescan_render.films.codescan.content import WORK_CLIPS, TeamMember, Work
 from codescan_render.films.codescan.page.team import is_lined_up
@@ -70,7 +72,9 @@ def closing_still(settings: Settings, pack: Path) -> Footage | None:
     if named or not (settings.palette and logo):
         return named
     is_built_in = filecmp.cmp(pack / packs.STILL, packs.BUILT_IN / packs.STILL, shallow=False)
-    return Footage.read({"file": logo, "fit": "contain"}, "theme.logo") if is_built_in else None
+    # A logo with alpha is whole by default, and only then has a margin.
+    whole = {} if ink_of(Asset.at(logo)) else {"fit": "contain"}
+    return Footage.read({"file": logo, **whole}, "theme.logo") if is_built_in else None
 
 
 def _listed(key: str, texts: Sequence[str]) -> list[ContentItem]:

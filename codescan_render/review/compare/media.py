@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, ImageSequence
 
 from codescan_render.assets.clips import Clip, ClipReader, open_clip
-from codescan_render.assets.colour import over_black
+from codescan_render.assets.colour import laid_over
 from codescan_render.assets.picture_decoders import read_with_ffmpeg
 from codescan_render.assets.pictures import load_picture, open_picture
 from codescan_render.assets.video import VideoDecoder
@@ -157,7 +157,7 @@ def _is_animated(asset: Asset) -> bool:
 def _decoded(rgba: Pixels, deep: Callable[[], Rgba16] | None) -> DecodedFrame:
     """Returns a frame from its 8-bit values with straight alpha. `deep` gives the stored values, if they have more."""
     opaque = rgba[..., 3].min() == 255
-    on_black = rgba if opaque else over_black(rgba)
+    on_black = rgba if opaque else laid_over(rgba)
     channels = [on_black[..., channel] for channel in range(3)] + ([] if opaque else [rgba[..., 3]])
     return DecodedFrame(np.stack(channels, axis=-1), deep or (None if opaque else partial(_widened, rgba)))
 

@@ -43,7 +43,7 @@ export function cutPanel(schema, player) {
   /** @param {Selected} item */
   function build(item) {
     const form = formFor(item),
-      { card, camera, each } = item.table;
+      { card, clip, camera, each } = item.table;
     /**
      * Adds a field for each of the `keys`, and returns their elements.
      * @param {Record<string, Schema>} properties @param {string[]} keys @param {...string} within
@@ -62,9 +62,10 @@ export function cutPanel(schema, player) {
     }
     const [cardKeys, cameraKeys] = [cutKeys.card, cutKeys.camera].map(propertiesOf);
     const shot = each ? cutKeys.shot : { ...cutKeys.shot, enum: ['', ...player.film.visitShots] };
+    const timing = clip ? ['name', 'length', 'speed'] : TIMING;
     const elements = [
       ...(card ? some(cardKeys, ['text', 'picture', 'background', 'scale'], 'card') : []),
-      grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...TIMING, ...(each ? ['each', 'total'] : [])])),
+      grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...timing, ...(each ? ['each', 'total'] : [])])),
       section(
         'Transitions',
         grid(some(cutKeys, ['dissolve', 'fade_in', 'fade_out'])),
@@ -80,14 +81,14 @@ export function cutPanel(schema, player) {
     const item = chosen(),
       { fps, cuts, secondCamera } = player.film,
       isCut = item.kind === 'cut';
-    const optional = ['card', 'camera', 'each'].filter((key) => key in item.table);
+    const optional = ['card', 'clip', 'camera', 'each'].filter((key) => key in item.table);
     const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional]);
     if (shape !== shown) $('chosen-fields').replaceChildren(...build(item));
     shown = shape;
     for (const field of fields) field.update();
     const span = make('small', {}, `${formatTime(item.start / fps)} to ${formatTime(item.end / fps)}`);
     $('chosen').replaceChildren(item.name, span);
-    $('camera').hidden = !isCut || !secondCamera || 'card' in item.table;
+    $('camera').hidden = !isCut || !secondCamera || 'card' in item.table || 'clip' in item.table;
     find('#split', HTMLButtonElement).disabled = !isCut;
     find('#earlier', HTMLButtonElement).disabled = !isCut || !item.index;
     find('#later', HTMLButtonElement).disabled = !isCut || item.index === cuts.length - 1;

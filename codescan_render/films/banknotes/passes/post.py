@@ -8,7 +8,7 @@ import numpy as np
 from codescan_render.assets.pictures import load_picture
 from codescan_render.core.inputs import Asset
 from codescan_render.films.banknotes.scene import Scene, SetDesign
-from codescan_render.geometry.look import FromLook, edges, from_look, rgb
+from codescan_render.geometry.look import FromLook, LookValues, edges, from_look, rgb
 from codescan_render.geometry.surfaces import REPEAT, TRILINEAR
 from codescan_render.gl.device import Device
 from codescan_render.gl.pipeline import Sample
@@ -37,11 +37,11 @@ class EdgeBlur:
         defines = {**_edge_defines(setup), "BLUR_STRETCH": from_look("post.blur.stretch")}
         self._blur = ScreenShader(setup, "banknotes/blur.frag", defines)
 
-    def run(self, sample: Sample[Scene], notes: Texture) -> Texture:
-        """Returns the notes at a quarter size, blurred more towards the frame's edge."""
+    def run(self, look: LookValues, notes: Texture, edge: float) -> Texture:
+        """Returns the notes at a quarter size, blurred more towards the frame's edge. `edge` is the scene's."""
         mapping = 2 / notes.size.width, 2 / notes.size.height, 0, 0
-        self._shrink.run(self._halved, sample.look, {"uSource": notes, "uMapping": mapping})
-        self._blur.run(self._blurred, sample.look, {"uHalved": self._halved.texture, "uEdge": sample.scene.edge})
+        self._shrink.run(self._halved, look, {"uSource": notes, "uMapping": mapping})
+        self._blur.run(self._blurred, look, {"uHalved": self._halved.texture, "uEdge": edge})
         self._setup.stopwatch.lap("edge blur")
         return self._blurred.texture
 
@@ -50,22 +50,26 @@ def _wood(device: Device, picture: Asset) -> Texture:
     return Texture.of(device, np.asarray(load_picture(picture)), RGBA8, minify=TRILINEAR, wrap=(REPEAT, REPEAT))
 
 
+def grade_shader(setup: Setup) -> ScreenShader:
+    defines = {
+        **_edge_defines(setup),
+        "VIGNETTE": from_look("post.vignette.strength"),
+        "VIGNETTE_SPAN": _span("vignette"),
+        "CORNER": from_look("post.corner.strength"),
+        "CORNER_SPAN": _span("corner"),
+        "NAVY": from_look("post.navy", derive=rgb),
+        "GRADE": from_look("post.grade"),
+    }
+    return ScreenShader(setup, "banknotes/grade.frag", defines)
+
+
 class Grade:
     """Lays the notes on the table and grades the picture. With motion blur, it averages the samples in linear light."""
 
     def __init__(self, setup: Setup, design: SetDesign) -> None:
         self._setup, self._wood_width = setup, design.wood_width
         self._wood = setup.device.shared(_wood, design.wood)
-        defines = {
-            **_edge_defines(setup),
-            "VIGNETTE": from_look("post.vignette.strength"),
-            "VIGNETTE_SPAN": _span("vignette"),
-            "CORNER": from_look("post.corner.strength"),
-            "CORNER_SPAN": _span("corner"),
-            "NAVY": from_look("post.navy", derive=rgb),
-            "GRADE": from_look("post.grade"),
-        }
-        self._grade = ScreenShader(setup, "banknotes/grade.frag", defines)
+        self._grade = grade_shader(setup)
         self._encode = ScreenShader(setup, "banknotes/encode.frag")
 
     @cached_property

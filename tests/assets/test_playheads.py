@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from codescan_render.gl.forward import footage
+from codescan_render.assets import playheads
 
 
 @pytest.fixture
@@ -18,11 +18,11 @@ def play(monkeypatch):
             self.frame = lambda index: asked.append(index) or index
 
     def run(indices):
-        playheads = footage.Playheads(None)
-        assert [playheads.frame(index) for index in indices] == indices
+        heads = playheads.Playheads(None)
+        assert [heads.frame(index) for index in indices] == indices
         return readers
 
-    monkeypatch.setattr(footage, "ClipReader", Reader)
+    monkeypatch.setattr(playheads, "ClipReader", Reader)
     return run
 
 

@@ -1,0 +1,173 @@
+"""A cut of footage: which file it shows, which frame of that at each instant, and where in the frame."""
+
+import math
+from collections.abc import Collection, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from codescan_render.assets.clips import Clip, open_whole, whole_shares
+from codescan_render.assets.fitting import contained_shares
+from codescan_render.assets.footage import Footage
+from codescan_render.core.errors import BadInput, suggest
+from codescan_render.core.inputs import Inputs
+from codescan_render.core.schema import Table
+from codescan_render.geometry.transforms import Array
+from codescan_render.protocol.editing import Animation
+from codescan_render.protocol.film import AnyFilm, Screening
+from codescan_render.render.footage_renderer import FootageScene
+from codescan_render.render.sources import CutSource
+from codescan_render.script.clip_table import SCREEN, ClipTable
+from codescan_render.script.cuts import CutTable
+from codescan_render.script.keys import Key, KeyClock
+from codescan_render.script.references import colour_of, setting_at, settings_named
+from codescan_render.script.trimming import Trim, played_towards
+
+STAMP_ROUNDING = Fraction(1, 1000)
+"""The most seconds by which a frame's timestamp is taken to have been rounded up."""
+
+
+class Handover(NamedTuple):
+    """The frame that the latest cut of the visit would have shown next."""
+
+    source: CutSource
+    time: Fraction
+    """The time of the visit."""
+
+
+class CutClip:
+    """A cut's clip, opened, with the keys that it inherits from its setting."""
+
+    def __init__(self, table: ClipTable, source: CutSource, inputs: Inputs, where: str) -> None:
+        """`where` is the cut's place in the script."""
+        self.table, self.source, self.where = table, source, f"{where}.clip"
+        keys = _keys_of_setting(table.setting, source, f"{self.where}.setting") if table.setting else {}
+        keys |= {key: value for key, value in _given(table).items() if key in ("file", "in", "out", "fit")}
+        if table.background:
+            keys["background"] = colour_of(table.background, source.settings, f"{self.where}.background")
+        self.footage = Footage.read(keys, self.where)
+        try:
+            self.clip: Clip = open_whole(self.footage, inputs, source.production.ground)
+        except BadInput as error:
+            raise BadInput(f"{self.where}: {error}") from None
+
+    def screen(self, source: CutSource) -> Screening | None:
+        """Returns how a screen of that source shows the clip's setting, if one does."""
+        picture = source.production.pictures().get(self.table.setting or "")
+        return picture.screen if picture else None
+
+    def trimmed(self, cut: CutTable, clock: KeyClock, handover: Handover | None, fps: Fraction, where: str) -> Trim:
+        """Returns the part of the clip that a cut plays, in seconds from the start of the clip's loop."""
+        if self.clip.still and not clock.length:
+            raise BadInput(f'{where}: {self.footage.file.name} is a picture, so its cut needs a "length".')
+        (first, last), start = self.clip.loop, Fraction(0)
+        if handover and "start" not in self.table.model_fields_set and (screen := self.screen(handover.source)):
+            start = (screen.position_at(handover.time) - first) % (last - first)
+        trim = played_towards(cut, start, last - first, clock, where)
+        if start and not clock.length and trim.length < 1 / fps:  # The screen had all but finished its loop.
+            return played_towards(cut, start, 2 * (last - first), clock, where)
+        return trim
+
+
+class FootagePlayer:
+    """Describes the frames of a footage cut."""
+
+    def __init__(self, opened: CutClip, trim: Trim, clock: KeyClock, effects: Collection[str]) -> None:
+        """`effects` are the keys of the look that the cut asks for."""
+        table, where, aspect = opened.table, opened.where, opened.source.size.aspect
+        self._clip, self._trim, self._effects = opened.clip, trim, effects
+        self._production, screen = opened.source.production, opened.screen(opened.source)
+        self._loops = (
+            bool(screen) or trim.travel(trim.length - STAMP_ROUNDING) > self._clip.loop[1] - self._clip.loop[0]
+        )
+
+        whole = np.array(contained_shares(self._clip.aspect, aspect))
+        covering = whole / max(whole.min(), 1 - table.crop)
+        self._fitted = np.array(whole_shares(opened.footage, self._clip, aspect) or covering)
+        """The picture's width and height at a zoom of 1, in shares of the frame's."""
+        on_screen, zoom, self._screen_centre = [key.value == SCREEN for key in table.zoom], 1.0, np.zeros(2)
+        if any(on_screen):
+            if not screen:
+                raise BadInput(f'{where}.zoom: "{SCREEN}" needs a clip that is on one, named by its "setting".')
+            zoom, self._screen_centre = _through_the_glass(screen, aspect, self._fitted)
+        zooms = [zoom if isinstance(key.value, str) else key.value for key in table.zoom]
+        centres = table.centre if "centre" in table.model_fields_set else [Key(value=opened.footage.centre)]
+        self._zoom = clock.curve(table.zoom, f"{where}.zoom", zooms)
+        self._on_screen = clock.curve(table.zoom, f"{where}.zoom", on_screen)
+        self._centre = clock.curve(centres, f"{where}.centre")
+        moves = any(len({key.value for key in keys}) > 1 for keys in (table.zoom, centres))
+        self._tallest = float(max(zooms) * self._fitted[1]) if moves else None
+
+    def describe(self, elapsed: Fraction, animation: Animation | None) -> FootageScene:
+        size = self._fitted * self._zoom(elapsed)
+        centre = _kept_inside(self._centre(elapsed), size)
+        centre = _kept_inside(centre + (self._screen_centre - centre) * self._on_screen(elapsed), size)
+        (left, top), (width, height) = (0.5 - centre * size).tolist(), size.tolist()
+        look = self._production.footage_look(self._effects, animation) if self._effects else None
+        place, time = (left, top, width, height), elapsed if look else Fraction(0)
+        return FootageScene(self._clip, self._frame_at(elapsed), place, self._tallest, look, time)
+
+    def _frame_at(self, elapsed: Fraction) -> int:
+        """Under a dissolve, a clip that does not loop runs on into the rest of its file, and holds at its ends."""
+        clip, time = self._clip, self._trim.start + self._trim.travel(elapsed)
+        if not clip.timing:
+            return 0
+        position = clip.position_at(time) if self._loops else max(clip.loop[0] + time, Fraction(0))
+        return clip.timing.index_at(position + (0 if clip.timing.period else min(clip.timing.unit / 2, STAMP_ROUNDING)))
+
+
+def effects_asked(cut: CutTable, film: AnyFilm, where: str) -> list[str]:
+    """Returns the keys by which a footage cut asks for effects. Refuses a key that could change nothing in it."""
+    for name in cut.effects:
+        if name not in film.effects:
+            raise BadInput(f'{where}.effects: there is no effect "{name}". {suggest(name, film.effects)}')
+    asked, named = list(cut.effects), [*settings_named(cut.clip), *settings_named(cut.title)]
+    if cut.title or (cut.clip and isinstance(cut.clip.background, Table)):
+        named += film.branding
+    for table, read in ("set", named), ("animate", []):
+        for key in _dotted(getattr(cut, table)):
+            if key.partition(".")[0] in film.effects:
+                asked.append(key)
+            elif not any(f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.") for other in read):
+                cause = f"this would change nothing in a cut of footage, whose effects are {', '.join(film.effects)}"
+                raise BadInput(f"{where}.{table}.{key}: {cause}.")
+    return asked
+
+
+def _dotted(table: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        yield from (f"{key}.{rest}" for rest in _dotted(value)) if isinstance(value, dict) else [key]
+
+
+def _given(table: Table) -> dict[str, Any]:
+    return {key: getattr(table, name) for key, name in table.field_names().items() if name in table.model_fields_set}
+
+
+def _keys_of_setting(key: str, source: CutSource, where: str) -> dict[str, Any]:
+    """Returns the keys of `Footage` that a setting gives."""
+    value = setting_at(source.settings, key.split("."), where)
+    if value is None:
+        if key not in (pictures := source.production.pictures()):
+            raise BadInput(f'{where}: the setting "{key}" is not set, and the film has no picture in its place.')
+        value = pictures[key].value
+    keys = _given(value) if isinstance(value, Table) else {"file": value}
+    if not isinstance(keys.get("file"), Path):
+        raise BadInput(f'{where}: the setting "{key}" is not a clip or a picture.')
+    return {name: part for name, part in keys.items() if name in Footage.field_names()}
+
+
+def _through_the_glass(screen: Screening, aspect: float, fitted: Array) -> tuple[float, Array]:
+    """Returns the zoom and centre at which a frame of that aspect shows what it would of a screen that covers it."""
+    corners = np.reshape(screen.window, (2, 2))
+    zooms = 1 / (np.ptp(corners, axis=0) * contained_shares(aspect, screen.aspect) * fitted)
+    # The two differ if the screen stretches its picture. Their mean may then leave no bars where the screen has none.
+    covering = (np.minimum(zooms * fitted, 1) / fitted).max()
+    return max(math.sqrt(zooms.prod()), float(covering)), corners.mean(axis=0)
+
+
+def _kept_inside(centre: Array, size: Array) -> Array:
+    """Returns the nearest centre at which the frame stays within a picture of `size`, or has equal bars."""
+    margin = np.minimum(0.5 / size, 0.5)
+    return np.asarray(np.clip(centre, margin, 1 - margin))
