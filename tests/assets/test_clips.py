@@ -152,7 +152,7 @@ def test_a_still_is_a_clip_of_one_frame(tmp_path):
 def test_a_clip_is_a_value_that_does_not_say_where_it_lies(counting, tmp_path):
     clip, copy = fitted(counting), fitted(shutil.copy(counting, tmp_path / "copy.mp4"))
     assert repr(clip) == repr(copy)
-    assert len(repr(clip)) < 150 and "counting" not in repr(clip)
+    assert repr(clip.timing) not in repr(clip) and "counting" not in repr(clip)
     assert shown(pickle.loads(pickle.dumps(clip)), [1]) == [25]
     others = fitted(counting, 1), fitted(counting, 1, centre=(0, 0)), fitted(counting, height=32)
     assert len({repr(each) for each in (clip, *others)}) == 4
