@@ -26,11 +26,11 @@ class Ink(NamedTuple):
     outline: NDArray[np.float64]
     """The luminance of each pixel at the ink's edge. What lies further in is seen against the ink around it."""
 
-    def background(self, ground: str) -> str:
+    def background(self, ground: str, enough: float = ENOUGH_CONTRAST) -> str:
         """Returns `ground` if the ink shows against it, or else white or black, or else the grey that does best."""
         greys = ["#" + f"{level:02x}" * 3 for level in range(255, -1, -5)]
         best = [max(colours, key=self._contrast) for colours in ([ground], [greys[0], greys[-1]], greys)]
-        return next((colour for colour in best if self._contrast(colour) >= ENOUGH_CONTRAST), best[-1])
+        return next((colour for colour in best if self._contrast(colour) >= enough), best[-1])
 
     def _contrast(self, colour: str) -> float:
         ratios = (self.outline + 0.05) / (_luminance(list(bytes.fromhex(colour[1:]))) + 0.05)

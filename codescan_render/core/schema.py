@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
@@ -35,12 +35,18 @@ class Table(BaseModel):
     """How an error names a list's second item: `works.2`, as `--set` does, or `events[1]`, as JSON's tools do."""
     shorthand: ClassVar[str | None] = None
     """The key that a bare value stands for: with "file", `"a.png"` is read as `{ file = "a.png" }`."""
+    shorthand_merges: ClassVar[bool] = False
+    """Whether a bare value keeps the other keys of a table that it is laid over. By default it replaces them."""
 
     @classmethod
     @functools.cache
     def field_names(cls) -> Mapping[str, str]:
         """Returns each key that a file may give, with the name of its field."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
+
+    def replaced_by(self, keys: Collection[str]) -> Collection[str]:
+        """Returns the keys that this table loses when these others are laid over it."""
+        return ()
 
     @model_validator(mode="before")
     @classmethod
@@ -87,6 +93,8 @@ class _NoSuchPlace(ValueError):
 
 def _merged(base: Any, given: Any, steps: Steps) -> Any:
     """Merges `given` into `base`, at any depth. A table whose keys count from 1 changes or appends a list's items."""
+    if isinstance(base, Table) and base.shorthand_merges and not isinstance(given, dict):
+        given = {base.shorthand: given}
     if not isinstance(given, dict):
         return given
     if isinstance(base, Table):
@@ -94,6 +102,7 @@ def _merged(base: Any, given: Any, steps: Steps) -> Any:
             given = {base.shorthand: given}
         fields = {key: getattr(base, name) for key, name in base.field_names().items()}
         kept = {key: fields[key] for key, name in base.field_names().items() if name in base.model_fields_set}
+        kept = {key: value for key, value in kept.items() if key not in base.replaced_by(given)}
         return kept | {key: _merged(fields.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, dict):
         return base | {key: _merged(base.get(key), value, (*steps, key)) for key, value in given.items()}

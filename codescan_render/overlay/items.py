@@ -4,6 +4,7 @@ Lengths are CSS px from the viewport's top-left, and later items lie over earlie
 as a browser's do. An item's `repr` decides its pixels, so a list can be hashed in place of its picture.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -27,6 +28,11 @@ class Rgba(NamedTuple):
         """Reads a colour that is written as `#rrggbb`."""
         return cls(*bytes.fromhex(colour[1:]))
 
+    @property
+    def hex(self) -> str:
+        """The colour as `#rrggbb`, without its alpha."""
+        return f"#{bytes(self[:3]).hex()}"
+
     def faded(self, opacity: float) -> "Rgba":
         return self._replace(alpha=round(self.alpha * opacity))
 
@@ -47,6 +53,11 @@ class Rect(NamedTuple):
     @classmethod
     def around(cls, centre: Point, width: float, height: float) -> "Rect":
         return cls.sized(centre[0] - width / 2, centre[1] - height / 2, width, height)
+
+    @classmethod
+    def enclosing(cls, rects: Iterable[Sequence[float]]) -> "Rect":
+        lefts, tops, rights, bottoms = zip(*rects, strict=True)
+        return cls(min(lefts), min(tops), max(rights), max(bottoms))
 
     @property
     def width(self) -> float:
@@ -96,6 +107,16 @@ class GradientBox(OverlayItem):
     axis: Literal["x", "y"]
     stops: tuple[tuple[float, float], ...]
     """The stops in order, each a position from 0 to 1 along the axis, and an opacity."""
+
+
+@dataclass(frozen=True, slots=True)
+class SoftBox(OverlayItem):
+    """A rectangle of one colour that fades to nothing at its edges."""
+
+    rect: Rect
+    colour: Rgba
+    feather: float
+    """The distance inside each edge over which it fades."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,7 +210,7 @@ class Frost(OverlayItem):
     blur: float
 
 
-Primitive = Box | GradientBox | Text | Stroke | PictureBox | Cells | Card
+Primitive = Box | GradientBox | SoftBox | Text | Stroke | PictureBox | Cells | Card
 Drawing = Primitive | Group
 """An item that does not depend on what lies under it."""
 Item = Drawing | Frost

@@ -31,6 +31,7 @@ from codescan_render.overlay.items import (
     PictureBox,
     Primitive,
     Rect,
+    SoftBox,
     Stroke,
     Text,
 )
@@ -42,6 +43,7 @@ from codescan_render.overlay.shapes import (
     cell_sprites,
     gradient_sprites,
     picture_sprites,
+    soft_box_sprites,
 )
 from codescan_render.overlay.shaping import Glyph
 from codescan_render.overlay.sprites import BackdropBlur, Canvas, Sprite, around, clipped, flattened, merged
@@ -131,6 +133,8 @@ class Painter:
                 return box_sprites(item, to_pixels)
             case GradientBox():
                 return gradient_sprites(item, to_pixels)
+            case SoftBox():
+                return soft_box_sprites(item, to_pixels)
             case Cells():
                 return cell_sprites(item, to_pixels)
             case PictureBox():

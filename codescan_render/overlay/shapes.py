@@ -11,8 +11,8 @@ from codescan_render.assets.pictures import load_picture, picture_size
 from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp
 from codescan_render.core.units import Point, Size
-from codescan_render.overlay.coverage import rounded, to_mask
-from codescan_render.overlay.items import Box, Cells, GradientBox, PictureBox, Rect
+from codescan_render.overlay.coverage import Shares, rounded, to_mask
+from codescan_render.overlay.items import Box, Cells, GradientBox, PictureBox, Rect, SoftBox
 from codescan_render.overlay.sprites import Sprite, around, coverage_blocks
 
 CARD_MARGIN = 2
@@ -61,6 +61,19 @@ def gradient_sprites(gradient: GradientBox, to_pixels: PixelTransform) -> list[S
     places, opacities = zip(*gradient.stops, strict=True)
     shares = rounded(rect, 0, bounds) * np.interp(along, places, opacities)
     return [Sprite.of(to_mask(shares), left, top, gradient.colour)]
+
+
+def soft_box_sprites(box: SoftBox, to_pixels: PixelTransform) -> list[Sprite]:
+    rect, feather = to_pixels.rect(box.rect), to_pixels.length(box.feather)
+    left, top, right, bottom = around([rect])
+
+    def profile(first: int, last: int, start: float, end: float) -> Shares:
+        centres = np.arange(first, last, dtype=np.float32) + 0.5
+        inside: Shares = np.clip(np.minimum(centres - start, end - centres) / feather, 0, 1)
+        return inside * inside * (3 - 2 * inside)
+
+    shares = np.outer(profile(top, bottom, rect.top, rect.bottom), profile(left, right, rect.left, rect.right))
+    return [Sprite.of(to_mask(shares), left, top, box.colour)]
 
 
 def cell_sprites(cells: Cells, to_pixels: PixelTransform) -> list[Sprite]:

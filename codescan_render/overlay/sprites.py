@@ -104,9 +104,8 @@ def overlap(a: Bounds, b: Bounds) -> Bounds | None:
 
 def around(areas: Iterable[Sequence[float]], margin: int = 0) -> Bounds:
     """Returns the whole-pixel bounding box of `areas`, each a left, top, right and bottom, grown by `margin`."""
-    lefts, tops, rights, bottoms = zip(*areas, strict=True)
-    left, top = math.floor(min(lefts)) - margin, math.floor(min(tops)) - margin
-    return left, top, math.ceil(max(rights)) + margin, math.ceil(max(bottoms)) + margin
+    left, top, right, bottom = Rect.enclosing(areas)
+    return math.floor(left) - margin, math.floor(top) - margin, math.ceil(right) + margin, math.ceil(bottom) + margin
 
 
 def coverage_blocks(rect: Rect) -> Iterator[tuple[Bounds, float]]:

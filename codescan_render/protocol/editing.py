@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.schema import Table, Vec3
+from codescan_render.core.units import Point
 
 MomentT_contra = TypeVar("MomentT_contra", contravariant=True)
 
@@ -79,12 +80,23 @@ class Subjects(Protocol[MomentT_contra]):
 
 
 Place = Literal["centre", "lower third", "top", "bottom", "top left", "top right", "bottom left", "bottom right"]
+Transition = Literal["blur", "fade", "rise", "cut"]
+Edges = tuple[float, float, float, float]
+"""A rectangle's left, top, right and bottom."""
 Graphic = Callable[[float], tuple[OverlayItem, ...]]
 """A title or a card, which gives its items at a number of seconds from its start."""
 
 
+class Lettering(NamedTuple):
+    """What a script says of the look of some type. None leaves a choice to the film."""
+
+    colour: str | None = None
+    font: str | None = None
+    """One of the film's font roles, not yet checked."""
+
+
 class TitleContent(NamedTuple):
-    """What a title or a card shows."""
+    """What a title or a card shows, and how that arrives and leaves. None leaves a choice to the film."""
 
     lines: Sequence[str]
     """A heading, and then any smaller lines."""
@@ -93,16 +105,67 @@ class TitleContent(NamedTuple):
     """The factor on the usual sizes."""
     where: str
     """The place in the script, for an error."""
+    brand: bool | None = None
+    """Whether the film's logo or wordmark stands in for a missing picture."""
+    lettering: Lettering = Lettering()
+    arrive: Transition | None = None
+    leave: Transition | None = None
+
+
+class Anchor(NamedTuple):
+    """The point at which a title stands, in shares of the safe area."""
+
+    at: Callable[[float], Point]
+    """Gives the point at a number of seconds from the title's start."""
+    extent: Edges
+    """The box round all its keys."""
+
+    @property
+    def moves(self) -> bool:
+        return self.extent[:2] != self.extent[2:]
+
+
+class Placement(NamedTuple):
+    """Where a title stands: at its anchor if it has one, and otherwise in its place."""
+
+    place: Place = "centre"
+    anchor: Anchor | None = None
+    across: float | None = None
+    down: float | None = None
+    """These two are the shares of the type that lie to the left of its anchor, and above it."""
+    width: float | None = None
+    """The measure, as a share of the safe area's width."""
+
+
+class Backing(NamedTuple):
+    """What lies behind a title. None leaves a choice to the film."""
+
+    scrim: float | None = None
+    """The scrim's opacity."""
+    plate: bool | None = None
+    over_footage: bool = False
+    """Whether the picture beneath is footage, and so may have any colours."""
+
+
+class Title(NamedTuple):
+    graphic: Graphic
+    bounds: Callable[[float], Edges] | None
+    """Gives the CSS px that it covers at a number of seconds from its start. It is None if the title is empty."""
 
 
 class Titler(Protocol):
     """Typesets text in a film's fonts and colours. Lengths are seconds."""
 
-    def title(self, copy: TitleContent, place: Place, scrim: float, length: float, *, leaves: bool) -> Graphic:
-        """Returns a title that lies over the picture. If it `leaves`, it fades out at its end."""
+    def title(self, copy: TitleContent, placement: Placement, behind: Backing, length: float, *, leaves: bool) -> Title:
+        """Returns a title that lies over the picture. If it `leaves` and does not say how, it fades out at its end."""
 
-    def card(self, copy: TitleContent, background: str | None, length: float) -> Graphic:
+    def card(self, copy: TitleContent, background: str | None, length: float, *, bracketed: bool = True) -> Graphic:
         """Returns a card. Its first item is the background, which fills the frame. A clean plate keeps only that."""
 
-    def caption(self, text: str, where: str, *, at_top: bool = False) -> tuple[OverlayItem, ...]:
-        """Returns a subtitle, at the foot of the frame or at its top."""
+    def captioner(self, lettering: Lettering, where: str) -> "Captioner":
+        """Returns what sets captions in this lettering, which is given at `where` in the script."""
+
+
+class Captioner(Protocol):
+    def __call__(self, text: str, where: str, titles: Collection[Edges]) -> tuple[OverlayItem, ...]:
+        """Returns a subtitle that keeps clear of the bounds of `titles`. `where` is its place in its file."""

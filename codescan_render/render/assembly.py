@@ -72,7 +72,7 @@ class Assembly:
         base, output = self._base, self._output
         placed = self._placed(duration) if output.cut else []
         scale = placed[0].clock.scale if placed else Fraction(1)
-        titling = Titling(output, self._place, self._inputs, scale)
+        titling = Titling(output, self._place, self._inputs, scale, self._fps)
         loop = scale * output.length(output.loop, self._place("loop"))
         if placed:
             cuts = [self._cut(placed, index, titling) for index in range(len(placed))]
@@ -91,18 +91,10 @@ class Assembly:
             whole = f"{float(edit.duration):.2f} s"
             raise BadInput(f"{self._place('loop')}: it may take at most half of the film's {whole}.")
         retime = None if placed else self._retiming("title", duration, scale)
-        titles = [
-            titling.title(table, base, ("title", index), names, edit.duration, retime)
-            for index, table in enumerate(output.title)
-        ]
-        showing = [(title.start, title.end, table.place) for title, table in zip(titles, output.title, strict=True)]
-        showing += [
-            (max(origin + cut.title.start, start), min(origin + cut.title.end, end), table.title.place)
-            for (table, *_, (start, end, origin)), cut in zip(placed, cuts, strict=False)
-            if cut.title and table.title
-        ]
+        footage = [cut.slot[:2] for cut in placed if cut.table.clip]
+        titles = [titling.film_title(n, base, names, edit.duration, retime, footage) for n in range(len(output.title))]
         retime = None if has_audio else self._retiming("captions", duration, scale)
-        captions = titling.captions(base, edit.duration, retime, showing)
+        captions = titling.captions(base, edit.duration, retime)
         return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, placed)
 
     def _retiming(self, key: str, duration: Fraction | None, scale: Fraction) -> Retiming | None:
@@ -114,7 +106,7 @@ class Assembly:
         output, schedule = self._output, self._base.schedule
         if duration is None or not getattr(output, key):
             return None
-        own = self._script.origin((key,), self._name).within and output.duration
+        own = self._script.origin((key, "file") if key == "captions" else (key,), self._name).within and output.duration
         timed_to = parse_seconds(own, self._place("duration")) if own else None
         if output.cut:
             factor = duration / timed_to if timed_to else scale
@@ -182,6 +174,6 @@ class Assembly:
         if table.card:
             card = titling.card(table.card, source, (*steps, "card"), trim.length)
         if table.title:
-            title = titling.title(table.title, source, (*steps, "title"), {}, trim.length)
+            title = titling.cut_title(table.title, cuts[index])
         page = not table.camera or table.camera.overlay
         return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index), footage)

@@ -6,14 +6,14 @@ from typing import Annotated, Any, Self
 from pydantic import Field, StrictBool, model_validator
 
 from codescan_render.core.limits import MAX_CUTS
-from codescan_render.core.schema import Colour, File, Share, Table
+from codescan_render.core.schema import Colour, Share, Table
 from codescan_render.script.beats import MarkName
 from codescan_render.script.clip_table import ClipTable
 from codescan_render.script.easing import AnyEase
 from codescan_render.script.keys import END, FEW, NUMBERS, Key, constant
 from codescan_render.script.second_camera import CameraTable
 from codescan_render.script.tempo import Length, Named, Time, When, WrittenTime
-from codescan_render.script.title_tables import CardTable, TitleTable
+from codescan_render.script.title_tables import CaptionsTable, CardTable, TitleTable
 
 MAX_SPEED = 100
 Speed = Annotated[float, Field(strict=True, ge=0, le=MAX_SPEED)]
@@ -125,7 +125,7 @@ class Editing(Table):
     """The parts of the visit that the film shows, in order. With no cuts, it shows the whole visit."""
     title: Annotated[tuple[TitleTable, ...], Field(max_length=MAX_CUTS)] = ()
     """The titles that show over the film."""
-    captions: File | None = None
-    """An SRT or WebVTT file of captions."""
+    captions: CaptionsTable | None = None
+    """An SRT or WebVTT file of captions, or a table with that `file` and their `colour` and `font`."""
     loop: Time = WrittenTime(Fraction(0))
     """The time over which the film's end dissolves into what precedes its start, in seconds, bars or beats."""

@@ -190,6 +190,11 @@ class Script:
             for key, field in Output.field_names().items()
             if field in self.direction.model_fields_set and key not in own and not self.origin((key,), name).within
         }
+        if name and not own and "captions" not in shared and self.direction.captions:
+            given = outputs[name].captions
+            shared["captions"] = self.direction.captions.model_copy(
+                update={key: value for key, value in given or () if value is not None}
+            )
         if own and self._last_to_give("output", name, "cut") > self._last_to_give("output", name, "duration"):
             shared["duration"] = None
         return (Output() if name is None else outputs[name]).model_copy(update=shared)

@@ -28,7 +28,7 @@ audio_in = 3
 """
 OUTPUTS = None, "shares", "titled", "own"
 CHANGES = {
-    "captions=a.srt": lambda film: film.captions == Path("a.srt").absolute(),
+    "captions=a.srt": lambda film: film.captions.file == Path("a.srt").absolute(),
     "loop=0.5": lambda film: film.loop.seconds == 0.5,
     "title.1.text=new": lambda film: film.title[0].text == ("new",),
     "cut.2.speed=3": lambda film: film.cut[1].speed[0].value == 3,

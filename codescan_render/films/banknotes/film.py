@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import cast
 
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.maths import smooth
 from codescan_render.core.units import Size
 from codescan_render.films.banknotes import packs
 from codescan_render.films.banknotes.headline import Headlines
@@ -15,9 +14,8 @@ from codescan_render.films.banknotes.scene import Scene, SetDesign, describe_sce
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.films.banknotes.stage import Stage
 from codescan_render.films.banknotes.targets import Locator
+from codescan_render.films.banknotes.titles import titles
 from codescan_render.films.banknotes.visit import Moment, Visit
-from codescan_render.overlay.items import Drawing, Rgba, Text, grouped
-from codescan_render.overlay.titles import Titles
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
 from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
 
@@ -33,7 +31,7 @@ class Banknotes:
         marks: Mapping[str, Fraction] = {},
     ) -> None:
         self.viewport, self.ground = viewport, settings.post.navy
-        self.stage = Stage(settings, pack, viewport, inputs)
+        self.stage, self._inputs = Stage(settings, pack, viewport, inputs), inputs
         self._design, self._look = SetDesign.of(self.stage), Look.of(settings)
         self._headlines = Headlines(self.stage)
 
@@ -83,22 +81,7 @@ class Banknotes:
         return Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
 
     def titler(self) -> Titler:
-        stage, look = self.stage, self.stage.settings.headline
-
-        def arriving(letters: tuple[Text, ...], share: float) -> tuple[Drawing, ...]:
-            shown = smooth(min(2 * share, 1))
-            return grouped(letters, offset=(0, look.rise * (1 - shown)), opacity=shown)
-
-        return Titles(
-            viewport=self.viewport,
-            safe_area=stage.area,
-            heading_face=stage.face,
-            body_face=stage.face,
-            heading_colour=Rgba.of(look.colour),
-            body_colour=Rgba.of(look.name_colour),
-            ground=Rgba.of(stage.settings.post.navy),
-            arriving=arriving,
-        )
+        return titles(self.stage, self._inputs)
 
 
 def _renderer(options: RendererOptions) -> SceneRenderer[Scene]:

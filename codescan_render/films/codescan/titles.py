@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from codescan_render.assets.pictures import check_picture
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
 from codescan_render.films.codescan.page.controls import HeadingSprings
@@ -9,10 +10,12 @@ from codescan_render.films.codescan.page.moment import Letters
 from codescan_render.films.codescan.page.settings import Words
 from codescan_render.films.codescan.page.stylesheet import display_face
 from codescan_render.films.codescan.settings import Settings
+from codescan_render.overlay.fonts import Typeface
 from codescan_render.overlay.items import Drawing, Rgba, Text
 from codescan_render.overlay.scatter import scattered
-from codescan_render.overlay.settings import face_for
-from codescan_render.overlay.titles import Titles
+from codescan_render.overlay.settings import Role, face_for
+from codescan_render.overlay.titles.style import TitleStyle
+from codescan_render.overlay.titles.titler import Titles
 from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.springs import Springs
 
@@ -23,7 +26,7 @@ PAGE_HEADING = 72
 
 
 def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
-    scatter, theme = settings.motion.scatter, settings.theme
+    scatter, theme, fonts = settings.motion.scatter, settings.theme, settings.fonts
 
     @cache
     def arrival(count: int) -> list[Letters]:
@@ -43,14 +46,22 @@ def titles(settings: Settings, viewport: Size, inputs: Inputs) -> Titles:
         resolved = between(ticks[int(tick)], ticks[int(tick) + 1], rest)
         return scattered(letters, resolved, scatter.blur * letters[0].size / PAGE_HEADING)
 
-    return Titles(
+    def face(role: Role) -> Typeface:
+        return display_face(fonts, inputs, inline=False) if role == "display" else face_for(fonts, role, inputs)
+
+    style = TitleStyle(
         viewport=viewport,
         safe_area=settings.safe_area.within(viewport),
-        heading_face=display_face(settings.fonts, inputs, inline=False),
-        body_face=face_for(settings.fonts, "sans", inputs),
+        fonts=fonts,
+        face=face,
+        heading_face=face("display"),
+        body_face=face("sans"),
         heading_colour=Rgba.of(theme.accent),
         body_colour=Rgba.of(theme.text),
         ground=Rgba.of(theme.panel),
         arriving=arriving,
-        wordmark="" if theme.logo or settings.words.mark == Words().mark else settings.words.mark,
+        logo=inputs.load(check_picture, theme.logo) if theme.logo else None,
+        wordmark=settings.words.mark,
+        signs_cards=not theme.logo and settings.words.mark != Words().mark,
     )
+    return Titles(style)

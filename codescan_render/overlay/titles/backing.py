@@ -1,0 +1,83 @@
+"""What lies behind type to keep it readable: a scrim, which is a soft shade, or a plate, which is an opaque box."""
+
+from codescan_render.assets.ink import ink_of
+from codescan_render.core.colours import BODY_CONTRAST, HEADING_CONTRAST, Oklch, contrast
+from codescan_render.core.inputs import Asset
+from codescan_render.core.maths import clamp, smooth
+from codescan_render.overlay.items import Box, Drawing, GradientBox, Rect, Rgba, SoftBox
+from codescan_render.overlay.titles.layout import Layout
+from codescan_render.overlay.titles.placement import MIDDLE
+from codescan_render.overlay.titles.style import TitleStyle
+from codescan_render.overlay.typeset import LEFT, RIGHT
+
+DARK = 0.4
+"""The OKLCh lightness under which a ground makes a scrim that looks like shadow. A lighter one looks like a stain."""
+SCRIM, FALLOFF = 0.6, 20.0
+"""A scrim's usual opacity, and the distance over which it fades."""
+VEIL = 0.6
+"""The share of the scrim that lies over the whole frame, behind a title in the centre."""
+PADDING = 0.36
+"""The space between a plate's edge and its copy, as a share of the heading's size."""
+KEYLINE, KEYLINE_TINT, BAR = 0.14, 0.28, 0.7
+"""The thickness of a plate's outline, the share of the type's colour in it, and the thickness of the plate's bar."""
+PICTURE_CONTRAST = 2.0
+"""The contrast ratio under which a picture's ink is lost. Orange on white, which many brands use, is just over it."""
+
+
+def is_dark(ground: Rgba) -> bool:
+    return Oklch.of(ground.hex).lightness < DARK
+
+
+def readable_opacity(style: TitleStyle, least: float) -> float:
+    """Returns the lowest opacity of the ground, from `least` up, at which the type can be read over any picture."""
+    ratios = (style.heading_colour, HEADING_CONTRAST), (style.body_colour, BODY_CONTRAST)
+    for percent in range(round(100 * least), 100, 2):
+        seen = [picture.towards(style.ground, percent / 100) for picture in (Rgba(0, 0, 0), Rgba(255, 255, 255))]
+        if all(contrast(ink.hex, ground.hex) >= ratio for ink, ratio in ratios for ground in seen):
+            return percent / 100
+    return 1.0
+
+
+def picture_plate(picture: Asset | None, ground: Rgba) -> Rgba | None:
+    """Returns the colour to put behind a picture whose ink would be lost on the ground, or None if it is not."""
+    ink = ink_of(picture) if picture else None
+    colour = Rgba.of(ink.background(ground.hex, PICTURE_CONTRAST)) if ink else ground
+    return None if colour == ground else colour
+
+
+def band(layout: Layout, down: float, style: TitleStyle, opacity: float) -> tuple[Drawing, ...]:
+    """Returns a scrim as wide as the frame. It covers the title and the margin beside it, and fades above and below."""
+    if down == MIDDLE:
+        return (Box(style.frame, style.ground.faded(VEIL * opacity)),)
+    top, bottom, area, falloff = layout.top, layout.top + layout.height, style.safe_area, FALLOFF * style.unit
+    upper, lower = (top + falloff / 4, area.bottom) if down > MIDDLE else (area.top, bottom - falloff / 4)
+    rect = Rect(0, upper - falloff, style.viewport.width, lower + falloff)
+    rising = [(step / 8 * falloff / rect.height, smooth(step / 8)) for step in range(9)]
+    stops = (*rising, *((1 - share, level) for share, level in reversed(rising)))
+    return (GradientBox(rect, style.ground.faded(opacity), "y", stops),)
+
+
+def pool(layout: Layout, style: TitleStyle, opacity: float) -> tuple[Drawing, ...]:
+    """Returns a scrim that covers only the title, and fades on every side."""
+    falloff = FALLOFF * style.unit
+    return (SoftBox(layout.ink.inset(*[-0.9 * falloff] * 2), style.ground.faded(opacity), falloff),)
+
+
+def plate(layout: Layout, across: float, style: TitleStyle, padding: float) -> tuple[Box, ...]:
+    """Returns a plate on whole px, with `padding` CSS px round the copy, or less round copy that has shrunk.
+
+    The room has the ground's colour too, so a bare box would look like a hole in whatever it covers. An outline, and a
+    bar on the side `across` at which the copy is aligned, make it an object. The first box holds the others.
+    """
+    ink, safe = layout.ink, style.safe_area
+    if layout.heading:
+        padding = clamp(PADDING * layout.heading[0].size, padding / 2, padding)
+    padding = min(padding, (safe.width - ink.width) / 2 - 1, (safe.height - ink.height) / 2 - 1)
+    left, top, right, bottom = rect = Rect(*map(round, ink.inset(-padding, -0.85 * padding)))
+    line, bar = (max(round(min(length * style.unit, padding / 4)), 1) for length in (KEYLINE, BAR))
+    bars = {LEFT: Rect(left, top, left + bar, bottom), RIGHT: Rect(right - bar, top, right, bottom)}
+    return (
+        Box(rect, style.ground.towards(style.body_colour, KEYLINE_TINT)),
+        Box(rect.inset(line, line), style.ground),
+        Box(bars.get(across, Rect(left, bottom - bar, right, bottom)), style.heading_colour),
+    )
