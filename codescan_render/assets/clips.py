@@ -31,7 +31,7 @@ from codescan_render.assets.fitting import (
 )
 from codescan_render.assets.footage import Footage
 from codescan_render.assets.frame_cache import FrameCache
-from codescan_render.assets.frame_conversion import FrameConverter, orientation_of
+from codescan_render.assets.frame_conversion import FrameConverter, Plane, orientation_of
 from codescan_render.assets.ink import ink_of
 from codescan_render.assets.pictures import (
     NotAPicture,
@@ -248,6 +248,19 @@ class ClipReader(ExitStack):
             self._last = index, pixels
         return self._last[1]
 
+    def planes(self, index: int) -> list[Plane] | None:
+        """Returns a frame as `FrameConverter.planes` does, but upright, or None if only `frame` can give it."""
+        clip = self._clip
+        if clip.kind != "video" or clip.inset or self._cache or self._is_reshaped(frame := self._decoder.frame(index)):
+            return None
+        with _refusing_colours(clip.asset):
+            planes = self._converter.planes(frame, self._box, self._size)
+        return planes and [clip.orientation.turned(plane) for plane in planes]
+
+    def _is_reshaped(self, frame: av.VideoFrame) -> bool:
+        """Whether the latest frame's size, or its pixels' shape, differs from the first frame's."""
+        return (frame.width, frame.height, self._decoder.pixel_aspect) != (*self._clip.stored, self._clip.coded_aspect)
+
     def _stored(self, index: int) -> Pixels:
         """Returns a frame cropped, scaled and letterboxed, but not yet rotated or flipped upright."""
         clip = self._clip
@@ -272,7 +285,7 @@ class ClipReader(ExitStack):
         """Decodes and fits a frame of video. If its shape differs from the first frame's, it gets its own crop."""
         clip, frame = self._clip, self._decoder.frame(index)
         box, size, coded_aspect = self._box, self._size, self._decoder.pixel_aspect
-        if (frame.width, frame.height, coded_aspect) != (*clip.stored, clip.coded_aspect):
+        if self._is_reshaped(frame):
             box, size = (0, 0, frame.width, frame.height), self._outer
             widening = clip.pixel_aspect if coded_aspect == clip.coded_aspect else coded_aspect
             if clip.crop is None:  # A whole clip's pixels keep the shape of its first frame's.

@@ -1,8 +1,9 @@
 """Fits frames to a screen: their orientation, and cropping or letterboxing them to its aspect ratio."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codescan_render.core.units import Pixels, Point, Size
 
@@ -37,8 +38,11 @@ class Orientation(NamedTuple):
     def upright(self, pixels: Pixels) -> Pixels:
         """Returns stored pixels of shape (h, w, 4) upright and C-contiguous."""
         whole = pixels.view(np.uint32)[..., 0]  # Moving whole pixels is several times faster than moving bytes.
-        turned = (whole.T if self.swap else whole)[:: -1 if self.mirror_y else 1, :: -1 if self.mirror_x else 1]
-        return np.ascontiguousarray(turned)[..., None].view(np.uint8)
+        return np.ascontiguousarray(self.turned(whole))[..., None].view(np.uint8)
+
+    def turned(self, plane: NDArray[Any]) -> NDArray[Any]:
+        """Returns an upright view of a stored array of shape (h, w)."""
+        return (plane.T if self.swap else plane)[:: -1 if self.mirror_y else 1, :: -1 if self.mirror_x else 1]
 
 
 def size_of(box: Box) -> Size:
@@ -67,16 +71,16 @@ def contained_shares(aspect: float, frame: float) -> Point:
     return min(aspect / frame, 1), min(frame / aspect, 1)
 
 
-def fill(pixels: Pixels, colour: str) -> None:
-    """Sets RGBA of shape (h, w, 4) to an opaque `#rrggbb`."""
-    pixels.view(np.uint32)[:] = np.frombuffer(bytes.fromhex(f"{colour[1:]}ff"), np.uint32)
+def whole_pixel(colour: str) -> NDArray[np.uint32]:
+    """Returns `#rrggbb` as the four bytes of opaque RGBA, in one number."""
+    return np.frombuffer(bytes.fromhex(f"{colour[1:]}ff"), np.uint32)
 
 
 def letterboxed(pixels: Pixels, size: Size, background: str) -> Pixels:
     """Returns RGBA of that size, with `pixels` in its middle and the `background` around them."""
     if pixels.shape[1::-1] == size:
         return pixels
-    fill(framed := np.empty((size.height, size.width, 4), np.uint8), background)
+    framed = np.full((size.height, size.width, 1), whole_pixel(background)).view(np.uint8)
     height, width = pixels.shape[:2]
     top, left = (size.height - height) // 2, (size.width - width) // 2
     framed[top : top + height, left : left + width] = pixels

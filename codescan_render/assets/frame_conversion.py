@@ -13,6 +13,9 @@ from codescan_render.assets.filter_graph import FilterChain, buffer_options
 from codescan_render.assets.fitting import Box, Orientation, size_of
 from codescan_render.core.units import AnyPixels, Pixels, Size
 
+Plane = NDArray[np.uint8]
+"""One channel of a picture, as (height, width)."""
+
 _MATRICES = {1: "bt709", 4: "fcc", 5: "bt601", 6: "bt601", 7: "smpte240m", 9: "bt2020"}
 """The scaler's names for the matrices that it knows, by their H.273 codes."""
 _YCGCO, _ICTCP = 8, 14
@@ -30,9 +33,7 @@ class FrameConverter:
         """Returns (h, w, 4) RGBA in the frame's own primaries and transfer, at 16 bits if `deep` is set."""
         unknown_to_scaler = frame.colorspace in (_YCGCO, _ICTCP) and not frame.format.is_rgb
         steps = _steps(frame, box, size, "yuva444p16le" if unknown_to_scaler else "gbrap16le" if deep else "rgba")
-        if self._built != (buffer_options(frame), steps):
-            self._built, self._filters = (buffer_options(frame), steps), FilterChain(frame, steps)
-        pixels = next(self._filters(frame)).to_ndarray()
+        pixels = self._filtered(frame, steps).to_ndarray()
         return _matrixed_to_rgb(pixels, frame) if unknown_to_scaler else cast(AnyPixels, pixels)
 
     def srgb(self, frame: av.VideoFrame, box: Box, size: Size, space: ColourSpace | None, under: str | None) -> Pixels:
@@ -42,6 +43,23 @@ class FrameConverter:
         has_alpha = frame.format.has_palette or any(component.is_alpha for component in frame.format.components)
         return laid_over(pixels, under) if has_alpha and under else pixels
 
+    def planes(self, frame: av.VideoFrame, box: Box, size: Size) -> list[Plane] | None:
+        """Returns the Y, Cb and Cr planes in 4:2:0, or None unless the frame is 8-bit BT.709 of limited range."""
+        plain = frame.format.name in ("yuv420p", "yuv422p", "yuv444p") and frame.colorspace not in (_YCGCO, _ICTCP)
+        if not plain or frame.color_range == ColorRange.JPEG or (_matrix(frame), space_of(frame)) != ("bt709", SRGB):
+            return None
+        return planes_of(self._filtered(frame, _steps(frame, box, size, "yuv420p")))
+
+    def _filtered(self, frame: av.VideoFrame, steps: list[str]) -> av.VideoFrame:
+        if self._built != (buffer_options(frame), steps):
+            self._built, self._filters = (buffer_options(frame), steps), FilterChain(frame, steps)
+        return next(self._filters(frame))
+
+
+def planes_of(frame: av.VideoFrame) -> list[Plane]:
+    """Returns views of the planes of a planar frame of 8 bits."""
+    return [np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes]
+
 
 def _steps(frame: av.VideoFrame, box: Box, size: Size, target: str) -> list[str]:
     """Returns the filters that crop and scale such a frame, and convert it to the pixel format `target`."""
@@ -49,7 +67,8 @@ def _steps(frame: av.VideoFrame, box: Box, size: Size, target: str) -> list[str]
     matrix = "" if frame.colorspace in _MATRICES or frame.format.is_rgb else ":colorspace=unknown"
     # Unscaled, this is Chromium's chroma filtering to within a level.
     kernel = "bilinear" if size_of(box) == size else "bicubic"
-    colour = "out_range=full" if target.startswith("yuv") else f"in_color_matrix={_matrix(frame)}"
+    ranges = {"yuv420p": "out_range=limited", "yuva444p16le": "out_range=full"}
+    colour = ranges.get(target, f"in_color_matrix={_matrix(frame)}")
     return [
         f"setparams=color_primaries=unknown:color_trc=unknown{matrix}",
         "crop={}:{}:{}:{}:exact=1".format(*size_of(box), *box[:2]),

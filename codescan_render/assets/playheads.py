@@ -38,6 +38,10 @@ class Playheads:
         return begun
 
     def _read(self, index: int) -> Pixels:
+        return self.reader(index).frame(index)
+
+    def reader(self, index: int) -> ClipReader:
+        """Returns the reader that should give that frame next. No frame may have been asked for `ahead`."""
         positions = self._positions
         if behind := [reader for reader, position in positions.items() if position <= index]:
             reader = max(behind, key=positions.__getitem__)
@@ -48,7 +52,7 @@ class Playheads:
             self._since_rewind = 0 if positions else REWINDS_APART
         positions.pop(reader, None)
         positions[reader] = index
-        return reader.frame(index)
+        return reader
 
     def close(self) -> None:
         self._settle()

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeAlias
 
 import av
 import numpy as np
@@ -18,7 +19,9 @@ from codescan_render.encode.codecs import Encoding
 RGB_MATRIX = 0
 """FFmpeg's AVCOL_SPC_RGB."""
 
-WriteFrame = Callable[[AnyPixels], None]
+Picture: TypeAlias = "AnyPixels | av.VideoFrame"
+"""RGBA, or a frame whose tags say how its colours are coded."""
+WriteFrame = Callable[[Picture], None]
 
 
 def open_output(path: Path, muxer: str, **options: str) -> OutputContainer:
@@ -53,7 +56,7 @@ def segment_writer(
         context.colorspace, context.color_range = matrix or RGB_MATRIX, levels
         context.color_primaries, context.color_trc = ColorPrimaries.BT709, transfer
 
-        def write(pixels: AnyPixels) -> None:
+        def write(pixels: Picture) -> None:
             # The tags above do not convert anything: the matrix has to be asked for here.
             frame = reformatter.reformat(
                 _frame_of(pixels), format=codec.pixel_format, dst_colorspace=matrix, dst_color_range=levels, threads=1
@@ -67,14 +70,16 @@ def segment_writer(
 
         if background:
             with one_behind(write) as write_soon:
-                yield lambda pixels: write_soon(pixels.copy())
+                yield lambda pixels: write_soon(pixels.copy() if isinstance(pixels, np.ndarray) else pixels)
         else:
             yield write
         output.mux(stream.encode(None))
     stopwatch.lap("encode")
 
 
-def _frame_of(pixels: AnyPixels) -> av.VideoFrame:
+def _frame_of(pixels: Picture) -> av.VideoFrame:
+    if isinstance(pixels, av.VideoFrame):
+        return pixels
     if pixels.itemsize == 1:
         return av.VideoFrame.from_numpy_buffer(pixels, format="rgba")
     # swscale takes 0xFF00 for white, and would put 0xFFFF three levels over the legal range. So each colour becomes

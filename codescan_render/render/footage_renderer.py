@@ -1,24 +1,25 @@
 """Draws the frames of footage cuts, without OpenGL."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import av
 import numpy as np
-from PIL import Image
+from av.video.reformatter import ColorRange, Colorspace
+from numpy.typing import NDArray
 
-from codescan_render.assets.clips import Clip, scaled_down
-from codescan_render.assets.fitting import fill
+from codescan_render.assets.clips import Clip, ClipReader, scaled_down
+from codescan_render.assets.fitting import whole_pixel
 from codescan_render.assets.frame_cache import FrameCache
+from codescan_render.assets.frame_conversion import planes_of
 from codescan_render.assets.playheads import Playheads
+from codescan_render.assets.resampling import Place, draw_moving
 from codescan_render.core.units import Pixels, Size
+from codescan_render.geometry.look import rgb
 
 KEPT_CLIPS = 3
 """This many of the latest clips stay open, which is enough for a dissolve at the end of a loop."""
-
-Place = tuple[float, float, float, float]
-"""The left, top, width and height of a picture in a frame."""
 
 
 class FootageScene(NamedTuple):
@@ -45,29 +46,43 @@ class FootageRenderer:
     def draw(self, samples: Sequence[FootageScene], into: Pixels) -> None:
         """Draws the first sample's frame. Footage has its own motion blur, so the others blur only a zoom or a pan."""
         scene, size = samples[0], Size(into.shape[1], into.shape[0])
-        places = [_in_pixels(sample, size) for sample in samples]
-        height = scene.tallest * size.height if scene.tallest else places[0][3]
-        width = height * scene.clip.aspect if scene.tallest else places[0][2]
-        clip = scaled_down(scene.clip, Size(max(round(width), 1), max(round(height), 1)))
-        pixels = self._playheads(clip).frame(scene.frame)
-        if len(set(places)) == 1:
-            draw_picture(pixels, places[0], clip.background, into)
-            return
-        total = np.full(into.shape, len(places) // 2, np.uint16)
-        for place in places:
-            draw_picture(pixels, place, clip.background, into)
-            total += into
-        into[:] = total // len(places)
+        pixels, places = self._reader(scene, size).frame(scene.frame), [_in_pixels(each, size) for each in samples]
+        draw_moving(pixels, places, whole_pixel(scene.clip.background), into)
+
+    def video_frame(self, samples: Sequence[FootageScene], size: Size) -> av.VideoFrame | None:
+        """Draws the same in 4:2:0 if the clip is BT.709 video, which takes half the samples and no conversion."""
+        scene, places = samples[0], [_in_pixels(each, size) for each in samples]
+        if not (planes := self._reader(scene, size).planes(scene.frame)):
+            return None
+        frame = av.VideoFrame(*size, "yuv420p")
+        frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
+        halved = [(left / 2, top / 2, width / 2, height / 2) for left, top, width, height in places]
+        for each in zip(planes, (places, halved, halved), _ycbcr(scene.clip.background), planes_of(frame), strict=True):
+            draw_moving(*each)
+        return frame
 
     def close(self) -> None:
         while self._open:
             self._open.popitem()[1].close()
 
-    def _playheads(self, clip: Clip) -> Playheads:
+    def _reader(self, scene: FootageScene, size: Size) -> ClipReader:
+        """Returns a reader of the scene's clip, at the largest size at which its cut shows it."""
+        *_, width, height = _in_pixels(scene, size)
+        if scene.tallest:
+            width, height = scene.tallest * size.height * scene.clip.aspect, scene.tallest * size.height
+        clip = scaled_down(scene.clip, Size(max(round(width), 1), max(round(height), 1)))
         self._open[clip] = self._open.pop(clip, None) or Playheads(clip, self._cache)
         if len(self._open) > KEPT_CLIPS:
             self._open.pop(next(iter(self._open))).close()
-        return self._open[clip]
+        return self._open[clip].reader(scene.frame)
+
+
+def _ycbcr(colour: str) -> NDArray[np.uint8]:
+    """Returns a colour's Y, Cb and Cr in BT.709's limited range, as (3, 1)."""
+    red, green, blue = rgb(colour)
+    luma = 0.2126 * red + 0.7152 * green + 0.0722 * blue
+    levels = 16 + 219 * luma, 128 + 224 * (blue - luma) / 1.8556, 128 + 224 * (red - luma) / 1.5748
+    return np.rint(levels).astype(np.uint8)[:, None]
 
 
 def _in_pixels(scene: FootageScene, size: Size) -> Place:
@@ -77,35 +92,3 @@ def _in_pixels(scene: FootageScene, size: Size) -> Place:
         place = np.array([*np.floor(place[:2] + (place[2:] - whole) / 2 + 0.5), *whole])
     left, top, width, height = place.tolist()
     return left, top, width, height
-
-
-def draw_picture(pixels: Pixels, place: Place, background: str, into: Pixels) -> None:
-    """Draws opaque `pixels` at a place that may lie between pixels, and the `background` around them."""
-    size, own = Size(into.shape[1], into.shape[0]), Size(pixels.shape[1], pixels.shape[0])
-    x, y, width, height = place
-    left, top = max(math.ceil(x), 0), max(math.ceil(y), 0)
-    right, bottom = min(math.floor(round(x + width, 3)), size.width), min(math.floor(round(y + height, 3)), size.height)
-    if (left, top, right, bottom) != (0, 0, *size):
-        fill(into, background)
-    if right <= left or bottom <= top:
-        return
-    across, down = own.width / width, own.height / height
-    box = (
-        (left - x) * across,
-        (top - y) * down,
-        min((right - x) * across, own.width),
-        min((bottom - y) * down, own.height),
-    )
-    if across == down == 1 and not (x % 1 or y % 1):
-        into[top:bottom, left:right] = pixels[int(box[1]) : int(box[3]), int(box[0]) : int(box[2])]
-    else:
-        picture = Image.frombuffer("RGBX", own, pixels, "raw", "RGBX", 0, 1)
-        into[top:bottom, left:right] = picture.resize((right - left, bottom - top), Image.Resampling.LANCZOS, box)
-    # A row or column that the picture covers in part gets that share of the one beside it.
-    for lines, first, end, near, far in (
-        (into.swapaxes(0, 1), left, right, x, x + width),
-        (into, top, bottom, y, y + height),
-    ):
-        for line, inner, share in (first - 1, first, first - near), (end, end - 1, far - end):
-            if 0 <= line < len(lines):
-                lines[line] = lines[line] * (1 - share) + lines[inner] * share + 0.5

@@ -5,10 +5,12 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.assets.frame_cache import FrameCache
+from codescan_render.assets.frame_conversion import FrameConverter
 from codescan_render.core.stopwatch import RunningStopwatch, Stopwatch
 from codescan_render.core.units import Size
 from codescan_render.overlay.painter import Painter
@@ -33,6 +35,8 @@ class Raster(NamedTuple):
     """Whether a channel has 16 bits, and not 8."""
     alpha: bool = False
     """Whether the frame keeps the overlay's alpha. Such a frame has no scene."""
+    subsampled: bool = False
+    """Whether the frame will be encoded in 4:2:0 at 8 bits, so that footage need be drawn in no more than that."""
 
 
 class _Buffers:
@@ -57,7 +61,7 @@ class FrameRenderer:
         self._context = Context(driver.device)
         self.stopwatch = RunningStopwatch(self._context.finish) if timed else Stopwatch()
         self._scenes = make_scene_renderer(RendererOptions(self.stopwatch, driver.takes_shortcuts, frame_cache))
-        self._footage = FootageRenderer(frame_cache)
+        self._footage, self._converter = FootageRenderer(frame_cache), FrameConverter()
         self._buffers = lru_cache(maxsize=1)(_Buffers)
 
     def draw(self, exposure: Exposure, raster: Raster) -> NDArray[Any]:
@@ -69,6 +73,19 @@ class FrameRenderer:
         dissolve(under, pixels, exposure.share, straight=raster.alpha)
         self.stopwatch.lap("dissolve")
         return pixels
+
+    def draw_to_encode(self, exposure: Exposure, raster: Raster) -> NDArray[Any] | av.VideoFrame:
+        """Draws as `draw` does, but footage with nothing over it stays video, and never goes through RGB."""
+        if not (isinstance(exposure, Dissolve) or any(frame.overlay for frame in exposure)):
+            footage = [frame.scene for frame in exposure if isinstance(frame.scene, FootageScene)]
+            if footage and not footage[0].look and (frame := self._video_frame(footage, raster)):
+                return frame
+        return self.draw(exposure, raster)
+
+    def _video_frame(self, samples: Sequence[FootageScene], raster: Raster) -> av.VideoFrame | None:
+        frame = self._footage.video_frame(samples, raster.size) if raster.subsampled else None
+        self.stopwatch.lap("footage")
+        return frame
 
     def _draw_samples(self, exposure: Sequence[AnyFrame], raster: Raster) -> NDArray[Any]:
         buffers = self._buffers(raster)
@@ -97,7 +114,10 @@ class FrameRenderer:
 
     def _draw_footage(self, samples: Sequence[FootageScene], raster: Raster, into: NDArray[Any]) -> None:
         pixels, scene = np.empty(into.shape, np.uint8) if raster.deep else into, samples[0]
-        self._footage.draw(samples, pixels)
+        if frame := self._video_frame(samples, raster):
+            pixels[:] = self._converter.signal(frame, (0, 0, *raster.size), raster.size, deep=False)
+        else:
+            self._footage.draw(samples, pixels)
         self.stopwatch.lap("footage")
         if scene.look:
             self._draw_scenes([FlatScene(FlatDesign(raster.viewport), scene.look, scene.time, pixels)], into)

@@ -24,7 +24,8 @@ class RenderJob(NamedTuple):
 
     @property
     def raster(self) -> Raster:
-        return Raster(self.encoding.size, self.viewport, self.encoding.codec.deep, self.encoding.codec.alpha)
+        codec, size, *_ = self.encoding
+        return Raster(size, self.viewport, codec.deep, codec.alpha, codec.pixel_format == "yuv420p")
 
     def run(self, renderer: FrameRenderer, path: Path, drew: Callable[[], object], *, overlap: bool = False) -> None:
         """Writes the segment to `path`, and calls `drew` after each frame.
@@ -33,7 +34,7 @@ class RenderJob(NamedTuple):
         """
         with segment_writer(path, self.encoding, renderer.stopwatch, background=overlap) as write:
             for exposure in self.exposures:
-                write(renderer.draw(exposure, self.raster))
+                write(renderer.draw_to_encode(exposure, self.raster))
                 drew()
 
     def packed(self) -> "PackedJob":
