@@ -1,7 +1,7 @@
 """Which clip each screen of the room plays."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,7 @@ from codescan_render.geometry.screens import front_view, uv_window
 from codescan_render.protocol.film import Picture, Screening
 
 CAROUSEL_SCREEN = 0.6
-"""The most of the picture's height that a work's screen takes up, which is how large its footage is decoded."""
+"""The most of the picture's height that a work's screen takes up on the page, which sizes its footage."""
 CLEAR_OF_EDGE = 0.9
 """The most of the frame, as the closing shot starts, that a logo on its screen takes up."""
 
@@ -53,6 +53,8 @@ class Playlist:
     ) -> None:
         self.clips: list[Clip] = []
         self._starts: list[Fraction] = []
+        self._close_ups: dict[int, Clip] = {}
+        """Each of the user's clips by its index, as large as it is when its screen covers the frame."""
         self.works, self.sources = _assign_works(room, settings)
         """`works` has the work on each screen that shows one, and `sources` the screen that stands for each work."""
 
@@ -68,13 +70,18 @@ class Playlist:
         def aspect_of(screen: Screen) -> float:
             return front_view(screen.part.surface.geometry, room.rest[screen.part.node]).aspect
 
-        def fitted(footage: Footage, screen: Screen, height: int, key: str, seen: Point = (1, 1)) -> Feed:
+        def fitted(footage: Footage, screen: Screen, key: str, seen: Point = (1, 1), *, close: bool = False) -> Feed:
             if isinstance(footage.at, str) and footage.at not in marks:
                 fix = suggest(footage.at, marks) if marks else "Give a time in seconds."
                 raise BadSetting(f"{key}.at", f'there is no mark "{footage.at}". {fix}')
             start = marks[footage.at] if isinstance(footage.at, str) else Fraction(str(footage.at))
-            clip = open_footage(footage, aspect_of(screen), height, inputs, settings.theme.panel, seen)
-            return feed(clip, footage.glow, start, True)
+            aspect = aspect_of(screen)
+            clip, close_up = (
+                open_footage(footage, aspect, round(share * size.height), inputs, settings.theme.panel, seen)
+                for share in (CAROUSEL_SCREEN, max(size.aspect / aspect, 1))
+            )
+            self._close_ups[len(self.clips)] = close_up
+            return feed(close_up if close else clip, footage.glow, start, True)
 
         def picture(footage: Footage | None, shown: Feed, screen: Screen) -> Picture:
             clip, start = self.clips[shown.clip], self._starts[shown.clip]
@@ -85,10 +92,8 @@ class Playlist:
         named = [work.clip.file for work in settings.works if work.clip]
         self._opened = open_together([*named, *(pack / file for file in packs.CLIPS.values())])
         stock = {name: feed(inputs.load(open_clip, pack / file)) for name, file in packs.CLIPS.items()}
-        own = [
-            fitted(work.clip, source, round(CAROUSEL_SCREEN * size.height), f"works.{index + 1}.clip")
-            if work.clip
-            else stock[WORK_CLIPS[index]]
+        self._own = own = [
+            fitted(work.clip, source, f"works.{index + 1}.clip") if work.clip else stock[WORK_CLIPS[index]]
             for index, (work, source) in enumerate(zip(settings.works, self.sources, strict=True))
         ]
         self.feeds = tuple(
@@ -98,13 +103,18 @@ class Playlist:
         closing = self.sources[settings.closing.work - 1]
         if still := closing_still(settings, pack):
             seen = _seen_from_inside(settings, size.aspect, aspect_of(closing))
-            self.still = fitted(still, closing, size.height, "closing.still", seen)
+            self.still = fitted(still, closing, "closing.still", seen, close=True)
         else:
             self.still = feed(inputs.load(open_clip, pack / packs.STILL))
         self.pictures = {"closing.still": picture(still, self.still, closing)}
         """What the screens show, by the keys of their settings."""
         for index, work in enumerate(settings.works):
             self.pictures[f"works.{index + 1}.clip"] = picture(work.clip, own[index], self.sources[index])
+
+    def clips_close_to(self, works: Collection[int | None]) -> tuple[Clip, ...]:
+        """Returns the `clips`, with those of these works large enough for a camera to push into their screens."""
+        close = {feed.clip for index, feed in enumerate(self._own) if index in works}
+        return tuple(self._close_ups.get(n, clip) if n in close else clip for n, clip in enumerate(self.clips))
 
     def frames_at(self, time: Fraction) -> tuple[int, ...]:
         """Returns the frame that each clip is on at a time of the visit."""

@@ -17,7 +17,7 @@ from codescan_render.films.codescan.acts import Acts, acts_at
 from codescan_render.films.codescan.carousel import signed_slot
 from codescan_render.films.codescan.figure import FEET, HEIGHT
 from codescan_render.films.codescan.room import Piece, Screen
-from codescan_render.films.codescan.scene import Scene, describe_scene
+from codescan_render.films.codescan.scene import Scene, SetDesign, describe_scene
 from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.visit import Moment
 from codescan_render.geometry.screens import front_view, outward
@@ -58,8 +58,10 @@ class RoomSubjects:
         kept = {index: home for index, home in self._in_carousel(moment, time).items() if index in works}
         place = tuple(self._figure_pose(staged).ravel().tolist())
         clock_lag = float(time) - moment.scene.figure_clock
+        design = SetDesign.of(stage)._replace(clips=stage.playlist.clips_close_to(works))
 
         def with_targets(scene: Scene, moment: Moment, time: Fraction) -> Scene:
+            scene = scene._replace(design=design)
             if kept or FIGURE in names or CLOSING_SET in names:
                 acts = self._acts(moment, staged)
                 held = describe_scene(stage, scene.design, scene.look, moment.scene, acts, time, kept)
