@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from codescan_render.core.units import Point
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.surfaces import Geometry, Map, Material, Surface
-from codescan_render.geometry.transforms import Array, transform
+from codescan_render.geometry.transforms import Array, box_around, transform
 
 NORMAL_SAMPLES = 24
 """About this many of a screen's normals are summed to find which way it faces."""
@@ -32,6 +33,21 @@ class Front(NamedTuple):
     uvs: Array
     """The (n, 2) position of each vertex, as shares of the screen from its top left."""
     aspect: float
+    depths: Array
+    """The (n,) distance of each vertex before the middle of the screen's depth, in screen heights."""
+    faces: Array
+
+    def magnification(self, seen: Point, fov: float) -> float:
+        """Returns how much larger a bulging screen looks than a flat one, by least squares over what is in the frame.
+
+        The camera faces its middle, with a vertical `fov` in degrees. Of a flat screen it would see the shares `seen`.
+        """
+        corners = ((self.uvs - 0.5) * (self.aspect, 1))[self.faces]
+        middles, sides = corners.mean(axis=1), corners[:, 1:] - corners[:, :1]
+        inside = (np.abs(middles) < np.multiply(seen, (self.aspect / 2, 0.5))).all(axis=1)
+        weights = inside * np.abs(np.linalg.det(sides)) * (middles**2).sum(axis=1)
+        nearer = self.depths[self.faces].mean(axis=1) * 2 * math.tan(math.radians(fov) / 2) / seen[1]
+        return float(np.average(1 / np.maximum(1 - nearer, 0.5), weights=weights)) if weights.any() else 1.0
 
 
 def front_view(geometry: Geometry, matrix: Array) -> Front:
@@ -43,7 +59,8 @@ def front_view(geometry: Geometry, matrix: Array) -> Front:
     right /= np.linalg.norm(right)
     flat = points @ np.array([right, np.cross(right, normal)]).T
     extent = np.maximum(np.ptp(flat, axis=0), 1e-9)
-    return Front((flat - flat.min(axis=0)) / extent, float(extent[0] / extent[1]))
+    depths = (points - box_around(points).mean(axis=0)) @ normal / extent[1]
+    return Front((flat - flat.min(axis=0)) / extent, float(extent[0] / extent[1]), depths, geometry.faces)
 
 
 def covered(geometry: Geometry, matrix: Array, aspect: float) -> Geometry:

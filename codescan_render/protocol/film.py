@@ -120,10 +120,11 @@ class SceneRenderer(Protocol[SceneT_contra]):
 class Screening(NamedTuple):
     """How one of a film's screens shows a clip or a picture."""
 
-    aspect: float
-    """The screen's width over its height."""
-    window: tuple[float, float, float, float]
-    """The screen's left, top, right and bottom, in shares of the picture. What lies beyond 0 to 1 is bars."""
+    window: Callable[[float | None], tuple[Point, Point]]
+    """Returns the centre and the size, in shares of the picture, of what a frame shows when the screen just covers it.
+
+    It takes the camera's field of view in degrees, or None for the page's. What lies beyond 0 to 1 is bars.
+    """
     position_at: Callable[[Fraction], Fraction]
     """Returns the seconds into the file that the screen shows at a time of the visit."""
 

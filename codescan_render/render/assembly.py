@@ -13,7 +13,7 @@ from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, TimedGraphic
 from codescan_render.render.cut_placement import beats_of, marks_of, shots_of
 from codescan_render.render.footage_cut import FootagePlayer, effects_asked
-from codescan_render.render.sequencing import PlacedCut, placed_cuts, span_of, written_cuts
+from codescan_render.render.sequencing import PlacedCut, fovs_around, placed_cuts, span_of, written_cuts
 from codescan_render.render.sources import CutSource
 from codescan_render.render.titling import Retiming, Titling
 from codescan_render.script.animation import LookAnimation
@@ -163,8 +163,10 @@ class Assembly:
             span = f"from {float(trim.start):.2f} s to {float(trim.end):.2f} s of the visit"
             cause = f".speed: with this ramp, {this}" if trim.ramp else f": {this}"
             raise BadInput(f"{where}{cause} runs {span}, which lasts {float(visit):.2f} s.")
-        camera = animation = card = title = None
-        footage = FootagePlayer(clip, trim, clock, effects_asked(table, self._film, where)) if clip else None
+        camera = animation = card = title = footage = None
+        if clip:
+            effects = effects_asked(table, self._film, where)
+            footage = FootagePlayer(clip, trim, clock, effects, list(fovs_around(cuts, index)))
         if table.camera:
             aspect = source.production.viewport.aspect
             camera = SecondCamera(table.camera, clock, source.production.subjects(), aspect, f"{where}.camera")

@@ -1,7 +1,7 @@
 """A cut of footage: which file it shows, which frame of that at each instant, and where in the frame."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from codescan_render.assets.footage import Footage
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Table
+from codescan_render.core.units import Point
 from codescan_render.geometry.transforms import Array
 from codescan_render.protocol.editing import Animation
 from codescan_render.protocol.film import AnyFilm, Screening
@@ -74,8 +75,13 @@ class CutClip:
 class FootagePlayer:
     """Describes the frames of a footage cut."""
 
-    def __init__(self, opened: CutClip, trim: Trim, clock: KeyClock, effects: Collection[str]) -> None:
-        """`effects` are the keys of the look that the cut asks for."""
+    def __init__(
+        self, opened: CutClip, trim: Trim, clock: KeyClock, effects: Collection[str], fovs: Sequence[float | None]
+    ) -> None:
+        """`effects` are the keys of the look that the cut asks for.
+
+        `fovs` are the fields of view with which the visit was left and will be taken up, or None for the page's own.
+        """
         table, where, aspect = opened.table, opened.where, opened.source.size.aspect
         self._clip, self._trim, self._effects = opened.clip, trim, effects
         self._production, screen = opened.source.production, opened.screen(opened.source)
@@ -87,15 +93,18 @@ class FootagePlayer:
         covering = whole / max(whole.min(), 1 - table.crop)
         self._fitted = np.array(whole_shares(opened.footage, self._clip, aspect) or covering)
         """The picture's width and height at a zoom of 1, in shares of the frame's."""
-        on_screen, zoom, self._screen_centre = [key.value == SCREEN for key in table.zoom], 1.0, np.zeros(2)
-        if any(on_screen):
-            if not screen:
+        zooms, self._screen_centre = list[float](), (0.5, 0.5)
+        for index, key in enumerate(table.zoom):
+            if not isinstance(key.value, str):
+                zooms.append(key.value)
+            elif screen:
+                self._screen_centre, window = screen.window(fovs[index > 0])
+                zooms.append(_zoom_for(window, self._fitted))
+            else:
                 raise BadInput(f'{where}.zoom: "{SCREEN}" needs a clip that is on one, named by its "setting".')
-            zoom, self._screen_centre = _through_the_glass(screen, aspect, self._fitted)
-        zooms = [zoom if isinstance(key.value, str) else key.value for key in table.zoom]
         centres = table.centre if "centre" in table.model_fields_set else [Key(value=opened.footage.centre)]
         self._zoom = clock.curve(table.zoom, f"{where}.zoom", zooms)
-        self._on_screen = clock.curve(table.zoom, f"{where}.zoom", on_screen)
+        self._on_screen = clock.curve(table.zoom, f"{where}.zoom", [key.value == SCREEN for key in table.zoom])
         self._centre = clock.curve(centres, f"{where}.centre")
         moves = any(len({key.value for key in keys}) > 1 for keys in (table.zoom, centres))
         self._tallest = float(max(zooms) * self._fitted[1]) if moves else None
@@ -158,13 +167,11 @@ def _keys_of_setting(key: str, source: CutSource, where: str) -> dict[str, Any]:
     return {name: part for name, part in keys.items() if name in Footage.field_names()}
 
 
-def _through_the_glass(screen: Screening, aspect: float, fitted: Array) -> tuple[float, Array]:
-    """Returns the zoom and centre at which a frame of that aspect shows what it would of a screen that covers it."""
-    corners = np.reshape(screen.window, (2, 2))
-    zooms = 1 / (np.ptp(corners, axis=0) * contained_shares(aspect, screen.aspect) * fitted)
-    # The two differ if the screen stretches its picture. Their mean may then leave no bars where the screen has none.
-    covering = (np.minimum(zooms * fitted, 1) / fitted).max()
-    return max(math.sqrt(zooms.prod()), float(covering)), corners.mean(axis=0)
+def _zoom_for(window: Point, fitted: Array) -> float:
+    """Returns the zoom at which the frame shows these shares of the picture's width and height."""
+    zooms = 1 / (window * fitted)
+    # The two differ if a screen stretches its picture. Their mean must then leave no bars where the screen has none.
+    return float(max(math.sqrt(zooms.prod()), *np.minimum(zooms, 1 / fitted)))
 
 
 def _kept_inside(centre: Array, size: Array) -> Array:

@@ -118,6 +118,13 @@ def span_of(cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, 
     return cuts[first].slot.start, cuts[last].slot.end
 
 
+def fovs_around(cuts: Sequence[PlacedCut], index: int) -> Iterator[float | None]:
+    """Yields the last `camera.fov` of the visit before a cut, and the first one after it. None is the page's own."""
+    for side, key in (cuts[:index][::-1], -1), (cuts[index:], 0):
+        camera = next((cut.table.camera for cut in side if cut.table.shows_visit), None)
+        yield camera.fov[key].value if camera and camera.fov else None
+
+
 def _trimmed(
     written: Sequence[WrittenCut], output: Output, fps: Fraction, scale: Fraction, place: Callable[..., str]
 ) -> Iterator[PlacedCut]:

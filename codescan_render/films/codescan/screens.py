@@ -3,11 +3,12 @@
 import math
 from collections.abc import Collection, Mapping
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from codescan_render.assets.clips import Clip, open_clip, open_footage, open_together
-from codescan_render.assets.fitting import contained_shares
+from codescan_render.assets.fitting import Window, contained_shares
 from codescan_render.assets.footage import Footage
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Inputs
@@ -18,7 +19,7 @@ from codescan_render.films.codescan.look import mean_gain
 from codescan_render.films.codescan.room import Room, Screen
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.stock import closing_still
-from codescan_render.geometry.screens import front_view, uv_window
+from codescan_render.geometry.screens import Front, front_view, uv_window
 from codescan_render.protocol.film import Picture, Screening
 
 CAROUSEL_SCREEN = 0.6
@@ -67,15 +68,15 @@ class Playlist:
             self._starts.append(start)
             return Feed(len(self.clips) - 1, glow, true_colour if true else None)
 
-        def aspect_of(screen: Screen) -> float:
-            return front_view(screen.part.surface.geometry, room.rest[screen.part.node]).aspect
+        def front_of(screen: Screen) -> Front:
+            return front_view(screen.part.surface.geometry, room.rest[screen.part.node])
 
         def fitted(footage: Footage, screen: Screen, key: str, seen: Point = (1, 1), *, close: bool = False) -> Feed:
             if isinstance(footage.at, str) and footage.at not in marks:
                 fix = suggest(footage.at, marks) if marks else "Give a time in seconds."
                 raise BadSetting(f"{key}.at", f'there is no mark "{footage.at}". {fix}')
             start = marks[footage.at] if isinstance(footage.at, str) else Fraction(str(footage.at))
-            aspect = aspect_of(screen)
+            aspect = front_of(screen).aspect
             clip, close_up = (
                 open_footage(footage, aspect, round(share * size.height), inputs, settings.theme.panel, seen)
                 for share in (CAROUSEL_SCREEN, max(size.aspect / aspect, 1))
@@ -85,9 +86,9 @@ class Playlist:
 
         def picture(footage: Footage | None, shown: Feed, screen: Screen) -> Picture:
             clip, start = self.clips[shown.clip], self._starts[shown.clip]
-            window = clip.window if clip.crop else uv_window(screen.part.surface.geometry)
-            screening = Screening(aspect_of(screen), window, lambda time: clip.position_at(time - start))
-            return Picture(footage or clip.asset.location, screening)
+            spread = clip.window if clip.crop else uv_window(screen.part.surface.geometry)
+            window = partial(_window, spread, front_of(screen), size.aspect, settings.camera.fov)
+            return Picture(footage or clip.asset.location, Screening(window, lambda at: clip.position_at(at - start)))
 
         named = [work.clip.file for work in settings.works if work.clip]
         self._opened = open_together([*named, *(pack / file for file in packs.CLIPS.values())])
@@ -102,7 +103,7 @@ class Playlist:
         """The feed of each of the room's screens, or None for one that glows with its own texture."""
         closing = self.sources[settings.closing.work - 1]
         if still := closing_still(settings, pack):
-            seen = _seen_from_inside(settings, size.aspect, aspect_of(closing))
+            seen = _seen_from_inside(front_of(closing), size.aspect, settings)
             self.still = fitted(still, closing, "closing.still", seen, close=True)
         else:
             self.still = feed(inputs.load(open_clip, pack / packs.STILL))
@@ -121,14 +122,27 @@ class Playlist:
         return tuple(clip.frame_at(time - start) for clip, start in zip(self.clips, self._starts, strict=True))
 
 
-def _seen_from_inside(settings: Settings, frame: float, screen: float) -> Point:
+def _window(shown: Window, front: Front, frame: float, page_fov: float, fov: float | None) -> tuple[Point, Point]:
+    """Implements `Screening.window`, for a screen over which `shown` is spread and a frame of that aspect ratio."""
+    (left, top, right, bottom), (across, down) = shown, _seen(front, frame, fov or page_fov)
+    return ((left + right) / 2, (top + bottom) / 2), ((right - left) * across, (bottom - top) * down)
+
+
+def _seen(front: Front, frame: float, fov: float) -> Point:
+    """Returns the shares of a screen's width and height that are in a frame of that aspect ratio which it covers."""
+    across, down = contained_shares(frame, front.aspect)
+    larger = front.magnification((across, down), fov)
+    return across / larger, down / larger
+
+
+def _seen_from_inside(front: Front, frame: float, settings: Settings) -> Point:
     """Returns the shares of the closing screen, about its middle, that are well within the frame as that shot starts.
 
-    `frame` and `screen` are aspect ratios. The camera is level with the middle, so its pitch hides some of the height.
+    The camera is level with the middle, so its pitch hides some of the height.
     """
     camera, scale = settings.camera, CLEAR_OF_EDGE / settings.closing.fill
     level = max(1 - abs(math.tan(camera.pitch)) / math.tan(math.radians(camera.fov) / 2), 0.25)
-    across, down = contained_shares(frame, screen)
+    across, down = _seen(front, frame, camera.fov)
     return across * scale, down * scale * level
 
 
