@@ -1,6 +1,6 @@
 """What lies behind type to keep it readable: a scrim, which is a soft shade, or a plate, which is an opaque box."""
 
-from codescan_render.assets.ink import ink_of
+from codescan_render.assets.ink import ENOUGH_CONTRAST, ink_of
 from codescan_render.core.colours import BODY_CONTRAST, HEADING_CONTRAST, Oklch, contrast
 from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp, smooth
@@ -12,16 +12,18 @@ from codescan_render.overlay.typeset import LEFT, RIGHT
 
 DARK = 0.4
 """The OKLCh lightness under which a ground makes a scrim that looks like shadow. A lighter one looks like a stain."""
-SCRIM, FALLOFF = 0.6, 20.0
-"""A scrim's usual opacity, and the distance over which it fades."""
+SCRIM = 0.6
+"""A scrim's usual opacity."""
+BAND_FALLOFF, POOL_FALLOFF = 20.0, 30.0
+"""The distance over which each shape of scrim fades."""
 VEIL = 0.6
 """The share of the scrim that lies over the whole frame, behind a title in the centre."""
 PADDING = 0.36
 """The space between a plate's edge and its copy, as a share of the heading's size."""
 KEYLINE, KEYLINE_TINT, BAR = 0.14, 0.28, 0.7
 """The thickness of a plate's outline, the share of the type's colour in it, and the thickness of the plate's bar."""
-PICTURE_CONTRAST = 2.0
-"""The contrast ratio under which a picture's ink is lost. Orange on white, which many brands use, is just over it."""
+PAPER, CONTRAST_ON_PAPER = 0.9, 2.0
+"""On a ground of this lightness, a logo needs only this contrast ratio. Many are drawn in orange or green for white."""
 
 
 def is_dark(ground: Rgba) -> bool:
@@ -41,7 +43,8 @@ def readable_opacity(style: TitleStyle, least: float) -> float:
 def picture_plate(picture: Asset | None, ground: Rgba) -> Rgba | None:
     """Returns the colour to put behind a picture whose ink would be lost on the ground, or None if it is not."""
     ink = ink_of(picture) if picture else None
-    colour = Rgba.of(ink.background(ground.hex, PICTURE_CONTRAST)) if ink else ground
+    enough = CONTRAST_ON_PAPER if Oklch.of(ground.hex).lightness > PAPER else ENOUGH_CONTRAST
+    colour = Rgba.of(ink.background(ground.hex, enough)) if ink else ground
     return None if colour == ground else colour
 
 
@@ -49,7 +52,7 @@ def band(layout: Layout, down: float, style: TitleStyle, opacity: float) -> tupl
     """Returns a scrim as wide as the frame. It covers the title and the margin beside it, and fades above and below."""
     if down == MIDDLE:
         return (Box(style.frame, style.ground.faded(VEIL * opacity)),)
-    top, bottom, area, falloff = layout.top, layout.top + layout.height, style.safe_area, FALLOFF * style.unit
+    top, bottom, area, falloff = layout.top, layout.top + layout.height, style.safe_area, BAND_FALLOFF * style.unit
     upper, lower = (top + falloff / 4, area.bottom) if down > MIDDLE else (area.top, bottom - falloff / 4)
     rect = Rect(0, upper - falloff, style.viewport.width, lower + falloff)
     rising = [(step / 8 * falloff / rect.height, smooth(step / 8)) for step in range(9)]
@@ -59,7 +62,7 @@ def band(layout: Layout, down: float, style: TitleStyle, opacity: float) -> tupl
 
 def pool(layout: Layout, style: TitleStyle, opacity: float) -> tuple[Drawing, ...]:
     """Returns a scrim that covers only the title, and fades on every side."""
-    falloff = FALLOFF * style.unit
+    falloff = POOL_FALLOFF * style.unit
     return (SoftBox(layout.ink.inset(*[-0.9 * falloff] * 2), style.ground.faded(opacity), falloff),)
 
 

@@ -23,7 +23,7 @@ HEADING_LINES, NARROW = 3, 55.0
 LINE_TO_HEADING = 0.55
 """The size of the smaller lines, as a share of a heading that a narrow column has shrunk."""
 LONE_PICTURE = 2.0
-"""The factor on a picture's size when it has no text beside it."""
+"""The factor on the space for a picture that has no text beside it. A lone wordmark fills the same space."""
 PICTURE_PADDING = 0.22
 """The space round a picture on a plate of its own, as a share of the height that the picture may have."""
 
@@ -81,6 +81,9 @@ def lay_out(
     if wordmark and not (copy.picture or heading or body):
         heading, wordmark = wordmark, ""
         style = replace(style, heading_face=wordmark_face, heading_colour=style.body_colour)
+        ems = wordmark_face.advance(wordmark_face.require(heading, box.place).replace("\n", " "), 1) or 1
+        most_width, most_height = (LONE_PICTURE * side for side in sizes.picture)
+        sizes = sizes._replace(heading=clamp(most_width / ems, sizes.heading, most_height))
     narrowness = NARROW * style.unit / area.width if column.narrowed else 1
     heading_lines = round(HEADING_LINES * math.sqrt(max(narrowness, 1)))
 

@@ -36,7 +36,7 @@ class Phase(NamedTuple):
     @property
     def backing(self) -> float:
         """How far the scrim or the plate is shown. It comes before the type, and goes after it."""
-        return clamp(self.shown * (3 if self.transition is None else 1.6))
+        return clamp(self.shown * (3 if self.transition is None else 1.4))
 
 
 class Timing(NamedTuple):
@@ -79,8 +79,8 @@ def animated(layout: Layout, style: TitleStyle, now: Phase) -> tuple[Drawing, ..
         shown = turn(order)
         if now.transition == "blur":
             return grouped(items, opacity=smooth(shown), blur=BLUR * unit * (1 - smooth(shown)))
-        drop = RISE * unit * (1 - _settling(shown))
-        return grouped(items, offset=(0, -drop if now.leaving else drop), opacity=smooth(shown))
+        drop = RISE * unit * (1 - shown) ** 2
+        return grouped(items, offset=(0, -drop if now.leaving else drop), opacity=smooth(clamp(1.6 * shown)))
 
     count = len(layout.heading)
     heading = scattered(layout.heading, (1.0,) * count, 0)
@@ -98,7 +98,7 @@ def on_plate(words: tuple[Drawing, ...], plate: tuple[Box, ...], across: float, 
     if now.transition == "fade" or now.shown == 1:
         return *grouped(plate, opacity=smooth(now.backing)), *words
     left, top, right, bottom = plate[0].rect
-    hidden = (1 - _settling(now.backing)) * (right - left)
+    hidden = (1 - smooth(now.backing)) * (right - left)
     wiped = Rect(left + across * hidden, top, right - (1 - across) * hidden, bottom)
     return grouped((*plate, *words), clip=wiped) if now.backing else ()
 
