@@ -120,7 +120,8 @@ class Script:
     def takes_a_value(self, dotted: str) -> bool:
         """Whether a key is that of one value, and not of a table or a list."""
         kinds = kinds_at(*self._root(dotted.split(".")))
-        return any(kind in (str, int, float, bool, Path, WrittenTime, Notation) for kind in kinds)
+        values = str, int, float, bool, Path, WrittenTime, Notation
+        return any(kind in values or getattr(kind, "shorthand_merges", False) for kind in kinds)
 
     def _root(self, keys: Sequence[str]) -> tuple[type[Table], Sequence[str]]:
         """Returns the type of the table that a key path belongs to, and the rest of the path within that table."""

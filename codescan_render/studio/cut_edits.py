@@ -78,6 +78,10 @@ class CutEdits:
         """Changes one key of a cut or a title. None removes it."""
         place = self._table_path(kind, index)
         self._document.remove([*place, *keys]) if value is None else self._document.set([*place, *keys], value)
+        title = self._version.output.title[index] if kind == "title" else self._cut(index).table.title
+        if title and value is not None and list(keys[:-1]) == ([] if kind == "title" else ["title"]):
+            for key in title.replaced_by(keys[-1:]):
+                self._document.remove([*place, *keys[:-1], key])
 
     def trim(self, cut: int, edge: str, frame: int) -> None:
         """Moves the "start" or the "end" of a cut. The cuts after it close up."""

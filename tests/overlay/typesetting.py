@@ -5,7 +5,7 @@ from paths import DATA
 
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
-from codescan_render.overlay.items import Rgba
+from codescan_render.overlay.items import Group, Rgba
 from codescan_render.overlay.painter import Painter
 from codescan_render.overlay.settings import Fonts, face_for
 from codescan_render.overlay.typeset import TextBox, TextStyle
@@ -29,6 +29,12 @@ def painted(items, size=Size(320, 100)):  # noqa: B008
     frame = np.full((size.height, size.width, 4), (0, 0, 0, 255), np.uint8)
     Painter(size, size).paint(frame, items)
     return frame[..., :3].astype(int)
+
+
+def flat(items, kind):
+    """Yields the items of one kind, including those in groups."""
+    for item in items:
+        yield from flat(item.items, kind) if isinstance(item, Group) else [item] if isinstance(item, kind) else []
 
 
 def seen(line):

@@ -17,6 +17,8 @@ export const cutAt = (player) => player.film.cuts.findIndex(({ end }) => player.
 /** @param {Schema} schema @param {StudioPlayer} player */
 export function cutPanel(schema, player) {
   const [cutKeys, titleKeys] = ['cut', 'title'].map((kind) => propertiesOf(itemOf(propertiesOf(schema)[kind])));
+  const fonts = Object.keys(propertiesOf(propertiesOf(schema).fonts));
+  const fontRoles = fonts.filter((key) => !['fallback', 'language'].includes(key));
   /** @returns {Selected} */
   const chosen = () => {
     const { cuts, titles } = player.film,
@@ -43,7 +45,7 @@ export function cutPanel(schema, player) {
   /** @param {Selected} item */
   function build(item) {
     const form = formFor(item),
-      { card, clip, camera, each } = item.table;
+      { card, clip, camera, each, title } = item.table;
     /**
      * Adds a field for each of the `keys`, and returns their elements.
      * @param {Record<string, Schema>} properties @param {string[]} keys @param {...string} within
@@ -55,17 +57,36 @@ export function cutPanel(schema, player) {
     };
     /** @param {HTMLElement[]} elements */
     const grid = (elements) => make('div', { className: 'pairs' }, ...elements);
+    /**
+     * Adds the fields of a title or a card. `own` are the keys that only this kind has.
+     * @param {Record<string, Schema>} properties @param {string[]} own @param {...string} within
+     */
+    const copy = (properties, own, ...within) => {
+      const colour = valueAt(item.table, [...within, 'colour']);
+      const keys = { ...properties };
+      // A blank choice takes the key out, and leaves the matter to the film.
+      for (const key of ['align', 'arrive', 'leave'])
+        keys[key] = { ...keys[key], enum: ['', ...(keys[key]?.enum ?? [])] };
+      keys.plate = { ...keys.plate, enum: ['', true, false] };
+      keys.font = { ...keys.font, enum: ['', ...fontRoles] };
+      if (typeof colour !== 'object') keys.colour = { ...keys.colour, format: 'color' };
+      const shared = ['colour', 'font', 'arrive', 'leave'];
+      return some(keys, ['text', 'picture', 'brand', 'scale', ...own, ...shared], ...within);
+    };
+    /** @param {...string} within */
+    const titleFields = (...within) => [
+      ...copy(titleKeys, ['place', 'at', 'align', 'width', 'scrim', 'plate'], ...within),
+      grid(some(titleKeys, ['from', 'length'], ...within)),
+    ];
     fields = [];
-    if (item.kind === 'title') {
-      const content = some(titleKeys, ['text', 'place', 'picture', 'scale', 'scrim']);
-      return [...content, grid(some(titleKeys, ['from', 'length']))];
-    }
+    if (item.kind === 'title') return titleFields();
     const [cardKeys, cameraKeys] = [cutKeys.card, cutKeys.camera].map(propertiesOf);
     const shot = each ? cutKeys.shot : { ...cutKeys.shot, enum: ['', ...player.film.visitShots] };
     const timing = clip ? ['name', 'length', 'speed'] : TIMING;
     const elements = [
-      ...(card ? some(cardKeys, ['text', 'picture', 'background', 'scale'], 'card') : []),
+      ...(card ? copy(cardKeys, ['background', 'brackets'], 'card') : []),
       grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...timing, ...(each ? ['each', 'total'] : [])])),
+      ...(title ? [section('Title', ...titleFields('title'))] : []),
       section(
         'Transitions',
         grid(some(cutKeys, ['dissolve', 'fade_in', 'fade_out'])),
@@ -81,7 +102,7 @@ export function cutPanel(schema, player) {
     const item = chosen(),
       { fps, cuts, secondCamera } = player.film,
       isCut = item.kind === 'cut';
-    const optional = ['card', 'clip', 'camera', 'each'].filter((key) => key in item.table);
+    const optional = ['card', 'clip', 'camera', 'each', 'title'].filter((key) => key in item.table);
     const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional]);
     if (shape !== shown) $('chosen-fields').replaceChildren(...build(item));
     shown = shape;

@@ -100,7 +100,7 @@ export interface Schema {
   format?: string;
   description?: string;
   default?: Value;
-  enum?: (string | number)[];
+  enum?: (string | number | boolean)[];
   properties?: Record<string, Schema>;
   items?: Schema | Schema[];
   minItems?: number;
