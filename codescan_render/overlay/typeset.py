@@ -21,7 +21,7 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 START: Align = "start"
 """This alignment sets each line flush with the side of its block at which its paragraph starts."""
 
-_SHRINK, _SMALLEST = 0.96, 0.2
+_SHRINK, SMALLEST = 0.96, 0.2
 _LINE_CLEARANCE = 0.2
 """The least gap, in ems, between the ink of two lines in a script that is taller than Latin."""
 
@@ -99,6 +99,8 @@ class TextBox(NamedTuple):
     width: float
     height: float
     place: str
+    smallest: float = SMALLEST
+    """The least factor on its size at which the copy may be set. Copy that would need less is refused."""
 
 
 class Sized(Protocol):
@@ -125,14 +127,14 @@ def snapped(rect: Rect) -> Rect:
 def fitted(make: Callable[[float], S], space: TextBox) -> S:
     """Returns what `make` gives at the largest scale, up to 1, that fits `space`."""
     scale = 1.0
-    while scale >= _SMALLEST:
+    while scale >= space.smallest:
         made = make(scale)
         excess = max(made.width / space.width, made.height / space.height)
         if excess <= 1 + 1e-9:
             return made
         # Wrapped copy takes space by the square of its size, so this never passes a scale that would fit.
         scale *= min(_SHRINK, excess**-0.4)
-    raise BadSetting(space.place, f"too long to fit, even at {_SMALLEST:.0%} of its size. Shorten it.")
+    raise BadSetting(space.place, f"too long to fit, even at {space.smallest:.0%} of its size. Shorten it.")
 
 
 def _wrap(words: Sequence[T], width_of: Callable[[Sequence[T]], float], measure: float) -> list[list[T]]:

@@ -52,7 +52,8 @@ def band(layout: Layout, down: float, style: TitleStyle, opacity: float) -> tupl
     """Returns a scrim as wide as the frame. It covers the title and the margin beside it, and fades above and below."""
     if down == MIDDLE:
         return (Box(style.frame, style.ground.faded(VEIL * opacity)),)
-    top, bottom, area, falloff = layout.top, layout.top + layout.height, style.safe_area, BAND_FALLOFF * style.unit
+    top, area, falloff = layout.origin[1], style.safe_area, BAND_FALLOFF * style.unit
+    bottom = top + layout.height
     upper, lower = (top + falloff / 4, area.bottom) if down > MIDDLE else (area.top, bottom - falloff / 4)
     rect = Rect(0, upper - falloff, style.viewport.width, lower + falloff)
     rising = [(step / 8 * falloff / rect.height, smooth(step / 8)) for step in range(9)]

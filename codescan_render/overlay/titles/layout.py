@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp, mix
+from codescan_render.core.units import Point
 from codescan_render.overlay.items import Box, Card, Drawing, PictureBox, Rect, Rgba, Text
 from codescan_render.overlay.shapes import contained
 from codescan_render.overlay.titles.placement import Column
 from codescan_render.overlay.titles.style import TitleStyle
-from codescan_render.overlay.typeset import Block, TextBox, TextStyle, fitted, lettered, paragraph
+from codescan_render.overlay.typeset import SMALLEST, Block, TextBox, TextStyle, fitted, lettered, paragraph
 from codescan_render.protocol.editing import TitleContent
 
 GAP, LINE, WORDMARK = 1.8, 3.7, 4.6
@@ -20,6 +21,8 @@ RULE, WEIGHT = 9.0, 0.28
 """The length and the thickness of a card's rule."""
 HEADING_LINES, NARROW = 3, 55.0
 """A heading that needs more lines than this is set smaller. It may have more in a column narrower than this."""
+SMALLEST_NARROWED = 0.05
+"""The least factor on its usual size at which type is set in a column whose width a script chose."""
 LINE_TO_HEADING = 0.55
 """The size of the smaller lines, as a share of a heading that a narrow column has shrunk."""
 LONE_PICTURE = 2.0
@@ -46,7 +49,8 @@ class Layout(NamedTuple):
     heading: tuple[Text, ...]
     rule: Box | None
     lines: tuple[Text, ...]
-    top: float
+    origin: Point
+    """The point of its top edge on which the lines are aligned."""
     width: float
     height: float
     scale: float
@@ -55,7 +59,7 @@ class Layout(NamedTuple):
     @property
     def ink(self) -> Rect:
         """The box round all that is painted. It has room for a capital on every line, so that plates match."""
-        return Rect.enclosing(_inked((*self.emblem, *self.heading, *self.lines)))
+        return Rect.enclosing([*_inked((*self.emblem, *self.heading, *self.lines))] or [self.origin * 2])
 
     def movable(self) -> "Layout":
         """Returns this with its picture on a `Card`, which moves smoothly and is decoded only once."""
@@ -73,7 +77,8 @@ def lay_out(
 ) -> Layout:
     """Returns the copy in its column, made smaller if it would not fit. `picture_plate` goes behind its picture."""
     area, across = column.area, column.across
-    x, box = mix(area.left, area.right, across), TextBox(area.width, math.inf, f"{copy.where}.text")
+    smallest = (SMALLEST_NARROWED if column.narrowed else SMALLEST) / max(copy.scale, 1)
+    x, box = mix(area.left, area.right, across), TextBox(area.width, math.inf, f"{copy.where}.text", smallest)
     heading, *rest = copy.lines or [""]
     body = list(filter(None, rest))
     wordmark = style.wordmark if copy.brand or (copy.brand is None and card and heading and style.signs_cards) else ""
@@ -108,7 +113,7 @@ def lay_out(
         below = y + large.height + gap
         bar = Rect.around((x, below - 0.42 * gap), RULE * unit, WEIGHT * unit)
         rule, height = Box(bar, style.heading_colour) if card and gap else None, below + small.height - top
-        return Layout(emblem, large.at(x, y), rule, small.at(x, below), top, area.width, height, scale)
+        return Layout(emblem, large.at(x, y), rule, small.at(x, below), (x, top), area.width, height, scale)
 
     trial = fitted(lambda scale: laid_out(scale, 0), box._replace(height=column.height))
     return laid_out(trial.scale, area.top + column.down * (area.height - trial.height))
@@ -140,8 +145,8 @@ def _inked(items: tuple[Drawing, ...]) -> Iterator[Rect]:
         elif isinstance(item, Text):
             (x, y), size, face = item.at, item.size, item.face
             yield Rect(x, y - face.ink_extents(face.shape("H"))[0] * size, x, y)
-            for font, *glyph in item.shaped.glyphs:
-                left, bottom, right, top = face.fonts[font].ink(*glyph)  # type: ignore[arg-type]
+            for glyph in item.shaped.glyphs:
+                left, bottom, right, top = face.fonts[glyph.font].ink(glyph.id, glyph.x, glyph.y)
                 yield Rect(x + left * size, y - top * size, x + right * size, y - bottom * size)
 
 
