@@ -145,6 +145,8 @@ class Backing(NamedTuple):
     plate: bool | None = None
     over_footage: bool = False
     """Whether the picture beneath is footage, and so may have any colours."""
+    card: str | None = None
+    """The colour of the card beneath, if there is one."""
 
 
 class Title(NamedTuple):

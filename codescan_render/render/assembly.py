@@ -176,6 +176,6 @@ class Assembly:
         if table.card:
             card = titling.card(table.card, source, (*steps, "card"), trim.length)
         if table.title:
-            title = titling.cut_title(table.title, cuts[index])
+            title = titling.cut_title(table.title, cuts[index], card)
         page = not table.camera or table.camera.overlay
         return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index), footage)

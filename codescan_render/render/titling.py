@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from codescan_render.assets.pictures import check_picture
 from codescan_render.core.errors import BadInput
@@ -14,7 +14,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.maths import half_up
 from codescan_render.core.schema import Steps, Table
-from codescan_render.overlay.items import Rect
+from codescan_render.overlay.items import Box, Rect
 from codescan_render.protocol.editing import (
     Anchor,
     Backing,
@@ -75,12 +75,14 @@ class Titling:
         copy = self._copy(table, source, steps)
         return self._titler(source).card(copy, table.background, float(length), bracketed=table.brackets)
 
-    def cut_title(self, table: TitleTable, cut: PlacedCut) -> TimedGraphic:
-        """Returns a cut's title, in the cut's own time, which is also that of its keys."""
+    def cut_title(self, table: TitleTable, cut: PlacedCut, card: Graphic | None) -> TimedGraphic:
+        """Returns a cut's title, in the cut's own time, which is also that of its keys. `card` is the cut's own."""
         steps, available = (*cut.steps, "title"), cut.trim.length
         start, end = self._span(table, steps, {}, available)
         path = table.at and cut.clock.curve(table.at, f"{self._place(*steps)}.at", limits=(0, 1))
-        return self._title(table, cut.source, steps, (start, end), path or None, cut.slot, bool(cut.table.clip))
+        ground = cast(Box, card(0)[0]).colour.hex if card else None
+        beneath = Backing(over_footage=bool(cut.table.clip), card=ground)
+        return self._title(table, cut.source, steps, (start, end), path or None, cut.slot, beneath)
 
     def film_title(
         self,
@@ -109,9 +111,9 @@ class Titling:
                 keys[place] = key.model_copy(update={"at": WrittenTime(time)})
         curve = KeyClock(end - start, output, scale=self._scale).curve(keys, where, limits=(0, 1)) if keys else None
         path = curve and (lambda time: curve(time - start))
-        over_footage = any(since < end and start < until for since, until in footage)
+        beneath = Backing(over_footage=any(since < end and start < until for since, until in footage))
         whole_film = Slot(Fraction(0), available, Fraction(0))
-        return self._title(table, source, steps, (start, end), path, whole_film, over_footage)
+        return self._title(table, source, steps, (start, end), path, whole_film, beneath)
 
     def captions(self, source: CutSource, available: Fraction, retime: Retiming | None) -> list[TimedGraphic]:
         """Returns the captions that start within `available` seconds. They keep clear of the titles set so far."""
@@ -174,7 +176,7 @@ class Titling:
         span: Span,
         path: Curve | None,
         slot: Slot,
-        over_footage: bool,
+        beneath: Backing,
     ) -> TimedGraphic:
         """Typesets a title. `span` and `path` are in the time of its cut or its film, which plays in `slot`."""
         # A title cuts in and out on the nearest frame, as the picture does, and so never within an exposure.
@@ -194,7 +196,7 @@ class Titling:
         graphic, bounds = self._titler(source).title(
             self._copy(table, source, steps),
             Placement(table.place, anchor, across, down, table.width),
-            Backing(table.scrim if "scrim" in table.model_fields_set else None, table.plate, over_footage),
+            beneath._replace(scrim=table.scrim if "scrim" in table.model_fields_set else None, plate=table.plate),
             float(end - start),
             leaves=table.length is not None,
         )

@@ -192,3 +192,17 @@ def test_a_logo_is_seen_on_any_ground(tmp_path, ink, settings):
             (picture,) = flat(items, PictureBox)
             *_, behind = (box for box in flat(items, Box) if box.rect.holds(picture.rect.centre))
             assert contrast(ink, behind.colour.hex) >= 3
+
+
+def test_over_a_card_only_what_would_be_lost_has_a_plate(tmp_path):
+    by, white_logo = titler(palette=WHITE), copy(picture=Asset.at(logo(tmp_path, "white")))
+    on_cream, on_black = (title(copy("Hi", "there"), behind=Backing(card=c), by=by)(2) for c in ("#fff8ee", "#000000"))
+    assert not any(flat(on_cream, Box)) and any(flat(on_black, Box))
+    assert any(flat(title(white_logo, behind=Backing(card="#ffffff"))(2), Box))
+
+
+@pytest.mark.parametrize(("lines", "scale", "width"), [((LONG, "Photography"), 4, 0.1), ((" ",), 1, 1)])
+def test_copy_that_is_far_too_large_for_its_column_or_is_blank_is_still_set(lines, scale, width):
+    placement = anchored(0.5, 0.5, None, None, width)
+    _, bounds = titler().title(copy(*lines, scale=scale), placement, Backing(plate=True), 2, leaves=False)
+    assert Rect(*bounds(0)).width <= width * 1920

@@ -30,12 +30,16 @@ def is_dark(ground: Rgba) -> bool:
     return Oklch.of(ground.hex).lightness < DARK
 
 
+def can_be_read(style: TitleStyle, ground: Rgba) -> bool:
+    ratios = (style.heading_colour, HEADING_CONTRAST), (style.body_colour, BODY_CONTRAST)
+    return all(contrast(ink.hex, ground.hex) >= ratio for ink, ratio in ratios)
+
+
 def readable_opacity(style: TitleStyle, least: float) -> float:
     """Returns the lowest opacity of the ground, from `least` up, at which the type can be read over any picture."""
-    ratios = (style.heading_colour, HEADING_CONTRAST), (style.body_colour, BODY_CONTRAST)
     for percent in range(round(100 * least), 100, 2):
         seen = [picture.towards(style.ground, percent / 100) for picture in (Rgba(0, 0, 0), Rgba(255, 255, 255))]
-        if all(contrast(ink.hex, ground.hex) >= ratio for ink, ratio in ratios for ground in seen):
+        if all(can_be_read(style, ground) for ground in seen):
             return percent / 100
     return 1.0
 

@@ -42,11 +42,12 @@ class Titles:
         has_type = any(copy.lines) or bool(copy.brand and style.wordmark and not copy.picture)
         if not (has_type or copy.picture):
             return Title(lambda _: (), None)
-        plated = self._has_plate(copy, style, behind, has_type=has_type)
+        plated, opacity = self._backed(copy, style, behind, has_type=has_type, anchored=bool(anchor))
+        ground = style.ground if plated or not behind.card else Rgba.of(behind.card).towards(style.ground, opacity)
         bare = behind.plate is False and behind.scrim == 0
-        picture_plate = None if bare else backing.picture_plate(copy.picture, style.ground)
-        if plated and picture_plate and not has_type:
-            style, picture_plate = replace(style, ground=picture_plate), None
+        picture_plate = None if bare else backing.picture_plate(copy.picture, ground)
+        if picture_plate and not has_type:  # The picture's own plate is all that it needs.
+            style, opacity, picture_plate = replace(style, ground=picture_plate), 0, None if plated else picture_plate
 
         central = not anchor and placement.place == "centre"
         sizes = LARGE if central else USUAL
@@ -59,10 +60,7 @@ class Titles:
 
         plate = backing.plate(layout, column.across, style, padding) if plated else ()
         scrim: tuple[Drawing, ...] = ()
-        if not plated and behind.scrim != 0 and (has_type or (copy.brand and not picture_plate)):
-            opacity = behind.scrim or backing.SCRIM
-            if behind.scrim is None and (anchor or behind.over_footage or copy.lettering.colour):
-                opacity = backing.readable_opacity(style, opacity)
+        if opacity:
             local = anchor or (central and behind.over_footage)
             scrim = backing.pool(layout, style, opacity) if local else backing.band(layout, column.down, style, opacity)
         bounds, timing = plate[0].rect if plate else layout.ink, Timing(length, copy.arrive, copy.leave, leaves)
@@ -119,11 +117,19 @@ class Titles:
     def _branded(self, copy: TitleContent) -> TitleContent:
         return copy._replace(picture=copy.picture or self.style.logo) if copy.brand else copy
 
-    def _has_plate(self, copy: TitleContent, style: TitleStyle, behind: Backing, *, has_type: bool) -> bool:
-        """Whether a title stands on a plate. Unless a script says, it does wherever a scrim would not serve."""
-        if behind.plate is not None:
-            return behind.plate
-        if behind.scrim == 0 or not (has_type or (copy.picture and ink_of(copy.picture))):
-            return False
-        dark = backing.is_dark(style.ground) and backing.is_dark(self.style.ground)
-        return not dark or (behind.over_footage and behind.scrim is None)
+    def _backed(
+        self, copy: TitleContent, style: TitleStyle, behind: Backing, *, has_type: bool, anchored: bool
+    ) -> tuple[bool, float]:
+        """Returns whether a title has a plate, and its scrim's opacity. A plate stands in where a scrim would fail."""
+        if behind.plate or behind.scrim == 0:
+            return bool(behind.plate), 0
+        stains = not (backing.is_dark(style.ground) and backing.is_dark(self.style.ground))
+        if behind.plate is None and (stains or (behind.over_footage and behind.scrim is None)):
+            if behind.card:
+                return has_type and not backing.can_be_read(style, Rgba.of(behind.card)), 0
+            return has_type or bool(copy.picture and ink_of(copy.picture)), 0
+        if not (has_type or copy.brand):
+            return False, 0
+        if behind.scrim is None and (anchored or behind.over_footage or copy.lettering.colour):
+            return False, backing.readable_opacity(style, backing.SCRIM)
+        return False, behind.scrim or backing.SCRIM
