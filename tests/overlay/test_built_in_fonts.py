@@ -10,7 +10,7 @@ from fontTools.ttLib.tables.S_V_G_ import SVGDocument
 from overlay.typesetting import EMOJI, HEBREW, WHITE, face, painted
 
 from codescan_render.core.errors import BadInput
-from codescan_render.films.codescan.titles import SOLID_DISPLAY
+from codescan_render.films.codescan.page.stylesheet import SOLID_DISPLAY
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD, SERIF, SYMBOLS
 from codescan_render.overlay.items import Text
 from codescan_render.overlay.unicode import cleaned

@@ -9,6 +9,7 @@ from paths import DATA
 from codescan_render.core.colours import contrast
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.units import Size
+from codescan_render.films.codescan.page.stylesheet import SOLID_DISPLAY
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.films.codescan.titles import titles
 from codescan_render.overlay.fonts import SANS
@@ -54,7 +55,7 @@ def test_a_face_with_no_dot_takes_one_from_the_symbols(tmp_path):
 
 def test_only_the_stock_display_face_gives_way_to_a_solid_one():
     own = next((DATA / "inputs/font-woff2").glob("*.woff2"))
-    assert texts("A")[0].face.fonts[0].asset.path.name == "BigShouldersDisplay-SemiBold.ttf"
+    assert texts("A")[0].face.fonts[0].asset.path.name == SOLID_DISPLAY.name
     assert texts("A", fonts={"display": own})[0].face.fonts[0].asset.path.name == own.name
 
 

@@ -1,12 +1,14 @@
 """What lies behind type to keep it readable: a scrim, which is a soft shade, or a plate, which is an opaque box."""
 
+import math
+
 from codescan_render.assets.ink import ENOUGH_CONTRAST, ink_of
 from codescan_render.core.colours import BODY_CONTRAST, HEADING_CONTRAST, Oklch, contrast
 from codescan_render.core.inputs import Asset
 from codescan_render.core.maths import clamp, smooth
 from codescan_render.overlay.items import Box, Drawing, GradientBox, Rect, Rgba, SoftBox
 from codescan_render.overlay.titles.layout import Layout
-from codescan_render.overlay.titles.placement import MIDDLE
+from codescan_render.overlay.titles.placement import MIDDLE, Column
 from codescan_render.overlay.titles.style import TitleStyle
 from codescan_render.overlay.typeset import LEFT, RIGHT
 
@@ -71,21 +73,21 @@ def pool(layout: Layout, style: TitleStyle, opacity: float) -> tuple[Drawing, ..
     return (SoftBox(layout.ink.inset(*[-0.9 * falloff] * 2), style.ground.faded(opacity), falloff),)
 
 
-def plate(layout: Layout, across: float, style: TitleStyle, padding: float) -> tuple[Box, ...]:
-    """Returns a plate on whole px, with `padding` CSS px round the copy, or less round copy that has shrunk.
+def plate(layout: Layout, column: Column, style: TitleStyle) -> tuple[Box, ...]:
+    """Returns a plate on whole px, with the column's padding round the copy, or less round copy that has shrunk.
 
     The room has the ground's colour too, so a bare box would look like a hole in whatever it covers. An outline, and a
-    bar on the side `across` at which the copy is aligned, make it an object. The first box holds the others.
+    bar on the side at which the copy is aligned, make it an object. The first box holds the others.
     """
-    ink, safe = layout.ink, style.safe_area
+    ink, padding = layout.ink, column.padding
     if layout.heading:
         padding = clamp(PADDING * layout.heading[0].size, padding / 2, padding)
-    padding = min(padding, (safe.width - ink.width) / 2 - 1, (safe.height - ink.height) / 2 - 1)
-    left, top, right, bottom = rect = Rect(*map(round, ink.inset(-padding, -0.85 * padding)))
+    left, top, right, bottom = ink.inset(-padding, -0.85 * padding)
+    left, top, right, bottom = rect = Rect(math.ceil(left), math.ceil(top), math.floor(right), math.floor(bottom))
     line, bar = (max(round(min(length * style.unit, padding / 4)), 1) for length in (KEYLINE, BAR))
     bars = {LEFT: Rect(left, top, left + bar, bottom), RIGHT: Rect(right - bar, top, right, bottom)}
     return (
         Box(rect, style.ground.towards(style.body_colour, KEYLINE_TINT)),
         Box(rect.inset(line, line), style.ground),
-        Box(bars.get(across, Rect(left, bottom - bar, right, bottom)), style.heading_colour),
+        Box(bars.get(column.across, Rect(left, bottom - bar, right, bottom)), style.heading_colour),
     )

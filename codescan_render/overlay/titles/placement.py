@@ -44,10 +44,17 @@ class Column(NamedTuple):
     """The most height that the copy may take."""
     narrowed: bool = False
     """Whether a script chose the width, so that it may be far less than the frame's."""
+    padding: float = 0.0
+    """The space that has been left round the area for a plate."""
 
     @classmethod
     def at_place(cls, area: Rect, across: float = CENTRE, down: float = MIDDLE) -> "Column":
         return cls(area, across, down, area.height * (CENTRE_SHARE if down == MIDDLE else EDGE_SHARE))
+
+    def padded(self, padding: float) -> "Column":
+        """Returns this column with space for a plate, though never so much that little is left to the copy."""
+        padding = min(padding, self.area.width / 5, self.height / 5)
+        return self._replace(area=self.area.inset(padding, padding), height=self.height - 2 * padding, padding=padding)
 
 
 def column_for(placement: Placement, style: TitleStyle, padding: float, *, right_to_left: bool) -> Column:
@@ -60,9 +67,8 @@ def column_for(placement: Placement, style: TitleStyle, padding: float, *, right
     if placement.width:
         width = min(placement.width * style.safe_area.width, area.width)
         area = Rect.sized(area.left + side * (area.width - width), area.top, width, area.height)
-    area = area.inset(_within_reason(padding, area.width), _within_reason(padding, area.height))
     column = Column.at_place(area, side if placement.across is None else placement.across, down)
-    return column._replace(narrowed=bool(placement.width))
+    return column._replace(narrowed=bool(placement.width)).padded(padding)
 
 
 def _at_anchor(anchor: Anchor, placement: Placement, style: TitleStyle, padding: float) -> Column:
@@ -74,12 +80,12 @@ def _at_anchor(anchor: Anchor, placement: Placement, style: TitleStyle, padding:
     # A stated width may reach the safe area's edge. Otherwise a margin is left there.
     room = _room(left, right, across, 0 if placement.width else margin / safe.width)
     width = safe.width * min(placement.width or 1, max(room, LEAST_MEASURE))
-    width -= 2 * _within_reason(padding, width)
     height = safe.height * _room(top, bottom, down, margin / safe.height)
     height = clamp(height, *(share * style.within_margins.height for share in (EDGE_SHARE, CENTRE_SHARE)))
-    height -= 2 * _within_reason(padding, height)
-    x, y = _in_px(anchor.at(0), safe)
-    return Column(Rect.sized(x - across * width, y - down * height, width, height), across, down, height, True)
+    column = Column(Rect(0, 0, width, height), across, down, height, narrowed=True).padded(padding)
+    # It is the type that lies at the anchor, so a script places it alike with a plate and without.
+    (x, y), width, height = _in_px(anchor.at(0), safe), column.area.width, column.area.height
+    return column._replace(area=Rect.sized(x - across * width, y - down * height, width, height))
 
 
 def _room(first: float, last: float, before: float, margin: float) -> float:
@@ -89,11 +95,6 @@ def _room(first: float, last: float, before: float, margin: float) -> float:
     """
     sides = (first, before), (1 - last, 1 - before)
     return min((free - margin) / share for free, share in sides if share)
-
-
-def _within_reason(padding: float, length: float) -> float:
-    """Returns a padding that leaves most of a length to the copy, however large the title's scale is."""
-    return min(padding, length / 5)
 
 
 def _in_px(shares: Point, safe_area: Rect) -> Point:

@@ -58,7 +58,7 @@ class Titles:
         if (anchor and anchor.moves) or "rise" in (copy.arrive, copy.leave):
             layout = layout.movable()
 
-        plate = backing.plate(layout, column.across, style, padding) if plated else ()
+        plate = backing.plate(layout, column, style) if plated else ()
         scrim: tuple[Drawing, ...] = ()
         if opacity:
             local = anchor or (central and behind.over_footage)

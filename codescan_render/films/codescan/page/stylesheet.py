@@ -30,7 +30,7 @@ from codescan_render.overlay.typeset import (
 SM, LG = 640, 1024
 """The viewport widths at which the layout changes."""
 
-_SOLID_DISPLAY = DISPLAY.with_name("BigShouldersDisplay-SemiBold.ttf")
+SOLID_DISPLAY = DISPLAY.with_name("BigShouldersDisplay-SemiBold.ttf")
 _ASCENT = 0.82
 """The share of an em that a plate allows above the baseline."""
 _LEAST_HEIGHT, _AMPLE_HEIGHT = 36, 48
@@ -53,7 +53,7 @@ def display_face(fonts: Fonts, inputs: Inputs, *, inline: bool) -> Typeface:
     face = face_for(fonts, "display", inputs)
     if inline or fonts.display.file != DISPLAY:
         return face
-    return replace(face, fonts=(*inputs.load(fonts_in, _SOLID_DISPLAY), *face.fonts))
+    return replace(face, fonts=(*inputs.load(fonts_in, SOLID_DISPLAY), *face.fonts))
 
 
 class Button(NamedTuple):
