@@ -4,7 +4,7 @@ from collections.abc import Collection
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from codescan_render.core.schema import Colour, File, Share, Table
 from codescan_render.protocol.editing import Place, Transition
@@ -56,7 +56,7 @@ class TitleContentTable(LetteringTable):
     """A heading, and then any smaller lines."""
     picture: File | FromSetting | None = None
     """A picture to show, such as a logo."""
-    brand: StrictBool | None = None
+    brand: bool | None = None
     """Whether the film's logo, or else its wordmark, shows where there is no picture."""
     scale: Annotated[float, Field(strict=True, ge=0.25, le=4)] = 1.0
     """The factor on the size of the text and the picture."""
@@ -76,7 +76,7 @@ class TitleContentTable(LetteringTable):
 class CardTable(TitleContentTable):
     background: Colour | None = None
     """The colour that fills the frame behind the card."""
-    brackets: StrictBool = True
+    brackets: bool = True
     """Whether the frame's corners have brackets."""
 
 
@@ -95,7 +95,7 @@ class TitleTable(TitleContentTable):
     """The width within which the text wraps, as a share of the safe area's."""
     scrim: Share = 0.6
     """The opacity of the shade behind the text, which keeps it readable."""
-    plate: StrictBool | None = None
+    plate: bool | None = None
     """Whether an opaque box takes the scrim's place. By default one does on a light ground, and over footage."""
 
     def replaced_by(self, keys: Collection[str]) -> Collection[str]:
