@@ -14,7 +14,6 @@ from codescan_render.films.banknotes.scene import Scene, SetDesign, describe_sce
 from codescan_render.films.banknotes.settings import Settings
 from codescan_render.films.banknotes.stage import Stage
 from codescan_render.films.banknotes.targets import Locator
-from codescan_render.films.banknotes.titles import titles
 from codescan_render.films.banknotes.visit import Moment, Visit
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
 from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
@@ -81,6 +80,8 @@ class Banknotes:
         return Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
 
     def titler(self) -> Titler:
+        from codescan_render.films.banknotes.titles import titles  # Its colour library is slow to import.
+
         return titles(self.stage, self._inputs)
 
 

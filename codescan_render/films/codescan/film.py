@@ -21,7 +21,6 @@ from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.subjects import RoomSubjects
 from codescan_render.films.codescan.survey import survey
 from codescan_render.films.codescan.targets import Locator, situation
-from codescan_render.films.codescan.titles import titles
 from codescan_render.films.codescan.visit import Moment, Visit
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
 from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
@@ -94,6 +93,8 @@ class Codescan:
         return Look.of(cast(Settings, animation.settings), animation.keys) if animation else self._look
 
     def titler(self) -> Titler:
+        from codescan_render.films.codescan.titles import titles  # Its colour library is slow to import.
+
         return titles(self.stage.settings, self.viewport, self._inputs)
 
 
