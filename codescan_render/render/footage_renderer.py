@@ -1,7 +1,7 @@
 """Draws the frames of footage cuts, without OpenGL."""
 
-from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import av
@@ -42,14 +42,17 @@ class FootageRenderer:
         self._cache = cache
         self._open: dict[Clip, Playheads] = {}
         """The longest unused comes first."""
+        # A still, or a clip that is slower than the film, repeats its frames. A dissolve takes turns with two.
+        self.pixels, self.video_frame = lru_cache(2)(self._pixels), lru_cache(2)(self._video_frame)
 
-    def draw(self, samples: Sequence[FootageScene], into: Pixels) -> None:
+    def _pixels(self, samples: tuple[FootageScene, ...], size: Size) -> Pixels:
         """Draws the first sample's frame. Footage has its own motion blur, so the others blur only a zoom or a pan."""
-        scene, size = samples[0], Size(into.shape[1], into.shape[0])
+        scene, into = samples[0], np.empty((size.height, size.width, 4), np.uint8)
         pixels, places = self._reader(scene, size).frame(scene.frame), [_in_pixels(each, size) for each in samples]
         draw_moving(pixels, places, whole_pixel(scene.clip.background), into)
+        return into
 
-    def video_frame(self, samples: Sequence[FootageScene], size: Size) -> av.VideoFrame | None:
+    def _video_frame(self, samples: tuple[FootageScene, ...], size: Size) -> av.VideoFrame | None:
         """Draws the same in 4:2:0 if the clip is BT.709 video, which takes half the samples and no conversion."""
         scene, places = samples[0], [_in_pixels(each, size) for each in samples]
         if not (planes := self._reader(scene, size).planes(scene.frame)):

@@ -76,16 +76,12 @@ class FrameRenderer:
 
     def draw_to_encode(self, exposure: Exposure, raster: Raster) -> NDArray[Any] | av.VideoFrame:
         """Draws as `draw` does, but footage with nothing over it stays video, and never goes through RGB."""
-        if not (isinstance(exposure, Dissolve) or any(frame.overlay for frame in exposure)):
-            footage = [frame.scene for frame in exposure if isinstance(frame.scene, FootageScene)]
-            if footage and not footage[0].look and (frame := self._video_frame(footage, raster)):
-                return frame
+        if raster.subsampled and not (isinstance(exposure, Dissolve) or any(frame.overlay for frame in exposure)):
+            footage = _footage_in(exposure)
+            if footage and not footage[0].look and (video := self._footage.video_frame(footage, raster.size)):
+                self.stopwatch.lap("footage")
+                return video
         return self.draw(exposure, raster)
-
-    def _video_frame(self, samples: Sequence[FootageScene], raster: Raster) -> av.VideoFrame | None:
-        frame = self._footage.video_frame(samples, raster.size) if raster.subsampled else None
-        self.stopwatch.lap("footage")
-        return frame
 
     def _draw_samples(self, exposure: Sequence[AnyFrame], raster: Raster) -> NDArray[Any]:
         buffers = self._buffers(raster)
@@ -94,7 +90,7 @@ class FrameRenderer:
         if all(overlay == overlays[0] for overlay in overlays[1:]):
             del overlays[1:]
         layered = raster.deep or raster.alpha or len(overlays) > 1
-        if footage := [scene for scene in scenes if isinstance(scene, FootageScene)]:
+        if footage := _footage_in(exposure):
             self._draw_footage(footage, raster, buffers.pixels)
         elif scenes:
             self._draw_scenes(scenes, buffers.pixels)
@@ -112,17 +108,17 @@ class FrameRenderer:
         self._scenes.draw(samples, into)
         self._context.check()
 
-    def _draw_footage(self, samples: Sequence[FootageScene], raster: Raster, into: NDArray[Any]) -> None:
-        pixels, scene = np.empty(into.shape, np.uint8) if raster.deep else into, samples[0]
-        if frame := self._video_frame(samples, raster):
-            pixels[:] = self._converter.signal(frame, (0, 0, *raster.size), raster.size, deep=False)
+    def _draw_footage(self, samples: tuple[FootageScene, ...], raster: Raster, into: NDArray[Any]) -> None:
+        scene, size = samples[0], raster.size
+        if raster.subsampled and (frame := self._footage.video_frame(samples, size)):
+            pixels = self._converter.srgb(frame, (0, 0, *size), size, None, None)
         else:
-            self._footage.draw(samples, pixels)
+            pixels = self._footage.pixels(samples, size)
         self.stopwatch.lap("footage")
         if scene.look:
             self._draw_scenes([FlatScene(FlatDesign(raster.viewport), scene.look, scene.time, pixels)], into)
-        elif raster.deep:
-            np.multiply(pixels, np.uint16(257), out=into)
+        else:
+            into[:] = pixels * np.uint16(257) if raster.deep else pixels
 
     def close(self) -> None:
         if sys.is_finalizing():
@@ -137,3 +133,7 @@ class FrameRenderer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _footage_in(samples: Sequence[AnyFrame]) -> tuple[FootageScene, ...]:
+    return tuple(frame.scene for frame in samples if isinstance(frame.scene, FootageScene))

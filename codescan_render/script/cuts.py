@@ -3,14 +3,14 @@
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
 from codescan_render.core.limits import MAX_CUTS
 from codescan_render.core.schema import Colour, Share, Table
 from codescan_render.script.beats import MarkName
 from codescan_render.script.clip_table import ClipTable
 from codescan_render.script.easing import AnyEase
-from codescan_render.script.keys import END, FEW, NUMBERS, Key, constant
+from codescan_render.script.keys import END, FEW, NUMBERS, Key, constant, listed
 from codescan_render.script.second_camera import CameraTable
 from codescan_render.script.tempo import Length, Named, Time, When, WrittenTime
 from codescan_render.script.title_tables import CaptionsTable, CardTable, TitleTable
@@ -61,7 +61,7 @@ class CutTable(Table):
     """A card of text and a picture, which the cut shows in place of the visit."""
     clip: ClipTable | None = None
     """A clip or a picture, which the cut shows in place of the visit."""
-    effects: tuple[str, ...] = ()
+    effects: Annotated[tuple[str, ...], BeforeValidator(listed)] = ()
     """The film's effects, such as "grain", through which the `clip` is seen. One in `set` or `animate` is, too."""
     title: TitleTable | None = None
     """A title that shows over this cut."""

@@ -11,6 +11,7 @@ def test_a_cluster_draws_cuts_as_this_process_does(served, join):  # noqa: F811
     join()
     Image.new("RGB", (8, 8), "red").save("logo.png")
     camera = 'from = 3, length = 0.5, camera = { look_at = "work 1", orbit = [10, 0, 2] }'
-    reel = open_film(write(camera, 'card.picture = "logo.png", length = 1, dissolve = 1'), size=SIZE, fps=2)
-    assert reel.render("a.mkv", scheduler=served.address).drawn == 3
-    assert np.array_equal(decoded("a.mkv", size=SIZE), np.stack(list(reel.frames([0, 0.5, 1]))))
+    others = 'card.picture = "logo.png", length = 1, dissolve = 1', 'clip.setting = "works.1.clip", length = 0.5'
+    reel = open_film(write(camera, *others), size=SIZE, fps=2)
+    assert reel.render("a.mkv", scheduler=served.address).drawn == 4
+    assert np.array_equal(decoded("a.mkv", size=SIZE), np.stack(list(reel.frames([0, 0.5, 1, 1.5]))))
