@@ -58,7 +58,7 @@ class FrameConverter:
 
 def planes_of(frame: av.VideoFrame) -> list[Plane]:
     """Returns views of the planes of a planar frame of 8 bits."""
-    return [np.frombuffer(plane, np.uint8).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes]
+    return [np.asarray(plane).reshape(plane.height, -1)[:, : plane.width] for plane in frame.planes]
 
 
 def _steps(frame: av.VideoFrame, box: Box, size: Size, target: str) -> list[str]:

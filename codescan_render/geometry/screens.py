@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from codescan_render.core.units import Point
 from codescan_render.geometry.camera import Camera
@@ -35,7 +36,7 @@ class Front(NamedTuple):
     aspect: float
     depths: Array
     """The (n,) distance of each vertex before the middle of the screen's depth, in screen heights."""
-    faces: Array
+    faces: NDArray[np.int64]
 
     def magnification(self, seen: Point, fov: float) -> float:
         """Returns how much larger a bulging screen looks than a flat one, by least squares over what is in the frame.

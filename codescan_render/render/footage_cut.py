@@ -20,14 +20,14 @@ from codescan_render.protocol.editing import Animation
 from codescan_render.protocol.film import AnyFilm, Screening
 from codescan_render.render.footage_renderer import FootageScene
 from codescan_render.render.sources import CutSource
-from codescan_render.script.clip_table import SCREEN, ClipTable
+from codescan_render.script.clip_table import LEAST_ZOOM, MOST_ZOOM, SCREEN, ClipTable
 from codescan_render.script.cuts import CutTable
 from codescan_render.script.keys import Key, KeyClock
 from codescan_render.script.references import colour_of, setting_at, settings_named
 from codescan_render.script.trimming import Trim, played_towards
 
-STAMP_ROUNDING = Fraction(1, 1000)
-"""The most seconds by which a frame's timestamp is taken to have been rounded up."""
+LEEWAY = Fraction(1, 1000)
+"""The most seconds by which a frame's timestamp, or the length of a ramp, is taken to have been rounded up."""
 
 
 class Handover(NamedTuple):
@@ -85,9 +85,8 @@ class FootagePlayer:
         table, where, aspect = opened.table, opened.where, opened.source.size.aspect
         self._clip, self._trim, self._effects = opened.clip, trim, effects
         self._production, screen = opened.source.production, opened.screen(opened.source)
-        self._loops = (
-            bool(screen) or trim.travel(trim.length - STAMP_ROUNDING) > self._clip.loop[1] - self._clip.loop[0]
-        )
+        first, last = self._clip.loop
+        self._loops = bool(screen) or trim.travel(trim.length - LEEWAY) > last - first
 
         whole = np.array(contained_shares(self._clip.aspect, aspect))
         covering = whole / max(whole.min(), 1 - table.crop)
@@ -103,9 +102,9 @@ class FootagePlayer:
             else:
                 raise BadInput(f'{where}.zoom: "{SCREEN}" needs a clip that is on one, named by its "setting".')
         centres = table.centre if "centre" in table.model_fields_set else [Key(value=opened.footage.centre)]
-        self._zoom = clock.curve(table.zoom, f"{where}.zoom", zooms)
+        self._zoom = clock.curve(table.zoom, f"{where}.zoom", zooms, limits=(LEAST_ZOOM, MOST_ZOOM))
         self._on_screen = clock.curve(table.zoom, f"{where}.zoom", [key.value == SCREEN for key in table.zoom])
-        self._centre = clock.curve(centres, f"{where}.centre")
+        self._centre = clock.curve(centres, f"{where}.centre", limits=(0, 1))
         moves = any(len({key.value for key in keys}) > 1 for keys in (table.zoom, centres))
         self._tallest = float(max(zooms) * self._fitted[1]) if moves else None
 
@@ -124,7 +123,7 @@ class FootagePlayer:
         if not clip.timing:
             return 0
         position = clip.position_at(time) if self._loops else max(clip.loop[0] + time, Fraction(0))
-        return clip.timing.index_at(position + (0 if clip.timing.period else min(clip.timing.unit / 2, STAMP_ROUNDING)))
+        return clip.timing.index_at(position + (0 if clip.timing.period else min(clip.timing.unit / 2, LEEWAY)))
 
 
 def effects_asked(cut: CutTable, film: AnyFilm, where: str) -> list[str]:

@@ -74,7 +74,7 @@ class FootageRenderer:
         if scene.tallest:
             width, height = scene.tallest * size.height * scene.clip.aspect, scene.tallest * size.height
         clip = scaled_down(scene.clip, Size(max(round(width), 1), max(round(height), 1)))
-        self._open[clip] = self._open.pop(clip, None) or Playheads(clip, self._cache)
+        self._open[clip] = self._open.pop(clip) if clip in self._open else Playheads(clip, self._cache)
         if len(self._open) > KEPT_CLIPS:
             self._open.pop(next(iter(self._open))).close()
         return self._open[clip].reader(scene.frame)

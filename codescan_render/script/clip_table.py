@@ -9,7 +9,8 @@ from codescan_render.script.keys import FEW, NUMBERS, POINTS, Key, constant
 from codescan_render.script.references import FromSetting
 
 SCREEN = "screen"
-Zoom = Annotated[float, Field(strict=True, ge=0.01, le=100)]
+LEAST_ZOOM, MOST_ZOOM = 0.01, 100
+Zoom = Annotated[float, Field(strict=True, ge=LEAST_ZOOM, le=MOST_ZOOM)]
 
 
 class ClipTable(Table):

@@ -158,6 +158,12 @@ def test_the_part_of_the_picture_that_is_in_the_frame(keys, expected):
     assert window(frames_at(film(f'clip = {{ file = "a.mp4", {keys} }}'), 0)[0].scene) == pytest.approx(expected)
 
 
+def test_a_zoom_passes_its_keys_only_under_an_ease_that_overshoots():
+    for zoom, ease, overshoots in ([1, 2, 2], '"smooth"', False), ([1, 2], [0.3, 1.6, 0.6, 1], True):
+        project = film(f'clip = {{ file = "a.png", zoom = {zoom} }}, length = 2, ease = {ease}')
+        assert (max(frame.scene.place[2] for (frame,) in exposures(project)) > 2.001) == overshoots
+
+
 def test_a_setting_that_is_not_set_stands_for_the_packs_picture():
     keys = {"closing.still": "CTA-TV.png", "team.2.portrait": "2.png"}
     project = film(*(f'clip.setting = "{key}", length = 1' for key in keys))

@@ -63,6 +63,6 @@ class FootagePipeline:
     def draw(self, samples: Sequence[Sample[FlatScene]], output: FinalImage) -> None:
         scene, look, *_ = samples[0]
         light = self._light.run(look, scene.pixels)
-        shown = self._tone_map.run(look, light, self._bloom and self._bloom.run(look, light), scene.time)
+        shown = self._tone_map.run(look, light, self._bloom.run(look, light) if self._bloom else None, scene.time)
         self._no_dust.target.clear()
         self._crt.run(look, shown, self._no_dust, scene.time, output)
