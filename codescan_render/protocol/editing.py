@@ -50,6 +50,8 @@ class Subject(NamedTuple):
     contains: Callable[[Vec3], bool]
     outline: Callable[[], NDArray[Any]]
     """Returns the (n, 3) corners of its convex hull, in world units."""
+    tilt: tuple[float, float] = (0.0, 0.0)
+    """The degrees by which its front faces upwards, and by which it leans anticlockwise as seen from there."""
     absence: str = ""
     """If it cannot be shown, the cause and the remedy, in whole sentences."""
 

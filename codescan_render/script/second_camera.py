@@ -52,7 +52,7 @@ class CameraTable(Table):
     within: Annotated[tuple[Key[FrameBox | Literal["screen"]], ...], FEW, POINTS] | None = None
     """The box that the target's outline fits at a distance of 1: its left, top, right and bottom, from 0 to 1.
 
-    With "screen", a distance of 1 is where the target's front, such as a set's screen, just covers the frame.
+    With "screen", an orbit of [0, 0, 1] is square to the target's screen, which then just covers the frame.
     """
     fit: Literal["contain", "cover"] = "contain"
     """With "cover", a distance of 1 is where the target's front, such as a set's screen, just covers the frame."""
@@ -117,11 +117,14 @@ class SecondCamera:
         targets = [found[key.value] if isinstance(key.value, str) else _point(key.value) for key in table.look_at]
         weights, offset = self.look_weights(elapsed), self._offset(elapsed)
         look_at = subject = _mean([target.centre for target in targets], weights) + offset
+        fov, roll = self._lens(elapsed)
         if table.within and self._box_weights:
             # The camera is a blend of those that would frame each target in each box.
             shares = np.outer(weights, self._box_weights(elapsed))
             pairs = ((targets[target], table.within[box].value) for target, box in np.argwhere(shares))
             position, look_at = _mean([self._framed(elapsed, *pair, offset) for pair in pairs], shares[shares > 0])
+            on_screen = shares @ [key.value == "screen" for key in table.within] / shares.sum()
+            roll += float(on_screen @ [target.tilt[1] for target in targets])
         else:
             position = self._place(elapsed) if table.position else look_at + self._orbit(elapsed, targets[0])
         distance = math.dist(position, look_at)
@@ -134,7 +137,7 @@ class SecondCamera:
             foci = (key.value for key in table.focus)
             depths = [axis @ (found[at].centre - position) if isinstance(at, str) else at for at in foci]
             focus = float(_mean(depths, self._focus_weights(elapsed)))
-        return Viewpoint(_vector(position), _vector(look_at), *self._lens(elapsed), max(focus, NEAREST))
+        return Viewpoint(_vector(position), _vector(look_at), fov, roll, max(focus, NEAREST))
 
     def _lens(self, elapsed: Fraction) -> tuple[float, float]:
         return float(self._fov(elapsed)), float(self._roll(elapsed))
@@ -142,12 +145,13 @@ class SecondCamera:
     def _orbit(self, elapsed: Fraction, target: Subject, *, covers: bool = False) -> Array:
         """Returns the vector from the target to the camera. Only the first `fov` sets its length, so a zoom shows.
 
-        At a distance of 1 the target's front just fits the frame or, if it `covers`, just covers it at any `fov`.
+        At a distance of 1 the target's front just fits the frame. If it `covers`, it just covers the frame at any
+        `fov`, and the angles are measured square to it.
         """
         around, above, distance = self._place(elapsed).tolist()
         (width, height), side = target.size, min if covers or self.table.fit == "cover" else max
         fit = side(height, width / self._aspect) / (2 * math.tan(math.radians(float(self._fov(elapsed * covers))) / 2))
-        yaw, pitch = target.facing + math.radians(around), math.radians(above)
+        yaw, pitch = target.facing + math.radians(around), math.radians(above + covers * target.tilt[0])
         direction = math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)
         return np.asarray(np.multiply(direction, distance * (fit or 1)))
 

@@ -1,5 +1,6 @@
 """A second camera's `within` and `fit`."""
 
+import math
 import random
 from fractions import Fraction
 
@@ -8,6 +9,8 @@ import pytest
 from render.cutting import film, frames_at
 
 from codescan_render import BadInput
+from codescan_render.geometry.transforms import transform
+from codescan_render.project.project import Project, Request
 
 
 def subject_and_camera(cut, name):
@@ -57,11 +60,16 @@ def test_a_camera_with_a_position_turns_to_put_its_target_in_the_box():
 
 
 @pytest.mark.parametrize("size", ["160x90", "90x160"])
-def test_with_cover_the_screen_just_covers_the_frame(size):
-    cut = film('from = 3, length = 1, camera = { look_at = "work 1", orbit = [0, 0, 1], fit = "cover" }', size=size)
-    subject, camera = subject_and_camera(cut, "work 1")
-    shares = np.divide(subject.size, 2 * camera.depth_of(subject.centre) * np.array(camera.half_view))
-    assert shares.min() == pytest.approx(1)
+def test_a_push_from_a_box_ends_square_to_the_screen_which_just_covers_the_frame(size):
+    within = '[[0.5, 0.1, 0.9, 0.9], { at = 0.5, value = "screen" }]'
+    camera = f'camera = {{ look_at = "work 2", orbit = [0, 0, 1], fov = [40, 30], within = {within} }}'
+    cut = Project(Request("codescan", size=size, set=[f'cut=[{{ from = "carousel", length = 1, {camera} }}]']))
+    (scene, _), member = frames_at(cut, 0.5)[0], cut.production.stage.carousel.members[1]
+    pose, part = next(placed.matrix for placed in scene.members if placed.which == 1), member.screen.part
+    glass = transform(pose @ member.piece.within[member.piece.parts.index(part)], part.surface.geometry.positions)
+    assert np.ptp(scene.camera.project(glass)[:, :2], axis=0).min() == pytest.approx(1, abs=0.03)
+    up = pose[:3, 1] / np.linalg.norm(pose[:3, 1])
+    assert up[1] < math.cos(0.01) and np.allclose(scene.camera.rotation()[:, 1], up, atol=0.003)
 
 
 @pytest.mark.parametrize("box", ["[0.6, 0, 0.4, 1]", "[0, 0.5, 1, 0.5]", "[0, 0, 1]", "[0, 0, 1.5, 1]"])

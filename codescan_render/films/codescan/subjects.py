@@ -177,6 +177,8 @@ class RoomSubjects:
                 return bool(((box[0] < local) & (local < box[1])).all())
 
             yaw, size = math.atan2(facing[0], facing[2]), (scale * width, scale * height)
-            return Subject((x, y, z), yaw, size, contains, lambda: transform(moved, hull()))
+            lean = math.atan2(-moved[:3, 1] @ (math.cos(yaw), 0, -math.sin(yaw)), moved[1, 1])
+            tilt = math.degrees(math.atan2(facing[1], math.hypot(facing[0], facing[2]))), math.degrees(lean)
+            return Subject((x, y, z), yaw, size, contains, lambda: transform(moved, hull()), tilt)
 
         return posed
