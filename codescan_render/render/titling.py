@@ -30,12 +30,12 @@ from codescan_render.render.cut import TimedGraphic
 from codescan_render.render.sequencing import PlacedCut
 from codescan_render.render.sources import CutSource
 from codescan_render.script.captions import read_captions
-from codescan_render.script.keys import Curve, Key, KeyClock
+from codescan_render.script.keys import END, Curve, Key, KeyClock
 from codescan_render.script.references import FromSetting, colour_of, setting_at
 from codescan_render.script.tables import Output
-from codescan_render.script.tempo import Named, WrittenTime
+from codescan_render.script.tempo import Named, When, WrittenTime
 from codescan_render.script.title_tables import CardTable, LetteringTable, TitleContentTable, TitleTable
-from codescan_render.script.trimming import resolved
+from codescan_render.script.trimming import first_of, resolved
 from codescan_render.timeline.edit_list import Slot
 
 FOREVER = Fraction(2 * MAX_SECONDS)
@@ -78,7 +78,7 @@ class Titling:
     def cut_title(self, table: TitleTable, cut: PlacedCut, card: Graphic | None) -> TimedGraphic:
         """Returns a cut's title, in the cut's own time, which is also that of its keys. `card` is the cut's own."""
         steps, available = (*cut.steps, "title"), cut.trim.length
-        start, end = self._span(table, steps, {}, available)
+        start, end = self._span(table, steps, {}, available, cut.clock.time)
         path = table.at and cut.clock.curve(table.at, f"{self._place(*steps)}.at", limits=(0, 1))
         ground = cast(Box, card(0)[0]).colour.hex if card else None
         beneath = Backing(over_footage=bool(cut.table.clip), card=ground)
@@ -102,8 +102,15 @@ class Titling:
         table, steps, output = self._output.title[index], ("title", index), self._output
         where = f"{self._place(*steps)}.at"
         written_start = table.start.seconds if isinstance(table.start, WrittenTime) else None
-        retime = None if written_start is None else retime
-        start, end = self._span(table, steps, names, available, retime)
+        fitted, retime = retime, None if written_start is None else retime
+
+        def time_of(when: When, where: str) -> Fraction:
+            if isinstance(when, Named):
+                return resolved(when, first_of(names, {END: available}), output, where)
+            time = self._scale * output.position(when, where)
+            return fitted(time) if fitted and when.seconds is not None else time
+
+        start, end = self._span(table, steps, names, available, time_of, retime)
         keys = list(table.at or ())
         for place, key in enumerate(keys):
             if retime and written_start is not None and isinstance(key.at, WrittenTime):
@@ -151,9 +158,10 @@ class Titling:
         steps: Steps,
         names: Mapping[str, Fraction],
         available: Fraction,
+        time_of: Callable[[When, str], Fraction],
         retime: Retiming | None = None,
     ) -> Span:
-        """Returns a title's start and end in a film or a cut that lasts `available` seconds."""
+        """Returns a title's start and end in a film or a cut that lasts `available` seconds. `time_of` reads a `to`."""
         output, where, in_cut = self._output, self._place(*steps), steps[0] == "cut"
         if isinstance(table.start, Named):
             start = resolved(table.start, names, output, f"{where}.from")
@@ -165,6 +173,9 @@ class Titling:
         if not 0 <= start < available:
             whole = f"its {'cut' if in_cut else 'film'} lasts {float(available):.2f} s"
             raise BadInput(f"{where}.from: the title would start at {float(start):.2f} s, and {whole}.")
+        end = time_of(table.to, f"{where}.to") if table.to else end
+        if table.to and end is not None and end <= start:
+            raise BadInput(f"{where}.to: the title would end at {float(end):.2f} s, before it has shown.")
         # An exit that a script asks for is always seen.
         return start, available if end is None or (table.leave and end > available) else end
 
@@ -198,9 +209,9 @@ class Titling:
             Placement(table.place, anchor, across, down, table.width),
             beneath._replace(scrim=table.scrim if "scrim" in table.model_fields_set else None, plate=table.plate),
             float(end - start),
-            leaves=table.length is not None,
+            leaves=bool(table.length or table.to),
         )
-        end = end if table.length or table.leave not in (None, "cut") else FOREVER
+        end = end if table.length or table.to or table.leave not in (None, "cut") else FOREVER
         if bounds:
             since, until = max(slot.origin + start, slot.start), min(slot.origin + end, slot.end)
             self._showing.append(_Showing(since, until, slot.origin + start, bounds, bool(anchor and anchor.moves)))
@@ -241,7 +252,7 @@ def _written(value: object) -> str:
         case WrittenTime(seconds, bars, beats):
             return f"{bars} bars {beats} beats" if seconds is None else f"{float(seconds):g}"
         case Named(name, offset):
-            return f"{name} {float(offset):+g}" if offset else name
+            return f"{name} + {_written(offset)}" if offset != Named(name).offset else name
         case tuple():
             return _written(value[0]) if len(value) == 1 else f"[{', '.join(map(_written, value))}]"
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -38,7 +38,7 @@ class CutTable(Table):
     """A length, such as a beat, of which each repeat gets a whole number. It is halved until all have room."""
     alternate: StrictBool = False
     """Whether each repeat follows the same item's repeat of the cut before, and not the last of those."""
-    part: tuple[When, When] = WrittenTime(Fraction(0)), Named(END, Fraction(0))
+    part: tuple[When, When] = WrittenTime(Fraction(0)), Named(END)
     """The times in the cut between which it plays. Its keys and its title keep their places in the whole."""
     speed: Annotated[tuple[Key[Speed], ...], FEW, NUMBERS] = constant(1.0)
     """The seconds of the visit or the clip that pass in one of the film. 0 is a freeze frame, and keys make a ramp."""

@@ -76,7 +76,7 @@ class KeyClock(NamedTuple):
         if not isinstance(when, Named):
             time = self.scale * (self.tempo.length(when, where) + (self.lead_in if when.seconds is None else 0))
         elif when.name == END:
-            time = self.length + self.scale * when.offset
+            time = self.length + self.scale * self.tempo.length(when.offset, where)
         else:
             raise BadInput(f'{where}: should be seconds, bars and beats, or "{END}", not "{when.name}".')
         if not 0 <= time <= self.length:

@@ -1,7 +1,7 @@
 """Times and lengths, written in seconds or in the music's bars and beats, as exact fractions."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from fractions import Fraction
 from typing import Annotated, Any, NamedTuple
 
@@ -14,6 +14,7 @@ from codescan_render.protocol.events import Seconds
 
 _COUNT = r"[0-9]{1,6}(?:\.[0-9]{1,9}|/[1-9][0-9]{0,5})?"
 _MUSICAL = re.compile(rf"(?:({_COUNT})\s*bars?)?\s*(?:({_COUNT})\s*beats?)?", re.IGNORECASE)
+_NAMED = re.compile(r"(\S+)(?:\s+([+-])\s*(?:([0-9]{1,4}(?:\.[0-9]{1,9})?)|([0-9./]+\s*[Bb].*)))?")
 
 
 @dataclass(frozen=True)
@@ -45,17 +46,19 @@ class Named(NamedTuple):
     """A time that is given by the name of a mark or a shot."""
 
     name: str
-    offset: Fraction
-    """The seconds that are added to it."""
+    offset: WrittenTime = WrittenTime(Fraction(0))
+    """The time that is added to it, which may be negative."""
 
 
 def _when(given: Any) -> WrittenTime | Named:
     if not isinstance(given, str) or not given.strip()[:1].isidentifier():
         return given if isinstance(given, Named) else parse_time(given)
-    found = re.fullmatch(r"(\S+)(?:\s+([+-])\s*([0-9]{1,4}(?:\.[0-9]{1,9})?))?", given.strip())
+    found = _NAMED.fullmatch(given.strip())
     if not found:
-        raise ValueError(f'should be a name, alone or with seconds added as in "work + 0.5", not {given!r:.60}.')
-    return Named(found[1], Fraction(found[2] + found[3]) if found[2] else Fraction(0))
+        raise ValueError(f'should be a name, alone or as in "work + 0.5" or "end - 1 beat", not {given!r:.60}.')
+    name, sign, seconds, musical = found.groups()
+    offset = parse_time(musical) if musical else WrittenTime(Fraction(seconds or 0))
+    return Named(name, WrittenTime(*(part and -part for part in astuple(offset))) if sign == "-" else offset)
 
 
 def _length(given: Any) -> WrittenTime:

@@ -85,6 +85,8 @@ class TitleTable(TitleContentTable):
     """The time at which the title appears: seconds, bars and beats, or a mark's or a shot's name."""
     length: Length | None = None
     """The time for which the title shows, in seconds, bars or beats."""
+    to: When | None = None
+    """In place of `length`, the time at which the title is gone, written as `from` is, or such as "end - 1 beat"."""
     place: Annotated[Place, BeforeValidator(_british)] = "centre"
     """The part of the frame in which the title stands."""
     at: Annotated[tuple[Key[tuple[_Share, _Share]], ...], FEW, POINTS] | None = None
@@ -100,12 +102,15 @@ class TitleTable(TitleContentTable):
 
     def replaced_by(self, keys: Collection[str]) -> Collection[str]:
         # An alignment was chosen to go with its anchor.
-        return ("place",) if "at" in keys else ("at", "align") if "place" in keys and self.at else ()
+        placing = ("place",) if "at" in keys else ("at", "align") if "place" in keys and self.at else ()
+        return *placing, *(("to",) if "length" in keys else ("length",) if "to" in keys else ())
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if not (self.text or self.picture or self.brand):
             raise ValueError('a title needs a "text", a "picture" or brand = true.')
+        if self.to and self.length:
+            raise ValueError('"to" does not go with "length". Give one or the other.')
         if self.at and "place" in self.model_fields_set:
             raise ValueError('"at" does not go with "place". Give one or the other.')
         if not self.at and self.align not in (None, "left", "centre", "right"):

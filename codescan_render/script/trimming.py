@@ -61,7 +61,7 @@ def resolved(when: WrittenTime | Named, names: Mapping[str, Fraction], tempo: Te
     if when.name not in names:
         fix = suggest(when.name, names) if names else "Give a time in seconds."
         raise BadInput(f'{where}: there is no mark or shot "{when.name}". {fix}')
-    return names[when.name] + when.offset
+    return names[when.name] + tempo.length(when.offset, where)
 
 
 def written_lengths(cut: CutTable, repeats: int, tempo: Tempo, where: str) -> list[Fraction]:

@@ -142,7 +142,7 @@ def test_a_comma_is_left_where_it_is_text_or_could_part_thousands():
     path = script("hold = 6", more=FILM)
     changes = ["cut.1.length=1,5 beats", "cut.1.from=only + 0,125", "title.1.text=1,5", "cut.2.set.words.menu=1,5"]
     film = changed(path, changes).output(None)
-    assert (film.cut[0].length.beats, film.cut[0].start.offset) == (1.5, Fraction(1, 8))
+    assert (film.cut[0].length.beats, film.cut[0].start.offset.seconds) == (1.5, Fraction(1, 8))
     assert (film.title[0].text, film.cut[1].set) == (("1,5",), {"words": {"menu": "1,5"}})
     with pytest.raises(BadInput, match="'1,500'"):
         changed(path, ["cut.1.length=1,500"])

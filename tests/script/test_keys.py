@@ -126,3 +126,14 @@ def test_set_reaches_a_key_of_the_look():
 def test_a_mistake_in_keys_is_refused_with_its_key(keys, message, key):
     with pytest.raises(BadInput, match=rf"^film\.toml, cut\.1\.{key}{message}"):
         film(f'to = 6, length = 1, {key} = [{keys}], camera.look_at = "figure", camera.orbit = [0, 0, 2]')
+
+
+def test_a_name_takes_an_offset_in_beats_and_a_title_can_end_on_one():
+    title = 'title = { text = "Hi", to = "end - 1 beat" }'
+    more = 'bpm = 120\ntitle = [{ text = "Ho", to = "end - 1/2 beat" }, { text = "Hm", from = 0.2, to = "1 beat" }]'
+    cut = film(f'from = "room + 1 bar", length = 1.5, {title}', more=more)
+    programme = cut.programme
+    assert programme.cuts[0].trim.start == 4.5
+    assert [title.end for title in (programme.cuts[0].title, *programme.titles)] == [1, 1.25, 0.5]
+    with pytest.raises(BadInput, match=r"cut\.1\.title\.to: the title would end at 0\.00 s"):
+        film(f"from = 3, length = 0.5, {title}", more="bpm = 120")
