@@ -157,7 +157,7 @@ class CutEdits:
 
     def place_title(self, title: int, start: int, end: int) -> None:
         self.set("title", title, ["from"], self._film_time(start))
-        if self._document.get([*self._table_path("title", title), "length"]) or end < self._version.frames:
+        if self._document.get(self._table_path("title", title)).keys() & {"length", "to"} or end < self._version.frames:
             self.set("title", title, ["length"], self._length((end - start) / self._fps / self._scale))
 
     def remove_title(self, title: int) -> None:

@@ -20,13 +20,12 @@ def commands(page):
 
 @pytest.mark.parametrize(
     ("example", "seconds"),
-    [*zip(blocks("editing.md", "toml")[1:], (5.5, 3.0125, 3, 6, 7, 10, 4, 2), strict=True)],
-    ids=range(8),
+    [*zip(blocks("editing.md", "toml")[1:], (5.5, 3.0125, 3, 4, 3, 3, 6, 4, 10, 4, 2, 34.735), strict=True)],
+    ids=range(12),
 )
 def test_each_example_plays(example, seconds):
     Path("film.toml").write_text(HEADING + example, encoding="utf-8")
-    Path("film.srt").write_text(blocks("editing.md", "srt")[0])
-    film = project(output="sting" if "sting" in example else None)
+    film = project(output="sting" if "sting" in example else "trailer" if "music" in example else None)
     assert abs(film.duration - seconds) <= 1 / film.fps / 2
     assert len(list(film.exposures((shot.start + shot.end) / 2 for shot in film.shots.values()))) == len(film.shots)
 
