@@ -83,7 +83,7 @@ class FootagePlayer:
         `fovs` are the fields of view with which the visit was left and will be taken up, or None for the page's own.
         """
         table, where, aspect = opened.table, opened.where, opened.source.size.aspect
-        self._clip, self._trim, self._effects = opened.clip, trim, effects
+        self._table, self._clip, self._trim, self._effects = table, opened.clip, trim, effects
         self._production, screen = opened.source.production, opened.screen(opened.source)
         first, last = self._clip.loop
         self._loops = bool(screen) or trim.travel(trim.length - LEEWAY) > last - first
@@ -110,12 +110,14 @@ class FootagePlayer:
 
     def describe(self, elapsed: Fraction, animation: Animation | None) -> FootageScene:
         size = self._fitted * self._zoom(elapsed)
-        centre = _kept_inside(self._centre(elapsed), size)
-        centre = _kept_inside(centre + (self._screen_centre - centre) * self._on_screen(elapsed), size)
-        (left, top), (width, height) = (0.5 - centre * size).tolist(), size.tolist()
+        centre, on_screen = _kept_inside(self._centre(elapsed), size), self._on_screen(elapsed)
+        centre = _kept_inside(centre + (self._screen_centre - centre) * on_screen, size)
+        aligned = np.subtract(self._table.align, 0.5) * np.maximum(1 - size, 0) * (1 - on_screen)
+        (left, top), (width, height) = (0.5 - centre * size + aligned).tolist(), size.tolist()
         look = self._production.footage_look(self._effects, animation) if self._effects else None
         place, time = (left, top, width, height), elapsed if look else Fraction(0)
-        return FootageScene(self._clip, self._frame_at(elapsed), place, self._tallest, look, time)
+        frame = self._frame_at(elapsed)
+        return FootageScene(self._clip, frame, place, self._tallest, self._table.blur_fill, look, time)
 
     def _frame_at(self, elapsed: Fraction) -> int:
         """Under a dissolve, a clip that does not loop runs on into the rest of its file, and holds at its ends."""

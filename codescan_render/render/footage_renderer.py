@@ -31,6 +31,8 @@ class FootageScene(NamedTuple):
     """Where the whole picture lies, in shares of the frame."""
     tallest: float | None
     """The greatest height that the picture reaches if it moves in this cut. One that rests lies on whole pixels."""
+    blur_fill: float
+    """The opacity of a blurred copy of the picture in its bars."""
     look: Any
     """The film's look, if the cut asks for any of its effects."""
     time: Fraction
@@ -49,7 +51,7 @@ class FootageRenderer:
         """Draws the first sample's frame. Footage has its own motion blur, so the others blur only a zoom or a pan."""
         scene, into = samples[0], np.empty((size.height, size.width, 4), np.uint8)
         pixels, places = self._reader(scene, size).frame(scene.frame), [_in_pixels(each, size) for each in samples]
-        draw_moving(pixels, places, whole_pixel(scene.clip.background), into)
+        draw_moving(pixels, places, whole_pixel(scene.clip.background), into, scene.blur_fill)
         return into
 
     def _video_frame(self, samples: tuple[FootageScene, ...], size: Size) -> av.VideoFrame | None:
@@ -61,7 +63,7 @@ class FootageRenderer:
         frame.colorspace, frame.color_range = Colorspace.ITU709, ColorRange.MPEG
         halved = [(left / 2, top / 2, width / 2, height / 2) for left, top, width, height in places]
         for each in zip(planes, (places, halved, halved), _ycbcr(scene.clip.background), planes_of(frame), strict=True):
-            draw_moving(*each)
+            draw_moving(*each, scene.blur_fill)
         return frame
 
     def close(self) -> None:

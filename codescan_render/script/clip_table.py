@@ -37,6 +37,11 @@ class ClipTable(Table):
     background: Colour | FromSetting | None = None
     """The colour behind its alpha and its bars. The default is black, or one against which a picture's ink shows."""
 
+    blur_fill: Share = 0.0
+    """The opacity of a blurred copy of the picture that fills its bars, over the `background`."""
+    align: tuple[Share, Share] = (0.5, 0.5)
+    """The shares of its bars that lie to its left and above it."""
+
     @model_validator(mode="before")
     @classmethod
     def _not_on_a_screen(cls, given: Any) -> Any:

@@ -54,8 +54,6 @@ class CameraTable(Table):
 
     With "screen", an orbit of [0, 0, 1] is square to the target's screen, which then just covers the frame.
     """
-    fit: Literal["contain", "cover"] = "contain"
-    """With "cover", a distance of 1 is where the target's front, such as a set's screen, just covers the frame."""
     offset: Annotated[tuple[Key[Point], ...], FEW, POINTS] = constant((0.0, 0.0, 0.0))
     """The world units that are added to `look_at`."""
     fov: Annotated[tuple[Key[FieldOfView], ...], FEW, NUMBERS] | None = None
@@ -71,8 +69,6 @@ class CameraTable(Table):
     def _placed_once(self) -> Self:
         if (self.position is None) == (self.orbit is None):
             raise ValueError('give the camera either a "position" or an "orbit".')
-        if self.fit == "cover" and (self.position or self.within):
-            raise ValueError('"fit" measures an "orbit" by the whole frame, so it takes no "position" or "within".')
         return self
 
 
@@ -149,7 +145,7 @@ class SecondCamera:
         `fov`, and the angles are measured square to it.
         """
         around, above, distance = self._place(elapsed).tolist()
-        (width, height), side = target.size, min if covers or self.table.fit == "cover" else max
+        (width, height), side = target.size, min if covers else max
         fit = side(height, width / self._aspect) / (2 * math.tan(math.radians(float(self._fov(elapsed * covers))) / 2))
         yaw, pitch = target.facing + math.radians(around), math.radians(above + covers * target.tilt[0])
         direction = math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)

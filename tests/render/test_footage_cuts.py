@@ -22,6 +22,7 @@ from codescan_render.encode.codecs import Encoding
 from codescan_render.project.project import Project, Request
 from codescan_render.render.devices import find_driver
 from codescan_render.render.exposure import Shutter, parts_of
+from codescan_render.render.footage_renderer import FootageRenderer
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.render.sources import Playback
 from codescan_render.render.workers.jobs import RenderJob
@@ -289,3 +290,17 @@ def test_the_docs_examples_play():
     for example, seconds in zip(examples, (9.5, 3.5), strict=True):
         Path("film.toml").write_text(example)
         assert Project(Request("film.toml", size=SIZE)).duration == seconds
+
+
+def test_bars_can_be_uneven_and_filled_with_a_blur_of_the_picture_in_every_format(renderer):
+    halves = np.zeros((48, 48, 3), np.uint8)
+    halves[:24], halves[24:] = (200, 40, 40), (40, 40, 200)
+    encode("halves.mp4", [halves] * 2, f"{H264} {BT709}", fps=10)
+    project = film(
+        'clip = { file = "halves.mp4", fit = "contain", align = [1, 0], blur_fill = 0.5, background = "white" }'
+    )
+    pixels = drawn(renderer, project)[0]
+    assert np.abs(pixels[[5, -5], 75] - [(200, 40, 40), (40, 40, 200)]).max() <= 3
+    assert np.abs(pixels[[5, 45, -5], 65] - [(228, 148, 148), (188, 148, 188), (148, 148, 228)]).max() <= 5
+    planes = FootageRenderer(None).video_frame((exposures(project)[0][0].scene,), SIZE)
+    assert np.abs(planes.to_ndarray(format="rgb24")[:, :65] - pixels[:, :65]).max() <= 6

@@ -24,6 +24,8 @@ CUTS = {
     "transitions": 'from = 3, length = 1, dissolve = 0.7, fade_in = 0.5, fade_out = 0.6, mark = "poster"',
     "title": 'from = 3, length = 1, title = { text = "Hello", from = 0.1, length = 0.8 }',
     "card": 'card.text = ["Hello", "there"], length = 1, dissolve = 0.2',
+    "footage": 'clip = { setting = "works.1.clip", zoom = ["screen", 1] }, length = 1, speed = [1, 2], dissolve = 0.3',
+    "moving title": 'from = 3, length = 1, title = { text = "Hello", at = [[0, 0], [1, 1]], to = 0.9, leave = "rise" }',
     "repeated": 'each = "work", from = 3, total = 1.5, title.text = "{n}", animate.fog.density = [0, 1]',
 }
 

@@ -3,6 +3,7 @@
 import itertools
 import math
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,13 +12,13 @@ from overlay.typesetting import ARABIC
 from paths import DATA, PROBE
 
 from codescan_render import open_film
-from codescan_render.films.codescan.page.settings import Words
 from codescan_render.geometry.transforms import transform
-from codescan_render.overlay.items import Group, PictureBox, Text
+from codescan_render.overlay.items import Card, Group, PictureBox, Text
 from codescan_render.project.project import Project, Request
 from codescan_render.render.sources import SourceCache
 
 LENGTHS = {"trailer": 30, "vertical": 15, "bumper": 6, "loop": 10}
+CUT = "trailer", "vertical", "bumper"
 LOGO, STILL = DATA / "inputs/logo-svg/input.svg", PROBE / "team/1.png"
 LONG = "Donaudampfschifffahrtsgesellschaft and the rest of a name that runs on"
 
@@ -53,6 +54,11 @@ def films(request, tmp_path_factory):
     return {name: Project(Request(script, output=name, size=size), sources) for name, size in sizes.items()}
 
 
+@pytest.fixture(scope="module")
+def sources():
+    return SourceCache()
+
+
 def frames_of(film, shot, *shares):
     start, end = film.shots[shot].start, film.shots[shot].end - 1 / film.fps
     return [exposure[0] for exposure in film.exposures(start + Fraction(share) * (end - start) for share in shares)]
@@ -78,31 +84,50 @@ def first_hit(stage, scene, ray):
     return min(hits, key=lambda hit: hit[0])
 
 
-def glass_on_screen(member, pose, camera):
-    """Returns the least and the greatest corner of a work's glass, in shares of the frame."""
-    part, piece = member.screen.part, member.piece
-    points = transform(pose @ piece.within[piece.parts.index(part)], part.surface.geometry.positions)
-    seen = camera.project(points)[:, :2]
-    return seen.min(axis=0), seen.max(axis=0)
-
-
 def test_each_has_its_length_and_a_poster(films):
     assert {name: film.duration for name, film in films.items()} == LENGTHS
     assert all(0 < film.marks["poster"] < film.duration for film in films.values())
 
 
-@pytest.mark.parametrize("name", ["trailer", "vertical", "bumper"])
-def test_every_work_is_shown_large_whole_and_with_nothing_in_front_of_it(films, name):
+@pytest.mark.parametrize("name", CUT)
+def test_every_work_fills_the_frame_from_side_to_side_or_top_to_bottom_and_is_seen_whole(films, name):
     film = films[name]
+    for number in range(1, len(film.settings.works) + 1):
+        [(scene, _)] = frames_of(film, f"work-{number}", 1)
+        left, top, width, height = scene.place
+        assert min(left, top) > -0.005 and max(width, height) == pytest.approx(1, abs=0.01)
+
+
+def test_a_works_set_is_whole_alone_and_clear_of_its_name_until_the_camera_goes_through_its_glass(films):
+    film = films["trailer"]
     for index in range(len(film.settings.works)):
-        shot = f"work-{index + 1}"
+        shot, named = f"set-{index + 1}", 0
         stage = film.programme.cuts[list(film.shots).index(shot)].source.production.stage
-        for scene, _ in frames_of(film, shot, 0, 0.5, 1):
-            pose = next(each.matrix for each in scene.members if each.which == index)
-            low, high = glass_on_screen(stage.carousel.members[index], pose, scene.camera)
-            assert low.min() > 0 and high.max() < 1 and (high - low).max() > 0.35
-            for shares in itertools.product((0.15, 0.5, 0.85), repeat=2):
-                assert first_hit(stage, scene, scene.camera.ray(low + (high - low) * shares))[1] == index
+        for scene, items in frames_of(film, shot, *np.linspace(0, 1, 15)):
+            [placed], piece = scene.members, stage.carousel.members[index].piece
+            parts = zip(piece.parts, piece.within, strict=True)
+            points = [transform(placed.matrix @ within, part.surface.geometry.positions) for part, within in parts]
+            seen = scene.camera.project(np.concatenate(points))[:, :2]
+            for text in (item for item in flattened(items) if isinstance(item, Text)):
+                named += 1
+                assert placed.which == index and text.at[0] + text.width < seen[:, 0].min() * film.viewport.width
+                assert seen.min() > -0.01 and seen.max() < 1.01
+        assert named and np.ptp(seen, axis=0).min() > 1
+
+
+@pytest.mark.parametrize("tempo", ["bpm=60", "bpm=97 first_beat=0.31", "bpm=174 beats_per_bar=3"])
+@pytest.mark.parametrize("name", LENGTHS)
+def test_a_tempo_retimes_each_and_every_cut_falls_on_a_beat(name, tempo, sources):
+    Path("film.toml").write_text("version = 1\n" + tempo.replace(" ", "\n"))
+    film = Project(Request("film.toml", output=name, size="90x160" if name == "vertical" else "160x90"), sources)
+    output = film.direction.output(name)
+    beat = 60 / output.bpm
+    assert output.bpm != 120
+    for shot in film.shots.values():
+        assert abs(math.remainder(shot.end - output.first_beat, beat)) <= 0.501 / film.fps
+    if output.beats_per_bar == 4:
+        assert abs(film.duration - output.first_beat - 2 * LENGTHS[name] * beat) < 1 / film.fps
+    assert list(film.exposures([film.marks["poster"]]))
 
 
 def test_the_loop_shows_every_work_in_the_wall(films):
@@ -119,35 +144,27 @@ def test_the_loop_shows_every_work_in_the_wall(films):
     assert seen == set(range(len(film.settings.works)))
 
 
-@pytest.mark.parametrize("name", ["trailer", "vertical", "bumper"])
-def test_no_camera_brushes_a_set_of_the_wall(films, name):
-    film = films[name]
-    for shot, cut in zip(film.shots, film.programme.cuts, strict=True):
-        for scene, _ in frames_of(film, shot, *np.linspace(0, 1, 7)) if cut.camera and not cut.title else ():
-            rays = map(scene.camera.ray, itertools.product((0, 0.5, 1), repeat=2))
-            assert min(first_hit(cut.source.production.stage, scene, ray)[0] for ray in rays) > 2 * scene.camera.near
-
-
-@pytest.mark.parametrize("name", ["trailer", "vertical", "bumper"])
+@pytest.mark.parametrize("name", CUT)
 def test_its_words_are_the_brands_and_lie_in_the_safe_area(films, name):
     film = films[name]
-    words, area = film.settings.words, film.settings.safe_area.within(film.viewport)
-    mark = "" if words.mark == Words().mark else words.mark
-    wanted = {"figure": words.headline, "card": mark + words.closing + words.closing_line}
-    if name != "bumper":
-        wanted |= {f"work-{n}": work.name + "".join(work.tags) for n, work in enumerate(film.settings.works, 1)}
+    words, area, logo = film.settings.words, film.settings.safe_area.within(film.viewport), film.settings.theme.logo
+    mark, headline = "" if logo else words.mark, "" if name == "bumper" else words.headline
+    wanted = {"brand": mark + headline, "card": mark + words.closing + words.closing_line}
+    if label := {"trailer": "set", "vertical": "work"}.get(name):
+        wanted |= {f"{label}-{n}": work.name + "".join(work.tags) for n, work in enumerate(film.settings.works, 1)}
     for shot, copy in wanted.items():
-        [(_, items)] = frames_of(film, shot, 0.9)
+        [(_, items)] = frames_of(film, shot, 0.45)
         assert [letter for letter in spelling(items) if letter != "·"] == sorted("".join(copy.split()))
         for text in (item for item in flattened(items) if isinstance(item, Text)):
             assert area.holds((text.at[0], text.at[1] - 0.7 * text.size))
             assert area.holds((text.at[0] + text.width, text.at[1]))
-    [(_, items)] = frames_of(film, "card", 0.9)
-    assert sum(isinstance(item, PictureBox) for item in flattened(items)) == bool(film.settings.theme.logo)
+        pictures = sum(isinstance(item, PictureBox | Card) for item in flattened(items))
+        assert pictures == (bool(logo) and shot in ("brand", "card"))
+    assert film.shots["brand"].start == 0
 
 
 def test_the_trailer_has_no_chrome(films):
-    for shot in "screen", "track", "lift", "flight", "arrival", "closing":
+    for shot in "flight", "work-1", "closing":
         assert not any(spelling(items) for _, items in frames_of(films["trailer"], shot, 0, 0.5, 1))
 
 
