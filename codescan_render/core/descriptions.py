@@ -33,6 +33,8 @@ def descriptions(kind: type[Table]) -> dict[str, str]:
     """Returns the description of each field by name, which is empty where there is none."""
     written = {}
     for base in reversed(kind.__mro__[: kind.__mro__.index(Table)]):
+        if issubclass(base, Table) and base.__pydantic_generic_metadata__["origin"]:
+            continue  # It is a generic table with its types filled in, and has no source of its own.
         definition = ast.parse(textwrap.dedent(inspect.getsource(base))).body[0]
         for pair in itertools.pairwise(ast.iter_child_nodes(definition)):
             match pair:

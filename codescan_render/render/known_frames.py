@@ -20,7 +20,7 @@ from codescan_render.core.limits import MAX_TAKE_BYTES
 from codescan_render.core.resources import PACKAGE
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Size
-from codescan_render.protocol.film import AnyFrame
+from codescan_render.protocol.film import AnyFrame, FlatDesign, FlatScene, Frame
 from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.timeline.playback import play
@@ -74,6 +74,8 @@ class _Frame(Table):
     apart: float = 0.0
     """The seconds from one sample to the next."""
     deep: bool = False
+    effects: tuple[str, ...] = ()
+    """If there are any, the frame is a ramp of colours, as footage that is seen through them."""
     viewport: Size = SIZE
     settings: dict[str, Any] = Field(default_factory=dict)
     """These are laid over the visit's."""
@@ -104,5 +106,9 @@ def known_frames(film_name: str) -> list[KnownFrame]:
         times = [Fraction(frame.at + number * frame.apart) for number in range(frame.samples)]
         moments = zip(play(production.visit(), visit.take, times), times, strict=True)
         samples = [production.describe(moment, time, overlay=False) for moment, time in moments]
+        if frame.effects:
+            ramp = np.linspace((255, 40, 0, 255), (0, 120, 255, 255), SIZE.width).astype(np.uint8)
+            look, pixels = production.footage_look(frame.effects, None), np.tile(ramp, (SIZE.height, 1, 1))
+            samples = [Frame(FlatScene(FlatDesign(frame.viewport), look, times[0], pixels), ())]
         frames.append(KnownFrame(file.with_name(f"{name}.png"), samples, Raster(SIZE, frame.viewport, frame.deep)))
     return frames
