@@ -1,10 +1,10 @@
 """A cut of footage: which file it shows, which frame of that at each instant, and where in the frame."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -30,12 +30,8 @@ LEEWAY = Fraction(1, 1000)
 """The most seconds by which a frame's timestamp, or the length of a ramp, is taken to have been rounded up."""
 
 
-class Handover(NamedTuple):
-    """The frame that the latest cut of the visit would have shown next."""
-
-    source: CutSource
-    time: Fraction
-    """The time of the visit."""
+Handover = Callable[["CutClip"], Fraction | None]
+"""Returns the position in its file at which a screen's clip would have shown next, or None for any other clip."""
 
 
 class CutClip:
@@ -64,8 +60,8 @@ class CutClip:
         if self.clip.still and not clock.length:
             raise BadInput(f'{where}: {self.footage.file.name} is a picture, so its cut needs a "length".')
         (first, last), start = self.clip.loop, Fraction(0)
-        if handover and "start" not in self.table.model_fields_set and (screen := self.screen(handover.source)):
-            start = (screen.position_at(handover.time) - first) % (last - first)
+        if handover and "start" not in self.table.model_fields_set and (position := handover(self)) is not None:
+            start = (position - first) % (last - first)
         trim = played_towards(cut, start, last - first, clock, where)
         if start and not clock.length and trim.length < 1 / fps:  # The screen had all but finished its loop.
             return played_towards(cut, start, 2 * (last - first), clock, where)

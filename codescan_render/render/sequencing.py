@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from codescan_render.core.errors import BadInput
@@ -46,9 +47,14 @@ class PlacedCut(NamedTuple):
     clip: CutClip | None
     slot: Slot
 
-    @property
-    def handover(self) -> Handover:
-        return Handover(self.source, self.trim.at(self.slot.end - self.slot.origin))
+    def handover(self, earlier: Handover | None, clip: CutClip) -> Fraction | None:
+        """Returns where a screen's clip stands after this cut. The `earlier` handover says where it stood before."""
+        time, screen = self.trim.at(self.slot.end - self.slot.origin), clip.screen(self.source)
+        if screen and self.table.shows_visit:
+            return screen.position_at(time)
+        if screen and self.clip and self.clip.table.setting == clip.table.setting:
+            return self.clip.clip.position_at(time)
+        return earlier(clip) if earlier and screen else None
 
     def film_time(self, time: Fraction) -> Fraction | None:
         """Converts a time of the visit to a time of the film, or returns None if this cut does not show it."""
@@ -130,13 +136,14 @@ def _trimmed(
 ) -> Iterator[PlacedCut]:
     """Yields each cut with its part of the visit. The rest of a cut is timed just as its first part was."""
     before, after, lead_in = None, Fraction(0), Fraction(str(output.first_beat))
-    handover, total = None, Fraction(0)
+    handover: Handover | None = None
+    total = Fraction(0)
     for table, steps, source, clip, length in written:
         resumes, where = bool(before and _resumes(table, before)), place(*steps)
         if before and not resumes:
-            lead_in = Fraction(0)
+            lead_in, handover = Fraction(0), partial(before.handover, handover)
             if before.table.shows_visit:
-                after, handover = before.trim.start + before.trim.travel(before.part[1]), before.handover
+                after = before.trim.start + before.trim.travel(before.part[1])
         clock = KeyClock(scale * (length + lead_in * _in_bars(table)), output, table.ease, scale, lead_in)
         if clip:
             trim = clip.trimmed(table, clock, handover, fps, where)

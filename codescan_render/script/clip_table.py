@@ -1,5 +1,6 @@
 """A cut's `clip` table: the footage that the cut shows in place of the visit, and how it is framed."""
 
+from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
@@ -41,6 +42,9 @@ class ClipTable(Table):
     """The opacity of a blurred copy of the picture that fills its bars, over the `background`."""
     align: tuple[Share, Share] = (0.5, 0.5)
     """The shares of its bars that lie to its left and above it."""
+
+    def replaced_by(self, keys: Collection[str]) -> Collection[str]:
+        return ("setting",) if "file" in keys else ("file",) if "setting" in keys else ()
 
     @model_validator(mode="before")
     @classmethod

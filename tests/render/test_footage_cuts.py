@@ -128,6 +128,13 @@ def test_a_works_clip_takes_up_from_its_screen_and_the_visit_waits(more, speed):
     assert project.programme.cuts[3].trim.start == trim.end
 
 
+def test_a_works_clip_runs_on_from_one_cut_of_it_to_the_next_and_a_file_can_take_its_place():
+    visit, footage = "from = 3, length = 0.2", 'clip.setting = "works.1.clip", length = '
+    whole, halves = (film(visit, *(f"{footage}{length}" for length in cuts), more=WORK) for cuts in ([1.6], [0.7, 0.9]))
+    assert exposures(whole)[2:] == exposures(halves)[2:]
+    assert indices(film(f"{footage}0.2", more=WORK, set=["cut.1.clip.file=a.mp4"])) == [0, 1]
+
+
 def test_a_stated_in_wins_and_the_setting_gives_the_rest():
     cut = 'clip = { setting = "works.1.clip", in = 1.3 }'
     assert indices(film(cut, more=WORK)) == [13, 14, 15]
