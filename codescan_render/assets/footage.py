@@ -19,7 +19,7 @@ class Footage(Table):
     end: Positive | None = Field(None, alias="out")
     """The seconds into the clip at which its loop ends. The default is the clip's end."""
     at: str | Amount = 0.0
-    """The moment at which the clip is at its `in`: the name of a mark, or seconds of the visit."""
+    """The moment at which the clip is at its `in`: a mark, a shot or seconds. Left unset, it is `screens.at`."""
     fit: Literal["cover", "contain"] = "cover"
     """Whether the picture is cropped to cover the screen, or shown whole. Left unset, one with alpha is whole."""
     centre: tuple[Share, Share] = (0.5, 0.5)

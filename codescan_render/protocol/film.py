@@ -203,7 +203,7 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
 
     settings: type[SettingsT]
     open: Callable[[SettingsT, Path, Size, Size, Inputs, Mapping[str, Fraction]], Production[MomentT, SceneT]]
-    """Takes the settings, a pack's folder, the size, the viewport, the record of inputs, and the script's marks."""
+    """Takes the settings, a pack's folder, the size, the viewport, the record of inputs, and its marks and shots."""
     renderer: Callable[[RendererOptions], SceneRenderer[SceneT]]
     pack: Path
     """The folder of the built-in assets."""

@@ -16,6 +16,7 @@ from codescan_render.core.units import RATE, Size
 from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
 from codescan_render.script.alignment import Timetable, Trace
 from codescan_render.script.performance import Performance
+from codescan_render.script.trimming import first_of
 from codescan_render.timeline.interpolation import between
 from codescan_render.timeline.playback import play, sample
 from codescan_render.timeline.take import Take
@@ -158,7 +159,7 @@ class SourceCache:
         source = self._sources.pop(key := (settings, size, visit), None)
         if source is None or source.inputs.outdated():
             inputs = self._new_inputs()
-            production = film.open(settings, pack, size, viewport, inputs, schedule.marks)
+            production = film.open(settings, pack, size, viewport, inputs, first_of(schedule.marks, schedule.starts))
             # Sources that differ only in how they look have the same visit, and it is acted out once.
             simulated = tuple(value for name, value in settings if name not in film.cosmetic)
             acted = (visit, _colourless(simulated), frozenset(inputs.assets)) if self._live else (visit, simulated)

@@ -265,7 +265,7 @@ def test_a_clip_starts_from_its_first_frame_at_its_mark():
 
     first, later = clips('"early"')
     assert first == 0 < later and clips(4.5) == [first, later] != clips(0.2)
-    with pytest.raises(BadInput, match=r'film\.toml, works\.1\.clip\.at: there is no mark "erly"'):
+    with pytest.raises(BadInput, match=r'film\.toml, works\.1\.clip\.at: there is no mark or shot "erly"'):
         clips('"erly"')
 
 

@@ -135,6 +135,13 @@ def test_a_works_clip_runs_on_from_one_cut_of_it_to_the_next_and_a_file_can_take
     assert indices(film(f"{footage}0.2", more=WORK, set=["cut.1.clip.file=a.mp4"])) == [0, 1]
 
 
+@pytest.mark.parametrize(("own", "frame"), [("", 7), (", at = 2.4", 8)])
+def test_the_screens_can_cue_every_clip_that_has_no_cue_of_its_own(own, frame):
+    more = f'screens.at = "room"\nworks.1.clip = {{ file = "a.mp4", in = 0.5{own} }}'
+    project = film('from = "room", length = 0.2', 'clip.setting = "works.1.clip"', more=more)
+    assert frames_at(project, 0.2)[0].scene.frame == frame
+
+
 def test_a_stated_in_wins_and_the_setting_gives_the_rest():
     cut = 'clip = { setting = "works.1.clip", in = 1.3 }'
     assert indices(film(cut, more=WORK)) == [13, 14, 15]

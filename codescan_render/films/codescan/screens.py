@@ -72,10 +72,11 @@ class Playlist:
             return front_view(screen.part.surface.geometry, room.rest[screen.part.node])
 
         def fitted(footage: Footage, screen: Screen, key: str, seen: Point = (1, 1), *, close: bool = False) -> Feed:
-            if isinstance(footage.at, str) and footage.at not in marks:
-                fix = suggest(footage.at, marks) if marks else "Give a time in seconds."
-                raise BadSetting(f"{key}.at", f'there is no mark "{footage.at}". {fix}')
-            start = marks[footage.at] if isinstance(footage.at, str) else Fraction(str(footage.at))
+            at, key = (footage.at, key) if "at" in footage.model_fields_set else (settings.screens.at, "screens")
+            if isinstance(at, str) and at not in marks:
+                fix = suggest(at, marks) if marks else "Give a time in seconds."
+                raise BadSetting(f"{key}.at", f'there is no mark or shot "{at}". {fix}')
+            start = marks[at] if isinstance(at, str) else Fraction(str(at))
             aspect = front_of(screen).aspect
             clip, close_up = (
                 open_footage(footage, aspect, round(share * size.height), inputs, settings.theme.panel, seen)

@@ -88,6 +88,8 @@ class Screens(Table):
     """The factor on the light that a screen's picture gives off."""
     noise: tuple[int, ...] = (12,)
     """The numbers of the screens that play noise, whatever their texture."""
+    at: str | Amount = 0.0
+    """The moment at which each of your clips is at its `in`, unless it has an `at` of its own."""
 
 
 class Drift(Table):

@@ -45,7 +45,7 @@ export function cutPanel(schema, player) {
   /** @param {Selected} item */
   function build(item) {
     const form = formFor(item),
-      { card, clip, camera, each, title } = item.table;
+      { card, clip, camera, each, part, title } = item.table;
     /**
      * Adds a field for each of the `keys`, and returns their elements.
      * @param {Record<string, Schema>} properties @param {string[]} keys @param {...string} within
@@ -76,16 +76,19 @@ export function cutPanel(schema, player) {
     /** @param {...string} within */
     const titleFields = (...within) => [
       ...copy(titleKeys, ['place', 'at', 'align', 'width', 'scrim', 'plate'], ...within),
-      grid(some(titleKeys, ['from', 'length'], ...within)),
+      grid(some(titleKeys, ['from', 'length', 'to'], ...within)),
     ];
     fields = [];
     if (item.kind === 'title') return titleFields();
     const [cardKeys, cameraKeys] = [cutKeys.card, cutKeys.camera].map(propertiesOf);
     const shot = each ? cutKeys.shot : { ...cutKeys.shot, enum: ['', ...player.film.visitShots] };
     const timing = clip ? ['name', 'length', 'speed'] : TIMING;
+    const framing = ['in', 'out', 'fit', 'crop', 'zoom', 'centre'];
     const elements = [
+      ...(typeof clip === 'object' ? [grid(some(propertiesOf(cutKeys.clip), framing, 'clip'))] : []),
       ...(card ? copy(cardKeys, ['background', 'brackets'], 'card') : []),
       grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...timing, ...(each ? ['each', 'total'] : [])])),
+      ...(part ? some(cutKeys, ['part']) : []),
       ...(title ? [section('Title', ...titleFields('title'))] : []),
       section(
         'Transitions',
@@ -94,7 +97,7 @@ export function cutPanel(schema, player) {
       ),
     ];
     if (!camera) return elements;
-    const lens = grid(some(cameraKeys, ['fov', 'roll', 'focus'], 'camera'));
+    const lens = grid(some(cameraKeys, ['fov', 'roll', 'focus', 'within'], 'camera'));
     return [...elements, section('Lens', lens, ...some(cameraKeys, ['overlay'], 'camera'), ...some(cutKeys, ['ease']))];
   }
 
@@ -102,8 +105,8 @@ export function cutPanel(schema, player) {
     const item = chosen(),
       { fps, cuts, secondCamera } = player.film,
       isCut = item.kind === 'cut';
-    const optional = ['card', 'clip', 'camera', 'each', 'title'].filter((key) => key in item.table);
-    const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional]);
+    const optional = ['card', 'clip', 'camera', 'each', 'part', 'title'].filter((key) => key in item.table);
+    const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional, typeof item.table.clip]);
     if (shape !== shown) $('chosen-fields').replaceChildren(...build(item));
     shown = shape;
     for (const field of fields) field.update();
