@@ -154,7 +154,7 @@ class Assembly:
         return Fade(cut.table.fade_colour, opening, closing, first, last) if opening or closing else None
 
     def _cut(self, cuts: Sequence[PlacedCut], index: int, titling: Titling) -> Cut:
-        table, steps, source, trim, clock, *_, clip, slot = cuts[index]
+        (table, steps, source, trim, clock, *_), clip, slot = cuts[index], cuts[index].clip, cuts[index].slot
         where, visit = self._place(*steps), source.playback.duration
         this = "this cut" if clock.scale == 1 else "fitted to the film's duration, this cut"
         if slot.start == slot.end:

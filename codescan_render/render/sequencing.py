@@ -16,6 +16,7 @@ from codescan_render.script.cuts import CutTable
 from codescan_render.script.keys import KeyClock
 from codescan_render.script.repeating import repeated
 from codescan_render.script.tables import Output
+from codescan_render.script.tempo import Named
 from codescan_render.script.trimming import Trim, trimmed, written_lengths
 from codescan_render.timeline.edit_list import Slot
 
@@ -45,6 +46,8 @@ class PlacedCut(NamedTuple):
     resumes: bool
     """Whether it is the rest of the cut before it."""
     clip: CutClip | None
+    preceded: Fraction
+    """The seconds that the cuts before it last, before they are rounded to frames."""
     slot: Slot
 
     def handover(self, earlier: Handover | None, clip: CutClip) -> Fraction | None:
@@ -104,7 +107,16 @@ def placed_cuts(
         cuts = list(_trimmed(measured, output, fps, duration / sum(cut.part[1] - cut.part[0] for cut in cuts), place))
     if cuts[-1].slot.end > MAX_SECONDS:
         raise BadInput(f"{place('cut')}: the cuts last longer than the limit of {MAX_SECONDS} s.")
-    return cuts
+    kept, follows = [], False
+    for cut in cuts:
+        # A part of one repeat may have no frame where that of another has.
+        follows = follows and cut.resumes
+        if cut.slot.start < cut.slot.end or not (cut.table.each and "part" in cut.table.model_fields_set):
+            kept.append(cut._replace(resumes=follows))
+            follows = True
+    if not kept:
+        raise BadInput(f"{place(*cuts[0].steps, 'part')}: no repeat of this cut has a frame there.")
+    return kept
 
 
 def span_of(cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction]:
@@ -150,13 +162,24 @@ def _trimmed(
         else:
             trim = trimmed(table, clock, after, source.schedule, source.playback.duration, where)
         clock = clock._replace(length=trim.length)
-        since, until = (clock.time(when, f"{where}.part") for when in table.part)
+        since, until = _part(table, clock, where)
         if before and resumes and not (table.to or table.shot):  # It does not jump, even if its speed is another.
             trim = trim._replace(start=before.trim.start + before.trim.travel(since) - trim.travel(since))
-        if until <= since:
+        if until < since or (until == since and not table.each):
             raise BadInput(f"{where}.part: it would end at {float(until):g} s, and it starts at {float(since):g} s.")
-        slot, total = Slot.after(total, since, until, fps), total + until - since
-        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes, clip, slot))
+        slot = Slot.after(total, since, until, fps)
+        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes, clip, total, slot))
+        total += until - since
+
+
+def _part(table: CutTable, clock: KeyClock, where: str) -> tuple[Fraction, Fraction]:
+    """Returns the seconds that a cut's `part` names. Repeats differ in length, so theirs stop at their ends."""
+    endless = clock._replace(length=Fraction(MAX_SECONDS))
+    since, until = (
+        min((clock if not table.each or isinstance(when, Named) else endless).time(when, f"{where}.part"), clock.length)
+        for when in table.part
+    )
+    return since, until
 
 
 def _in_bars(table: CutTable) -> bool:
@@ -174,7 +197,5 @@ def _resumes(table: CutTable, before: PlacedCut) -> bool:
     """Whether a cut is timed as the one before it is, and its `part` starts where that one's ends."""
     with suppress(BadInput):
         alike = all(getattr(table, key) == getattr(before.table, key) for key in ("shot", "start", "to", "length"))
-        return (
-            alike and _shown(table) == _shown(before.table) and before.clock.time(table.part[0], "") == before.part[1]
-        )
+        return alike and _shown(table) == _shown(before.table) and _part(table, before.clock, "")[0] == before.part[1]
     return False

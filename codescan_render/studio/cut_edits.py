@@ -112,8 +112,7 @@ class CutEdits:
         placed, place = self._cut(cut), self._table_path("cut", cut)
         if not placed.slot.start < frame / self._fps < placed.slot.end:
             raise BadInput("To split a cut, put the playhead inside it.")
-        before = sum(one.part[1] - one.part[0] for one in self._placed[:cut])
-        time = placed.part[0] + frame / self._fps - before
+        time = placed.part[0] + frame / self._fps - placed.preceded
         table = self.table(cut)
         (since, until), middle = table.get("part", [0, END]), self._cut_time(placed, time)
         second = table | {"part": [middle, until]}

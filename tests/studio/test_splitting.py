@@ -49,6 +49,15 @@ def test_a_cut_that_is_split_and_split_again_shows_the_same_frames(name):
         assert len(desk.cuts) > count and frame in [cut[1] for cut in desk.cuts] and shown(desk) == whole
 
 
+@pytest.mark.parametrize("frame", [1, 3, 5])
+def test_repeats_of_unequal_length_can_be_split_anywhere_in_the_longest(frame):
+    write('each = "work", from = 3, total = 1.92, quantise = 0.32, dissolve = 0.2, animate.fog.density = [0, 1]')
+    desk = Desk(size="160x90")
+    whole = shown(desk)
+    desk.edit("split", index=0, frame=frame)
+    assert desk.cuts[1][1] == frame and shown(desk) == whole
+
+
 def test_the_rest_of_a_cut_does_not_jump_when_its_speed_changes_and_can_have_a_dissolve_of_its_own():
     write("from = 3, length = 2, part = [0, 1]", 'from = 3, length = 2, part = [1, "end"], speed = 0.5, dissolve = 0.4')
     programme = Desk().workspace.version.project.programme
