@@ -44,6 +44,10 @@ class Table(BaseModel):
         """Returns each key that a file may give, with the name of its field."""
         return {field.alias or name: name for name, field in cls.model_fields.items()}
 
+    def given(self) -> dict[str, Any]:
+        """Returns the keys that were given, and not left to their defaults, with their values."""
+        return {key: getattr(self, name) for key, name in self.field_names().items() if name in self.model_fields_set}
+
     def replaced_by(self, keys: Collection[str]) -> Collection[str]:
         """Returns the keys that this table loses when these others are laid over it."""
         return ()
@@ -101,8 +105,7 @@ def _merged(base: Any, given: Any, steps: Steps) -> Any:
         if base.shorthand and given and all(map(str.isdecimal, given)):  # These change items of the bare value.
             given = {base.shorthand: given}
         fields = {key: getattr(base, name) for key, name in base.field_names().items()}
-        kept = {key: fields[key] for key, name in base.field_names().items() if name in base.model_fields_set}
-        kept = {key: value for key, value in kept.items() if key not in base.replaced_by(given)}
+        kept = {key: value for key, value in base.given().items() if key not in base.replaced_by(given)}
         return kept | {key: _merged(fields.get(key), value, (*steps, key)) for key, value in given.items()}
     if isinstance(base, dict):
         return base | {key: _merged(base.get(key), value, (*steps, key)) for key, value in given.items()}
@@ -128,10 +131,15 @@ def unknown_field(key: str, valid: Iterable[str]) -> str:
     return f'unknown field "{key}". {suggest(str(key), valid)}'
 
 
-def place_in(source: str, steps: Steps, from_one: bool = True) -> str:
-    """Returns a place such as `film.toml, works.2.name`. A number among `steps` is an index from 0."""
+def dotted_key(steps: Steps, from_one: bool = True) -> str:
+    """Returns a key such as `works.2.name`. A number among `steps` is an index from 0."""
     words = (f".{step}" if isinstance(step, str) else f".{step + 1}" if from_one else f"[{step}]" for step in steps)
-    return f"{source}, {''.join(words).removeprefix('.')}" if steps else source
+    return "".join(words).removeprefix(".")
+
+
+def place_in(source: str, steps: Steps, from_one: bool = True) -> str:
+    """Returns a place such as `film.toml, works.2.name`."""
+    return f"{source}, {dotted_key(steps, from_one)}" if steps else source
 
 
 def _written(location: Steps, data: Any) -> Iterator[str | int]:

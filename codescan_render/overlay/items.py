@@ -71,6 +71,11 @@ class Rect(NamedTuple):
     def centre(self) -> Point:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
 
+    @property
+    def corners(self) -> tuple[Point, Point, Point, Point]:
+        """The corners, clockwise from the top left."""
+        return (self.left, self.top), (self.right, self.top), (self.right, self.bottom), (self.left, self.bottom)
+
     def moved(self, x: float, y: float) -> "Rect":
         return Rect(self.left + x, self.top + y, self.right + x, self.bottom + y)
 

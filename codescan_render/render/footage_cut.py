@@ -1,7 +1,7 @@
 """A cut of footage: which file it shows, which frame of that at each instant, and where in the frame."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from codescan_render.protocol.editing import Animation
 from codescan_render.protocol.film import AnyFilm, Screening
 from codescan_render.render.footage_renderer import FootageScene
 from codescan_render.render.sources import CutSource
+from codescan_render.script.animation import leaves
 from codescan_render.script.clip_table import LEAST_ZOOM, MOST_ZOOM, SCREEN, ClipTable
 from codescan_render.script.cuts import CutTable
 from codescan_render.script.keys import Key, KeyClock
@@ -41,7 +42,7 @@ class CutClip:
         """`where` is the cut's place in the script."""
         self.table, self.source, self.where = table, source, f"{where}.clip"
         keys = _keys_of_setting(table.setting, source, f"{self.where}.setting") if table.setting else {}
-        keys |= {key: value for key, value in _given(table).items() if key in ("file", "in", "out", "fit")}
+        keys |= {key: value for key, value in table.given().items() if key in ("file", "in", "out", "fit")}
         if table.background:
             keys["background"] = colour_of(table.background, source.settings, f"{self.where}.background")
         self.footage = Footage.read(keys, self.where)
@@ -133,22 +134,14 @@ def effects_asked(cut: CutTable, film: AnyFilm, where: str) -> list[str]:
     if cut.title or (cut.clip and isinstance(cut.clip.background, Table)):
         named += film.branding
     for table, read in ("set", named), ("animate", []):
-        for key in _dotted(getattr(cut, table)):
-            if key.partition(".")[0] in film.effects:
+        for key_path, _ in leaves(getattr(cut, table)):
+            key = ".".join(key_path)
+            if key_path[0] in film.effects:
                 asked.append(key)
             elif not any(f"{key}.".startswith(f"{other}.") or other.startswith(f"{key}.") for other in read):
                 cause = f"this would change nothing in a cut of footage, whose effects are {', '.join(film.effects)}"
                 raise BadInput(f"{where}.{table}.{key}: {cause}.")
     return asked
-
-
-def _dotted(table: Mapping[str, Any]) -> Iterator[str]:
-    for key, value in table.items():
-        yield from (f"{key}.{rest}" for rest in _dotted(value)) if isinstance(value, dict) else [key]
-
-
-def _given(table: Table) -> dict[str, Any]:
-    return {key: getattr(table, name) for key, name in table.field_names().items() if name in table.model_fields_set}
 
 
 def _keys_of_setting(key: str, source: CutSource, where: str) -> dict[str, Any]:
@@ -158,7 +151,7 @@ def _keys_of_setting(key: str, source: CutSource, where: str) -> dict[str, Any]:
         if key not in (pictures := source.production.pictures()):
             raise BadInput(f'{where}: the setting "{key}" is not set, and the film has no picture in its place.')
         value = pictures[key].value
-    keys = _given(value) if isinstance(value, Table) else {"file": value}
+    keys = value.given() if isinstance(value, Table) else {"file": value}
     if not isinstance(keys.get("file"), Path):
         raise BadInput(f'{where}: the setting "{key}" is not a clip or a picture.')
     return {name: part for name, part in keys.items() if name in Footage.field_names()}

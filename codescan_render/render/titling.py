@@ -13,7 +13,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.maths import half_up
-from codescan_render.core.schema import Steps, Table
+from codescan_render.core.schema import Steps, Table, dotted_key
 from codescan_render.overlay.items import Box, Rect
 from codescan_render.protocol.editing import (
     Anchor,
@@ -223,7 +223,7 @@ class Titling:
         lines = [line if isinstance(line, str) else _text(line, settings, f"{where}.text") for line in table.text]
         if isinstance(path, FromSetting):
             path = _file(path, settings, f"{where}.picture")
-        key = _dotted((*steps, "text"))
+        key = dotted_key((*steps, "text"))
         # The repeats of an `each` share one key.
         self.texts[key] = "\n".join(filter(None, (self.texts.get(key), *lines)))
         picture = self._inputs.load(check_picture, path) if path else None
@@ -233,13 +233,9 @@ class Titling:
     def _lettering(self, table: LetteringTable, source: CutSource, steps: Steps) -> Lettering:
         """Looks up a table's colour, and notes its `CHECKED` keys."""
         for key in table.model_fields_set.intersection(CHECKED):
-            self.texts[_dotted((*steps, key))] = _written(getattr(table, key))
+            self.texts[dotted_key((*steps, key))] = _written(getattr(table, key))
         colour = colour_of(table.colour, source.settings, f"{self._place(*steps)}.colour") if table.colour else None
         return Lettering(colour, table.font)
-
-
-def _dotted(steps: Steps) -> str:
-    return ".".join(str(step + 1) if isinstance(step, int) else step for step in steps)
 
 
 def _written(value: object) -> str:

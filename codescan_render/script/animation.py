@@ -18,7 +18,7 @@ class LookAnimation:
         """`look` names the tables of `settings` that may be animated."""
         self._settings = settings
         self._curves: dict[tuple[str, ...], Curve] = {}
-        for key_path, written in _leaves(table.data, ()):
+        for key_path, written in leaves(table.data):
             where = place_in(table.source, table.within + key_path)
             if key_path[0] not in look:
                 raise BadInput(f'{where}: only the look can be animated: {", ".join(look)}. For this, use "set".')
@@ -65,10 +65,11 @@ def _replaced(old: Any, key_path: Sequence[str], numbers: Any) -> Any:
     return tuple(parts.values())
 
 
-def _leaves(table: dict[str, Any], key_path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
+def leaves(table: dict[str, Any], key_path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Yields each value in nested tables with its key path. A dotted key counts as its parts."""
     for key, value in table.items():
         longer = (*key_path, *key.split("."))
-        yield from _leaves(value, longer) if isinstance(value, dict) else [(longer, value)]
+        yield from leaves(value, longer) if isinstance(value, dict) else [(longer, value)]
 
 
 def _nested(key_path: Steps, value: Any) -> Any:

@@ -90,7 +90,7 @@ class CutTable(Table):
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
-        given = {key for key, name in self.field_names().items() if name in self.model_fields_set}
+        given = self.given().keys()
         for key, others in (
             ("card", ("shot", "from", "to", "speed", "camera", "animate")),
             ("clip", ("card", "shot", "from", "to", "camera")),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from codescan_render.core.maths import clamp, smooth
 from codescan_render.geometry.transforms import Array
 
 Easing = Callable[[float], float]
@@ -24,7 +25,7 @@ def evenly(values: Array, *, rounded: bool) -> Callable[[float], Array]:
     spline = CubicSpline(shares, values, bc_type="natural") if rounded else PchipInterpolator(shares, values)
 
     def at(share: float) -> Array:
-        inside = min(max(share, 0), 1)
+        inside = clamp(share)
         return np.asarray(spline(inside) + (share - inside) * spline(inside, 1))
 
     return at
@@ -49,8 +50,8 @@ def timed(times: Sequence[float], values: Array, easings: Sequence[Easing | None
         share = float((time - times[move]) / lengths[move])
         if easing := easings[move]:
             return np.asarray(values[move] + easing(share) * steps[move])
-        share = min(max(share, 0), 1)
+        share = clamp(share)
         bend = share * (1 - share) * ((1 - share) * slopes[move] - share * slopes[move + 1]) * lengths[move]
-        return np.asarray(values[move] + share * share * (3 - 2 * share) * steps[move] + bend)
+        return np.asarray(values[move] + smooth(share) * steps[move] + bend)
 
     return at

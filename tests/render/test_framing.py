@@ -1,4 +1,4 @@
-"""A second camera's `within` and `fit`."""
+"""A second camera's `within`."""
 
 import math
 import random

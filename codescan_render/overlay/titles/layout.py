@@ -131,9 +131,9 @@ def _picture(
 
 
 def _carded(picture: PictureBox) -> Card:
-    left, top, right, bottom = rect = picture.rect
-    face = replace(picture, rect=rect.moved(-left, -top))
-    return Card((face,), rect.width, rect.height, 0, ((left, top), (right, top), (right, bottom), (left, bottom)))
+    rect = picture.rect
+    face = replace(picture, rect=rect.moved(-rect.left, -rect.top))
+    return Card((face,), rect.width, rect.height, 0, rect.corners)
 
 
 def _inked(items: tuple[Drawing, ...]) -> Iterator[Rect]:

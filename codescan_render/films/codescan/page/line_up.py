@@ -106,10 +106,9 @@ class LineUp:
     def cards(self, moment: TeamMoment, seen: Rect) -> tuple[Drawing, ...]:
         cards: list[Drawing] = []
         for member, face in enumerate(self._faces):
-            left, top, right, bottom = rect = self._rect(member, moment.angle, moment.hovers)
-            if bottom + self._margin > seen.top and top - self._margin < seen.bottom:
-                corners = (left, top), (right, top), (right, bottom), (left, bottom)
-                cards.append(Card(face, self.card.width, self.card.height, self._corner, corners))
+            rect = self._rect(member, moment.angle, moment.hovers)
+            if rect.bottom + self._margin > seen.top and rect.top - self._margin < seen.bottom:
+                cards.append(Card(face, self.card.width, self.card.height, self._corner, rect.corners))
                 around = rect.inset(-self._margin, -self._margin)
                 outline = Box(around, self._sheet.accent, self._corner + self._margin, border=2)
                 cards += grouped((outline,), opacity=self._highlight(member, moment.angle))

@@ -70,8 +70,8 @@ class Cylinder:
         return self.centre[0] + (point[0] * cos - self._radius * sin) * scale, self.centre[1] + point[1] * scale
 
     def corners(self, turn: float, hover: float) -> Corners:
-        left, top, right, bottom = (edge * (1 + _HOVER_GROWTH * hover) for edge in self.card)
-        landed = (self.project(corner, turn) for corner in ((left, top), (right, top), (right, bottom), (left, bottom)))
+        grown = Rect(*(edge * (1 + _HOVER_GROWTH * hover) for edge in self.card))
+        landed = (self.project(corner, turn) for corner in grown.corners)
         a, b, c, d = ((round(x, 2), round(y, 2)) for x, y in landed)
         return a, b, c, d
 
