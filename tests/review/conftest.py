@@ -1,8 +1,10 @@
 import os
+import socket
 from typing import NamedTuple
 
 import pytest
 from assets.making import H264, encode, numbered
+from marionette_driver.marionette import Marionette
 from playwright.sync_api import sync_playwright
 from review.pages import SHOT_LIST
 from systems import installed_browser
@@ -21,6 +23,27 @@ def browser():
     chromium = installed_browser("chromium", "chromium-browser", "google-chrome", "Google Chrome", "chrome", "msedge")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    # On Linux it needs libavcodec, for H.264.
+    program = installed_browser("firefox-esr", "firefox")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    folder = tmp_path_factory.mktemp("firefox")
+    browser = Marionette(
+        bin=program,
+        port=port,
+        headless=True,
+        workspace=str(folder),
+        gecko_log=str(folder / "log"),
+        prefs={"network.dns.disabled": True},
+    )
+    browser.start_session()
+    yield browser
+    browser.quit(in_app=False, clean=True)
+    browser.cleanup()
 
 
 @pytest.fixture

@@ -1,40 +1,15 @@
 """Frame-exact seeking in a stock Firefox, which Mozilla's Marionette client drives."""
 
 import io
-import socket
 
 import numpy as np
-import pytest
 from assets.making import number
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
-from marionette_driver.marionette import Marionette
 from PIL import Image
 from review.pages import SETTLED, SHOT_LIST, STEPS, write_review
-from systems import installed_browser
 
 KEYS = {"ArrowRight": Keys.ARROW_RIGHT, "ArrowLeft": Keys.ARROW_LEFT, "Shift": Keys.SHIFT, "End": Keys.END}
-
-
-@pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
-    # On Linux it needs libavcodec, for H.264.
-    program = installed_browser("firefox-esr", "firefox")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    folder = tmp_path_factory.mktemp("firefox")
-    browser = Marionette(
-        bin=program,
-        port=port,
-        headless=True,
-        workspace=str(folder),
-        gecko_log=str(folder / "log"),
-        prefs={"network.dns.disabled": True},
-    )
-    browser.start_session()
-    yield browser
-    browser.quit(in_app=False, clean=True)
-    browser.cleanup()
 
 
 def press(firefox, chord):
