@@ -75,7 +75,7 @@ def check(
         say(f"{len(project.marks)} marks of {project.size}, on {driver}", quiet)
         comparison, changes = checking.update() if update else (checking.compare(), None)
         advice = _UPDATED if update else _AGAINST if against else _FAILED
-        page = report(comparison if comparison.passed else replace(comparison, advice=advice))
+        page = report(replace(comparison, advice=advice) if comparison.updated or not comparison.passed else comparison)
     if changes:
         _print_update(folder, changes, page, as_json, quiet)
         return
@@ -89,7 +89,6 @@ def _print_update(folder: Path, changes: "Update", page: Path, as_json: bool, qu
     if as_json:
         print(json.dumps({"goldens": str(folder), **changes._asdict()}))
     elif not quiet:
-        for verb, names in ("Added", changes.added), ("Rewrote", changes.rewritten), ("Removed", changes.removed):
-            if names:
-                print(f"{verb} {len(names)}: {', '.join(names)}")
+        for line in changes.lines():
+            print(line)
         print(f"Updated {folder}. What changed: {page}" if any(changes) else f"{folder} is up to date.")

@@ -89,6 +89,28 @@ def test_a_change_of_wording_fails_though_no_golden_shows_it(check):
     assert done.out.startswith('words.closing is "Have an Ieda?", and was "Have an Idea?".')
 
 
+def test_every_change_is_named_in_every_report(check):
+    keys = [f"works.{work}.tags.{tag}" for work in range(1, 5) for tag in (1, 2)]
+    done = check(*(f"--set={key}=Changed" for key in keys))
+    for text in done.out, *(file.read_text("utf-8") for file in Path("out/diff").iterdir()):
+        assert [key for key in keys if f"{key} is " not in text] == []
+
+
+def test_an_updates_report_says_what_was_done_and_not_that_it_failed(check, page):
+    edit("film.toml", '"count"', '"start"')
+    edit("film.toml", "hold = 2 ", "hold = 2.5 ")
+    assert check("--update").status == 0
+    page.goto(Path("out/diff/index.html").absolute().as_uri())
+    assert page.text_content("h1") == "Updated"
+    assert page.locator(".corner").all_inner_texts()[1::2] == ["UPDATED", "[ 3 / 3 changed ]"]
+    done = ["Added 1: start.", "Rewrote 1: about.", "Removed 1: count.", "open is 0.5 s longer."]
+    assert page.locator(".notes li").all_inner_texts()[:-1] == done
+    assert page.locator(".frame-diff .chip:not(.bad)").all_inner_texts() == ["rewritten", "added", "removed"]
+    report = json.loads(Path("out/diff/diff.json").read_text())
+    assert (report["passed"], report["failed"]) == (True, 0)
+    assert Path("out/diff/summary.md").read_text().startswith("### Updated: ")
+
+
 def test_an_output_has_its_own_goldens_which_keep_their_size(check):
     assert check("--output", "tall", "--quiet") == (1, "", "")
     check("--output", "tall", "--size", "90x160", "--update")
@@ -169,10 +191,10 @@ def test_each_change_of_timing_is_named_once():
     ]
 
 
-def test_another_driver_and_many_settings_are_noted_briefly():
+def test_another_driver_and_every_setting_are_noted():
     marks = {"m": ("a", 0)}
     before, after = record({}, marks, "old"), record({}, marks, "new", **dict.fromkeys("abcdefgh", 1))
-    assert changes(before, after, ()).caveats[4:] == ["e is 1, and was not set.", "3 more settings have changed."]
+    assert changes(before, after, ()).caveats == [f"{key} is 1, and was not set." for key in "abcdefgh"]
     assert remarks(before, after) == ["Goldens were drawn by old; this render by new."]
 
 

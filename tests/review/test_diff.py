@@ -19,6 +19,7 @@ from codescan_render.review.compare.matching import Sides
 from codescan_render.review.compare.result import Pair, compare_pairs
 from codescan_render.review.compare.scores import DEFAULT, LOOSE
 from codescan_render.review.compare.summary import as_markdown, as_text
+from codescan_render.review.reports.diff_page import diff_page
 
 LOSSLESS = "-c:v libx264rgb -qp 0 -preset ultrafast"
 
@@ -139,6 +140,16 @@ def test_pairs_stream_and_only_the_worst_are_kept(monkeypatch):
             yield Pair(str(level), chart(), after, group=level // 10 if level >= 30 else None)
 
     assert [frame.name for frame, _ in compare_pairs(pairs()).shown] == ["31", "20", "12"]
+
+
+def test_every_missing_or_failed_frame_is_named_and_a_long_run_by_its_ends():
+    names = [*"abcdefghijkl", *(f"frame {i}" for i in (*range(8, 300), 301, 302))]
+    comparison = compare_pairs([Pair(name, chart(), None) for name in names])
+    lines = as_text(comparison).splitlines()
+    rest = "k, l, frame 8 to frame 299, frame 301, frame 302."
+    assert lines[0] == f"Missing from after: a, b, c, d, e, f, g, h, i, j, {rest}"
+    assert lines[-1] == f"And 296 more that failed: {rest}"
+    assert re.findall(r'<tr class="failed"><td><a[^>]*>(.*?)</a>', diff_page(comparison).decode()) == names
 
 
 def test_notes_lead_and_fail_nothing():

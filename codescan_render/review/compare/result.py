@@ -1,9 +1,10 @@
 """Compares pairs of frames, with one pair in memory at a time, and holds the result."""
 
-from collections import Counter
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from codescan_render.core.units import Size
@@ -26,12 +27,14 @@ class Pair(NamedTuple):
     """The report shows only the worst of the pairs in one group."""
     finely_different: bool = False
     """Whether the frames differ, though by too little for their 8-bit bitmaps to show it."""
+    accepted: bool = False
+    """Whether `after` is taking the place of `before`, so that their difference is no failure."""
 
 
 class Difference(NamedTuple):
     """A way in which the two sides differ that no score measures."""
 
-    kind: Literal["timing", "text", "size", "count", "rate", "missing", "file", "sound"]
+    kind: Literal["timing", "text", "size", "count", "rate", "missing", "file", "sound", "goldens"]
     text: str
 
 
@@ -55,6 +58,7 @@ class FrameResult(NamedTuple):
     """The highest of the scores, each divided by its limit."""
     over: tuple[str, ...] = ()
     """The scores that are over their limits."""
+    accepted: bool = False
 
     @property
     def status(self) -> Literal["same", "close", "different", "size", "missing"]:
@@ -64,12 +68,12 @@ class FrameResult(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return self.status in ("same", "close")
+        return self.accepted or self.status in ("same", "close")
 
     @property
     def rank(self) -> tuple[bool, float, float]:
         """The key that sorts the worst pair last."""
-        return not self.passed, self.ratio, self.scores.mean if self.scores else 0.0
+        return self.accepted or not self.passed, self.ratio, self.scores.mean if self.scores else 0.0
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,8 @@ class Comparison:
     """Whether nothing at all was found to differ, and nothing was skipped."""
     advice: str = ""
     """What the outcome means for the command that asked, and what to do. It is Markdown, and holds no user's text."""
+    updated: bool = False
+    """Whether the first side has since been made to match the second, so that the differences are no failure."""
 
     @property
     def failures(self) -> list[FrameResult]:
@@ -96,7 +102,7 @@ class Comparison:
 
     @property
     def passed(self) -> bool:
-        return not self.differences and not self.failures
+        return self.updated or not (self.differences or self.failures)
 
 
 def compare_pairs(
@@ -117,10 +123,10 @@ def compare_pairs(
             _keep_if_among_worst(kept, pair, result)
     shown = sorted(kept.values(), key=lambda entry: entry[0].rank, reverse=True)
     found = list(differences)
-    for (before, after), _ in Counter(frame.sizes for frame in frames if frame.status == "size").most_common(3):
+    for before, after in dict.fromkeys(frame.sizes for frame in frames if frame.status == "size"):
         found.append(Difference("size", f"The size differs: {before} in {labels[0]}, {after} in {labels[1]}."))
     for side, label in enumerate(labels):
-        if names := [frame.name for frame in frames if frame.sizes[side] is None]:
+        if names := [frame.name for frame in frames if frame.sizes[side] is None and not frame.accepted]:
             found.append(Difference("missing", f"Missing from {label}: {listed(names)}."))
     identical = not found and not caveats and all(frame.status == "same" for frame in frames)
     return Comparison(labels, tolerance, (*caveats, *notes), tuple(found), tuple(frames), tuple(shown), identical)
@@ -129,16 +135,23 @@ def compare_pairs(
 def judge(pair: Pair, tolerance: Tolerance) -> FrameResult:
     before, after = (None if pixels is None else size_of(pixels) for pixels in (pair.before, pair.after))
     if pair.before is None or pair.after is None or before != after:
-        return FrameResult(pair.name, pair.time, (before, after))
+        return FrameResult(pair.name, pair.time, (before, after), accepted=pair.accepted)
     scores = Scores(peak=UNDER_A_LEVEL) if pair.finely_different else score(pair.before, pair.after)
     ratios = tolerance.ratios(scores, size_of(pair.before))
     over = tuple(name for name, ratio in ratios.items() if ratio > 1)
-    return FrameResult(pair.name, pair.time, (before, after), scores, max(ratios.values()), over)
+    return FrameResult(pair.name, pair.time, (before, after), scores, max(ratios.values()), over, pair.accepted)
 
 
 def listed(names: Sequence[str]) -> str:
-    """Returns the names for a sentence, cut short if there are many."""
-    return ", ".join(names) if len(names) <= 6 else f"{', '.join(names[:5])} and {len(names) - 5} more"
+    """Returns all the names for a sentence. A long run that counts up by one is given by its ends."""
+
+    def series(item: tuple[int, str]) -> object:
+        place, name = item
+        parts = re.search(r"([0-9]{1,9})([^0-9]*)$", name)
+        return (name[: parts.start()], int(parts[1]) - place, parts[2]) if parts else place
+
+    runs = ([name for _, name in run] for _, run in groupby(enumerate(names), series))
+    return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 6 else ", ".join(run) for run in runs)
 
 
 def _keep_if_among_worst(kept: dict[Hashable, tuple[FrameResult, DiffImages]], pair: Pair, result: FrameResult) -> None:

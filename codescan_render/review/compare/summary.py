@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from codescan_render.review.compare.result import Comparison, FrameResult
+from codescan_render.review.compare.result import Comparison, FrameResult, listed
 from codescan_render.review.compare.scores import MEANINGS, SCORES
 
 COLUMNS = ("frame", "time", *SCORES, "verdict")
@@ -16,6 +16,8 @@ SCALE = "Differences are in levels from 0 to 255, and a frame fails if any score
 def headline(comparison: Comparison) -> str:
     total, failed, name = len(comparison.frames), len(comparison.failures), comparison.tolerance.name
     frames = f"{total} frame{'' if total == 1 else 's'}"
+    if comparison.updated:
+        return f"Updated: {changed_count(comparison)} of {frames} changed, and the goldens now match this render."
     if failed:
         return f"Different: {failed} of {frames} failed at the {name} tolerance."
     if comparison.differences:
@@ -23,6 +25,11 @@ def headline(comparison: Comparison) -> str:
     if comparison.identical:
         return f"Identical: {frames} compared."
     return f"Alike: {frames} passed at the {name} tolerance."
+
+
+def changed_count(comparison: Comparison) -> int:
+    """Returns how many frames failed, or would have if they had not been accepted."""
+    return sum(frame.accepted or not frame.passed for frame in comparison.frames)
 
 
 def findings(comparison: Comparison) -> list[str]:
@@ -45,6 +52,8 @@ def table_row(frame: FrameResult) -> tuple[str, ...]:
 
 def verdict_text(frame: FrameResult) -> str:
     before, after = frame.sizes
+    if frame.accepted:
+        return "added" if not before else "rewritten" if after else "removed"
     return {
         "same": "identical",
         "close": "passes",
@@ -72,7 +81,8 @@ def as_text(comparison: Comparison) -> str:
         lines.append("")
         for name, *numbers, verdict in table:
             lines.append("  ".join([name.ljust(widths[0]), *map(str.rjust, numbers, widths[1:]), verdict]))
-        lines += _more(comparison)
+        if rest := _unlisted(comparison):
+            lines.append(f"And {len(rest)} more that failed: {printable(listed(rest))}.")
     return "\n".join(lines)
 
 
@@ -86,7 +96,8 @@ def as_markdown(comparison: Comparison) -> str:
     if rows := [[_literal(cell).replace("|", "\\|") for cell in table_row(frame)] for frame in worst(comparison)]:
         rule = ["---", *["---:"] * (len(COLUMNS) - 2), "---"]
         lines += ["", *(f"| {' | '.join(row)} |" for row in (COLUMNS, rule, *rows))]
-        lines += [f"\n{more}" for more in _more(comparison)]
+        if rest := _unlisted(comparison):
+            lines += ["", f"And {len(rest)} more that failed."]
         lines += ["", f"> {SCALE}", ">"]
         lines += [f"> - `{score}` (limit: {limit}) is {meaning}." for score, limit, meaning in score_legend(comparison)]
     return "\n".join(lines) + "\n"
@@ -122,9 +133,10 @@ def _record(frame: FrameResult) -> dict[str, object]:
     return {"name": frame.name, "time": time, **verdict, "scores": scores}
 
 
-def _more(comparison: Comparison) -> list[str]:
-    unlisted = len(comparison.failures) - WORST
-    return [f"And {unlisted} more that failed."] if unlisted > 0 else []
+def _unlisted(comparison: Comparison) -> list[str]:
+    """Returns the names of the failed frames that a summary's table has no room for, in the order compared."""
+    rest = set(map(id, comparison.failures[WORST:]))
+    return [frame.name for frame in comparison.frames if id(frame) in rest]
 
 
 def _literal(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -43,6 +44,11 @@ class Update(NamedTuple):
     removed: list[str]
     record: bool
     """Whether the record was rewritten."""
+
+    def lines(self) -> list[str]:
+        """Returns a line for each thing that was done to some goldens, with their names."""
+        done = {"Added": self.added, "Rewrote": self.rewritten, "Removed": self.removed}
+        return [f"{verb} {len(names)}: {', '.join(names)}" for verb, names in done.items() if names]
 
 
 def goldens_for(script: Path, output: str | None) -> Path:
@@ -90,13 +96,14 @@ class Check:
 
             def replacing() -> Iterator[Pair]:
                 for pair in self._pairs():
+                    changed = not judge(pair, self._tolerance).passed
                     if pair.after is None:
                         removed.append(pair.name)
-                    elif not judge(pair, self._tolerance).passed:
+                    elif changed:
                         (added if pair.before is None else rewritten).append(pair.name)
                         draft = drafts.enter_context(written_whole(self._file(pair.name), self._composition.inputs))
                         Image.fromarray(pair.after).save(draft, lossless=True, quality=50, xmp=_XMP)
-                    yield pair
+                    yield pair._replace(accepted=changed)
 
             comparison = self._compared(replacing())
             # These go before the drafts take their places, since on some disks "End" and "end" are one file.
@@ -106,7 +113,11 @@ class Check:
         if record != self._stored:
             with written_whole(self._folder / RECORD, self._composition.inputs) as draft:
                 draft.write_text(record.as_json(), "utf-8")
-        return comparison, Update(added, rewritten, removed, record != self._stored)
+        update = Update(added, rewritten, removed, record != self._stored)
+        done = [Difference("goldens", f"{line}.") for line in update.lines()]
+        # Nothing is missing any more.
+        done += [difference for difference in comparison.differences if difference.kind != "missing"]
+        return replace(comparison, differences=tuple(done), updated=any(update)), update
 
     def _file(self, mark: str) -> Path:
         # Lossless WebP takes a quarter less room than the best PNG.

@@ -12,9 +12,6 @@ from codescan_render.core.resources import PACKAGE
 from codescan_render.core.schema import Table
 from codescan_render.review.compare.result import Difference, Findings
 
-MOST_NAMED = 6
-"""The most changes of one kind that a report names."""
-
 Settings = Mapping[str, Any]
 """Values by their keys for `--set`. An empty list is one value."""
 
@@ -91,7 +88,7 @@ def changed_settings(before: Settings, after: Settings, stock: Collection[str]) 
         if by_user:
             changes = texts if isinstance(old, str) or isinstance(new, str) else others
             changes.append(f"{key} is {_shown(new)}, and was {_shown(old)}.")
-    return Findings([Difference("text", text) for text in _brief(texts, "settings")], _brief(others, "settings"))
+    return Findings([Difference("text", text) for text in texts], others)
 
 
 def changed_files(before: Mapping[str, FileVersion], after: Mapping[str, FileVersion], settings: Settings) -> Findings:
@@ -108,7 +105,7 @@ def changed_files(before: Mapping[str, FileVersion], after: Mapping[str, FileVer
                 changes.append(f"The file of {name} has changed." if name in settings else f"{name} has changed.")
         elif name not in settings and changes is own:
             changes.append(f"{name} is {'now' if new else 'no longer'} used.")
-    return Findings([Difference("file", text) for text in _brief(own, "files")], _brief(built_in, "files"))
+    return Findings([Difference("file", text) for text in own], built_in)
 
 
 def _prefixes(key: str) -> list[str]:
@@ -135,12 +132,6 @@ def _lists(settings: Settings) -> set[str]:
 def _beyond_a_list(key: str, lists: Collection[str], places: Collection[str]) -> bool:
     """Returns whether `key` lies in a list's item that the other side lacks, given that side's `lists` and `places`."""
     return any(place not in places and _pattern(place) in lists for place in _prefixes(key))
-
-
-def _brief(changes: list[str], things: str) -> list[str]:
-    if len(changes) <= MOST_NAMED:
-        return changes
-    return [*changes[: MOST_NAMED - 1], f"{len(changes) - MOST_NAMED + 1} more {things} have changed."]
 
 
 def _shown(value: object) -> str:

@@ -15,6 +15,7 @@ from codescan_render.review.reports.markup import Html, curve, is_our_page, page
 from codescan_render.review.reports.overwriting import SIGNATURE, Targets, drafts_of, head
 
 _ROWS = 200
+"""The table lists every frame that failed, and fills up to this many rows with those that passed."""
 _SPARSE = 100
 """Up to this many frames are plotted as stems, since a line would suggest errors between them."""
 _RULES = ("div.rule", 0, "0"), ("div.rule.limit", 1, "limit"), ("div.rule", 10, "10×"), ("div.rule", 100, "100×")
@@ -31,14 +32,14 @@ def report_files(out: Path) -> Targets:
 
 
 def _is_our_json(file: Path) -> bool:
-    opening = rb'{\s+"passed": \w+,\s+"summary": "(Identical|Alike|Different).*",\s+"before": .*\s+"after": '
+    opening = rb'{\s+"passed": \w+,\s+"summary": "(Identical|Alike|Different|Updated).*",\s+"before": .*\s+"after": '
     return bool(re.match(opening, head(file)))
 
 
 def _is_our_markdown(file: Path) -> bool:
-    opening = rb"### (Identical|Alike|Different)[:,] .* frames? .*\s+Before: .*\. After: .*\.\r?\n"
+    opening = rb"### (Identical|Alike|Different|Updated)[:,] .* frames? .*\s+Before: .*\. After: .*\.\r?\n"
     # A summary that has been pasted into a longer document has lines of other kinds.
-    return bool(re.fullmatch(opening + rb"(([-|] .*|>.*|And \d+ more that failed\.\r?|\r?)\n)*", head(file, 1 << 20)))
+    return bool(re.fullmatch(opening + rb"(([-|] .*|>.*|And \d+ more that failed\.\r?|\r?)\n)*", head(file, 1 << 26)))
 
 
 @contextmanager
@@ -80,8 +81,10 @@ def diff_page(comparison: Comparison) -> bytes:
     ]
     tolerance = comparison.tolerance._asdict()
     limits = ", ".join(f"{score} {tolerance[score]:g}" for score in SCORES if tolerance[score] is not None)
-    tally = f"[ {len(comparison.failures)} / {len(comparison.frames)} failed ]"
-    corners = SIGNATURE, "PASS" if comparison.passed else "FAIL", f"[ {tolerance['name']}: {limits} ]", tally
+    outcome = "UPDATED" if comparison.updated else "PASS" if comparison.passed else "FAIL"
+    fate = "changed" if comparison.updated else "failed"
+    tally = f"[ {summary.changed_count(comparison)} / {len(comparison.frames)} {fate} ]"
+    corners = SIGNATURE, outcome, f"[ {tolerance['name']}: {limits} ]", tally
     return page("diff", headline, corners, body)
 
 
@@ -171,7 +174,7 @@ def _figures(views: ImageSet, place: str = "") -> list[Html]:
 
 
 def _table(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
-    listed = summary.worst(comparison, _ROWS)
+    listed = summary.worst(comparison, max(_ROWS, summary.changed_count(comparison)))
     if not listed:
         return None
     rows = []
@@ -181,6 +184,6 @@ def _table(comparison: Comparison, anchors: dict[int, str]) -> Html | None:
         named = zip(summary.COLUMNS, [link, *rest], strict=True)
         cells = (tag("td.bad" if column in frame.over else "td", value) for column, value in named)
         rows.append(tag("tr" if frame.passed else "tr.failed", *cells))
-    count = tag("small", f"the worst {_ROWS}" if len(listed) == _ROWS else "the worst first")
+    count = tag("small", f"the worst {len(listed)}" if len(listed) >= _ROWS else "the worst first")
     scrolling = tag("div.scrolls", table(summary.COLUMNS, rows), tabindex=0)
     return tag("section", tag("h2", "Frames that changed", count), scrolling)
