@@ -2,6 +2,7 @@ import os
 import socket
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from assets.making import H264, encode, numbered
 from marionette_driver.marionette import Marionette
@@ -48,7 +49,7 @@ def firefox(tmp_path_factory):
 
 @pytest.fixture
 def page(browser):
-    """A tab that fails its test if it logs an error or asks for anything that is not on disk."""
+    """A tab that fails its test if it logs an error or asks for anything that is not on disk or on a test's server."""
     page = browser.new_page(viewport={"width": 1280, "height": 800})
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
@@ -58,10 +59,27 @@ def page(browser):
             message.type == "error" and "ERR_FILE_NOT_FOUND" not in message.text and faults.append(message.text)
         ),
     )
-    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
+    local = "file:", "data:", "blob:", "http://127.0.0.1:"
+    page.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))
     yield page
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def phone(browser):
+    """A narrow tab with a touch screen."""
+    with browser.new_page(viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True) as page:
+        yield page
+
+
+@pytest.fixture(scope="session")
+def large_film(tmp_path_factory):
+    """A video like `film`, with so much noise in it that a browser must start before it has the whole file."""
+    frames = numbered(80).repeat(2, axis=1).repeat(2, axis=2)
+    frames[:, 32:] = np.random.default_rng(0).integers(0, 256, frames[:, 32:].shape)
+    file = tmp_path_factory.mktemp("served") / "film.mp4"
+    return encode(file, frames, f"{H264} -g 20 -movflags faststart", SHOT_LIST.fps)
 
 
 @pytest.fixture(scope="session")

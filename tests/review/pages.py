@@ -47,3 +47,26 @@ def cut_off(page, selector):
         """all => all.filter(e => e.scrollWidth > e.clientWidth || e.getBoundingClientRect().right > innerWidth
             || !e.clientWidth).map(e => e.textContent)"""
     )
+
+
+def tab_through(page):
+    """Presses Tab round the page, and returns each focused element that the page's frame covers."""
+    covered = []
+    for _ in range(page.locator("button:visible, a[href], input").count()):
+        page.keyboard.press("Tab")
+        covered += page.evaluate(
+            """() => { const focused = document.activeElement, { top, bottom } = focused.getBoundingClientRect();
+                const [head, , foot] = [...document.querySelectorAll('.corner')].map(e => e.getBoundingClientRect());
+                return top < head.bottom || bottom > foot.top ? [focused.outerHTML.slice(0, 60)] : []; }"""
+        )
+    return covered
+
+
+def swipe(page, start, by):
+    """Draws a finger from the point `start`, by a distance across and down."""
+    tools = page.context.new_cdp_session(page)
+    for step in range(9):
+        x, y = (at + distance * step / 8 for at, distance in zip(start, by, strict=True))
+        kind = "touchMove" if step else "touchStart"
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

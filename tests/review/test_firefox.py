@@ -5,9 +5,11 @@ import io
 import numpy as np
 from assets.making import number
 from marionette_driver import Wait
+from marionette_driver.errors import NoSuchElementException
 from marionette_driver.keys import Keys
 from PIL import Image
 from review.pages import SETTLED, SHOT_LIST, STEPS, write_review
+from review.serving import Server
 
 KEYS = {"ArrowRight": Keys.ARROW_RIGHT, "ArrowLeft": Keys.ARROW_LEFT, "Shift": Keys.SHIFT, "End": Keys.END}
 
@@ -45,3 +47,36 @@ def test_a_link_opens_its_frame_and_a_pause_stops_on_the_frame_that_it_names(fir
     Wait(firefox, 20, 0.02).until(lambda _: readout(firefox) < 119)
     press(firefox, " ")
     assert SHOT_LIST.frames[on_screen(firefox)] == readout(firefox) < 140
+
+
+def visit(firefox, address):
+    """Opens a page without waiting for its video, as `navigate` would."""
+    firefox.navigate("about:blank")
+    firefox.execute_script("location = arguments[0]", [address])
+    Wait(firefox, 20, 0.02, NoSuchElementException).until(lambda _: firefox.find_element("id", "frame").text)
+
+
+def await_loading(firefox, state):
+    Wait(firefox, 20, 0.02).until(lambda _: firefox.find_elements("css selector", f"[data-video={state}]"))
+    Wait(firefox, 20, 0.02).until(lambda _: firefox.find_element("id", "loading").is_displayed())
+
+
+def test_a_server_without_ranges_gives_exact_frames(firefox, large_film):
+    write_review(large_film)
+    with Server(large_film.parent, ranges=False, share=0.4) as server:
+        visit(firefox, server.address + "#305")
+        await_loading(firefox, "seeking")
+        server.flowing.set()
+        assert on_screen(firefox) == 45
+
+
+def test_a_server_with_ranges_streams_and_a_stall_is_shown(firefox, large_film):
+    write_review(large_film)
+    with Server(large_film.parent, ranges=True, share=0.4) as server:
+        visit(firefox, server.address + "#110")
+        assert on_screen(firefox) == 10
+        press(firefox, " ")
+        await_loading(firefox, "waiting")
+        press(firefox, "End")
+        server.flowing.set()
+        assert on_screen(firefox) == 79

@@ -7,7 +7,7 @@ import numpy as np
 from assets.making import chart, number
 from PIL import Image
 from playwright.sync_api import expect
-from review.pages import MARKUP, SHOT_LIST, cut_off, middle_of, seen
+from review.pages import MARKUP, SHOT_LIST, cut_off, middle_of, seen, swipe, tab_through
 
 from codescan_render.core.schema import Table
 from codescan_render.review.compare.diff_images import HEAT, diff_images
@@ -98,6 +98,30 @@ def test_the_report_explains_its_scores_and_shows_its_limits_on_a_phone(page, tm
     row = page.locator(".meanings tbody tr").nth(1)
     expect(row.locator("td")).to_have_text(["local", "4", "the difference, averaged over the worst 16 px window"])
     expect(row).to_be_in_viewport()
+
+
+def test_a_missing_frames_box_is_the_size_of_the_other_side_on_a_phone(phone, tmp_path):
+    open_report(phone, tmp_path, compare_pairs([Pair("gone", chart(), None)]))
+    box, picture = (phone.locator(f".pair {part}").bounding_box() for part in (".absent", "img"))
+    assert [round(box[side] - picture[side]) for side in ("width", "height")] == [0, 0]
+    assert phone.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_a_finger_moves_the_wipe_unless_it_scrolls(phone, tmp_path):
+    open_report(phone, tmp_path, compare_pairs([Pair("a", chart(), chart() + 9)]))
+    stage, wipe = phone.locator(".stage"), phone.get_by_label("Wipe")
+    stage.scroll_into_view_if_needed()
+    swipe(phone, middle_of(stage), (70, 0))
+    expect(wipe).to_have_value("70")
+    top = phone.evaluate("scrollY")
+    swipe(phone, middle_of(stage), (12, 100))
+    phone.wait_for_function("top => scrollY < top", arg=top)
+    assert wipe.input_value() == "70"
+
+
+def test_the_keyboards_focus_stays_clear_of_the_reports_frame(page, tmp_path):
+    open_report(page, tmp_path, compare_pairs([Pair("a", chart(), chart() + 9)]))
+    assert tab_through(page) == []
 
 
 def test_the_contact_sheet_holds_each_thumbnail_and_every_shot(film, tmp_path):

@@ -10,7 +10,8 @@ import pytest
 from assets.making import H264, encode, number, numbered
 from PIL import Image
 from playwright.sync_api import expect
-from review.pages import MARKUP, SETTLED, SHOT_LIST, STEPS, cut_off, middle_of, seen, write_review
+from review.pages import MARKUP, SETTLED, SHOT_LIST, STEPS, cut_off, middle_of, seen, swipe, tab_through, write_review
+from review.serving import Server
 
 from codescan_render.core.resources import PACKAGE
 from codescan_render.review.reports.markup import inlined
@@ -184,10 +185,71 @@ def test_a_phone_shows_names_whole_and_as_text_and_the_keyboard_reaches_the_beat
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
-def test_a_review_parted_from_its_video_says_so(page, tmp_path):
-    (tmp_path / "index.html").write_bytes(review_page("gone.mp4", "", SHOT_LIST, []))
-    page.goto((tmp_path / "index.html").as_uri())
-    expect(page.get_by_text("gone.mp4 cannot be played")).to_be_visible()
+def test_a_review_parted_from_its_video_says_so(phone, tmp_path):
+    (tmp_path / "index.html").write_bytes(review_page("long_" * 12 + "gone.mp4", "", SHOT_LIST, []))
+    phone.goto((tmp_path / "index.html").as_uri())
+    expect(phone.get_by_text("gone.mp4 cannot be played")).to_be_visible()
+    expect(phone.locator("#loading")).to_be_hidden()
+    assert cut_off(phone, "#lost") == []
+
+
+def test_a_frame_that_the_video_cannot_reach_is_not_stood_in_for(page, tmp_path):
+    short = encode(tmp_path / "short.mp4", numbered(40), H264, SHOT_LIST.fps)
+    (tmp_path / "index.html").write_bytes(review_page(short.name, "", SHOT_LIST, []))
+    page.goto((tmp_path / "index.html").as_uri() + "#305")
+    expect(page.locator("#lost")).to_be_visible()
+    page.keyboard.press("Home")
+    expect(page.locator("#lost")).to_be_hidden()
+
+
+def test_a_server_without_ranges_gives_exact_frames_once_the_video_is_downloaded(page, large_film):
+    write_review(large_film)
+    with Server(large_film.parent, ranges=False, share=0.405) as server:
+        page.goto(server.address + "#305", wait_until="domcontentloaded")
+        expect(page.locator("#loading")).to_have_text("Loading the video: 40%")
+        page.keyboard.press("ArrowLeft")
+        server.flowing.set()
+        assert on_screen(page) == 44
+        for key in "[", "ArrowLeft", "l", " ":
+            page.keyboard.press(key)
+        page.wait_for_function("() => /^1[012]/.test(document.getElementById('frame').textContent)")
+
+
+def test_a_server_with_ranges_streams_and_a_wait_for_data_is_shown(page, large_film):
+    write_review(large_film)
+    loading, picture = page.locator("#loading"), page.locator(".picture")
+    with Server(large_film.parent, ranges=True, share=0.4) as server:
+        page.goto(server.address + "#115", wait_until="domcontentloaded")
+        assert on_screen(page) == 15
+        expect(loading).to_be_hidden()
+        page.keyboard.press(" ")
+        expect(loading).to_be_visible()
+        expect(picture).to_have_css("opacity", "1")
+        page.keyboard.press("End")
+        assert page.locator("#frame").evaluate("frame => getComputedStyle(frame).opacity") == "0.35"
+        expect(picture).to_have_css("opacity", "0.35")
+        expect(loading).to_be_visible()
+        server.flowing.set()
+        assert on_screen(page) == 79
+        expect(loading).to_be_hidden()
+
+
+def test_a_finger_seeks_by_a_tap_or_a_sideways_drag_and_not_by_scrolling(phone, film):
+    open_review(phone, film)
+    frame, track = phone.locator("#frame"), phone.locator("#track")
+    step = track.bounding_box()["width"] / 80
+    track.tap(position={"x": 10.5 * step, "y": 5})
+    expect(frame).to_have_text("110")
+    swipe(phone, middle_of(phone.locator("[data-lane=shots] button").first), (30.5 * step, 5))
+    expect(frame).to_have_text("310")
+    swipe(phone, middle_of(track), (12, -100))
+    phone.wait_for_function("() => scrollY > 0")
+    assert frame.inner_text() == "310"
+
+
+def test_the_keyboards_focus_stays_clear_of_the_pages_frame(page, film):
+    open_review(page, film)
+    assert tab_through(page) == []
 
 
 ANOTHER_PAGE = """

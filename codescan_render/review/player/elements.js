@@ -50,6 +50,45 @@ export function listen(target, listeners, signal) {
     target.addEventListener(type, /** @type {EventListener} */ (listener), { signal, passive: false });
 }
 
+/**
+ * Calls `scrub` with the pointer's place as it presses an element and drags from there. A click on a button is left to
+ * that button. A finger may be about to scroll the page, so it counts only once it has tapped or has moved sideways.
+ * @param {HTMLElement} element @param {(clientX: number) => unknown} scrub
+ */
+export function onScrub(element, scrub) {
+  const SIDEWAYS_PX = 8;
+  /** The press of a finger or a pen that has yet to show what it means. @type {PointerEvent | null} */
+  let undecided = null;
+  /** @type {number | null} */
+  let dragging = null;
+  /** @param {PointerEvent} event */
+  const begin = ({ pointerId, clientX }) => {
+    [undecided, dragging] = [null, pointerId];
+    element.setPointerCapture(pointerId);
+    scrub(clientX);
+  };
+  // This also hears the presses that a child keeps to itself.
+  element.addEventListener('pointerdown', () => (undecided = dragging = null), { capture: true });
+  listen(element, {
+    pointerdown(event) {
+      if (event.button) return;
+      if (event.pointerType !== 'mouse') undecided = event;
+      else if (!closestToTarget(event, 'button')) begin(event);
+    },
+    pointermove(event) {
+      const { pointerId, buttons, clientX, clientY } = event;
+      if (pointerId === dragging && element.hasPointerCapture(pointerId)) scrub(clientX);
+      if (pointerId !== undecided?.pointerId || !buttons) return;
+      const across = Math.abs(clientX - undecided.clientX);
+      if (across > Math.max(SIDEWAYS_PX, Math.abs(clientY - undecided.clientY))) begin(event);
+    },
+    click(event) {
+      if (undecided && !closestToTarget(event, 'button')) scrub(undecided.clientX);
+      undecided = null;
+    },
+  });
+}
+
 /** @param {string} label @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
 export const makeButton = (label, onclick, properties = {}) => make('button', { ...properties, onclick }, label);
 

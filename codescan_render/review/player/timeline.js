@@ -1,4 +1,4 @@
-import { closestToTarget, make, makeButton } from './elements.js';
+import { make, makeButton, onScrub } from './elements.js';
 
 /** @import { Marker, Player, Shot } from './player.js' */
 /** @typedef {(frames: number, event: PointerEvent) => void} DragListener */
@@ -28,16 +28,7 @@ export class Timeline {
     this.addLane('marks', (lane) => this.#drawMarkers(lane, true));
     this.addLane('beats', (lane) => this.#drawMarkers(lane, false));
 
-    /** @param {PointerEvent} event */
-    const scrub = ({ clientX }) => player.seek(this.indexAt(clientX));
-    this.#lanes.onpointerdown = (event) => {
-      if (event.button || closestToTarget(event, 'button')) return;
-      this.#lanes.setPointerCapture(event.pointerId);
-      scrub(event);
-    };
-    this.#lanes.onpointermove = (event) => {
-      if (this.#lanes.hasPointerCapture(event.pointerId)) scrub(event);
-    };
+    onScrub(this.#lanes, (clientX) => player.seek(this.indexAt(clientX)));
     player.addEventListener('change', () => this.#follow());
     player.addEventListener('load', () => this.redraw());
     let width = this.#lanes.clientWidth;

@@ -4,6 +4,39 @@ import { sleep } from './player.js';
 /** @import { PlayableFilm, PlayRange } from './player.js' */
 
 /**
+ * What a video shows: the playhead's frame if `ready`, and also if `waiting` for the next ones; another frame or none
+ * while `seeking`; and if `lost`, none that can be trusted.
+ * @typedef {'ready' | 'waiting' | 'seeking' | 'lost'} VideoState
+ */
+
+/**
+ * Returns an address of the video at which a browser can seek to any frame.
+ *
+ * Seeking needs Range requests. A server that has none answers one with the whole file, which then serves as a copy.
+ * @param {string} address @param {(share: number) => void} onProgress Follows the download, if there is one.
+ */
+export async function seekableAddress(address, onProgress) {
+  if (location.protocol === 'file:') return address;
+  try {
+    // A cache would answer for the server, with a range or with an earlier render.
+    const { status, headers, body } = await fetch(address, { headers: { Range: 'bytes=0-1' }, cache: 'no-store' });
+    if (status !== 200 || !body) return address;
+    const length = Number(headers.get('Content-Length'));
+    let received = 0;
+    const counter = new TransformStream({
+      transform(chunk, stream) {
+        received += chunk.length;
+        if (length) onProgress(received / length);
+        stream.enqueue(chunk);
+      },
+    });
+    return URL.createObjectURL(await new Response(body.pipeThrough(counter), { headers }).blob());
+  } catch {
+    return address;
+  }
+}
+
+/**
  * Shows a Player's frames from a video element, whose parent must be positioned and of the video's size.
  *
  * A video cannot be told to stop on a frame: it runs on until a script pauses it, which is late. So a range that ends
@@ -17,19 +50,28 @@ export class VideoSource {
   #video;
   #fps;
   #count;
-  #cover = make('canvas', { hidden: true });
+  #cover = make('canvas', {});
   #copy = make('canvas', {});
   #parked = make('video', { muted: true, preload: 'auto' });
   #requests = 0;
   #opening = true;
+  /** @type {VideoState} */
+  #state = 'seeking';
+  #onState;
 
-  /** @param {HTMLVideoElement} video @param {PlayableFilm} film */
-  constructor(video, { fps, count }) {
+  /**
+   * @param {HTMLVideoElement} video It may be given its `src` later.
+   * @param {PlayableFilm} film @param {(state: VideoState) => void} onState
+   */
+  constructor(video, { fps, count }, onState) {
     this.#video = video;
     this.#fps = fps;
     this.#count = count;
-    this.#cover.style.cssText = 'position: absolute; inset: 0; width: 100%; height: 100%; pointer-events: none';
+    this.#onState = onState;
+    this.#cover.style.cssText =
+      'position: absolute; inset: 0; width: 100%; height: 100%; background: #000; pointer-events: none';
     video.after(this.#cover);
+    listen(video, { error: () => this.#report('lost') });
   }
 
   /** @param {number} index */
@@ -37,23 +79,24 @@ export class VideoSource {
     const request = ++this.#requests,
       video = this.#video;
     video.pause();
-    video.ariaBusy = 'true';
-    await (this.#cover.hidden && !this.#opening ? this.#seek(video, index) : this.#present(index));
+    this.#report('seeking');
+    await (this.#cover.hidden ? this.#seek(video, index) : this.#present(index));
     if (request !== this.#requests) return;
+    if (!this.#isAt(video, index)) return this.#report('lost');
     if (this.#opening) this.#paint(this.#cover, video);
     this.#cover.hidden = !this.#opening;
-    video.ariaBusy = 'false';
     this.#opening = false;
+    this.#report('ready');
   }
 
   /** @param {PlayRange} range */
   async play(range) {
     const { start, end, signal, onFrame } = range;
-    this.#video.ariaBusy = 'false';
     this.#opening = false;
     if (end < this.#count) return this.#playCovered(range);
     await this.show(start);
     if (signal.aborted) return;
+    this.#requireAt(this.#video, start);
     onFrame(start);
     await this.#playUntil(range, (index) => onFrame(Math.min(index, end - 1)));
   }
@@ -66,8 +109,14 @@ export class VideoSource {
     video.pause();
     if (this.#cover.hidden) this.#paint(this.#cover, video);
     this.#cover.hidden = false;
+    this.#wait();
+    await this.#opened(video);
+    if (signal.aborted) return;
     this.#parked.src ||= video.src;
     await Promise.all([this.#present(start), this.#seek(this.#parked, end - 1)]);
+    if (signal.aborted) return;
+    this.#requireAt(video, start);
+    this.#requireAt(this.#parked, end - 1);
     /** @type {number | null} */
     let copied = null;
     /** @param {number} index */
@@ -81,7 +130,7 @@ export class VideoSource {
       copied = index;
       return false;
     };
-    if (!signal.aborted && start < end - 1) {
+    if (start < end - 1) {
       // The frame that the seek found is not reported again, so it is the first copy.
       step(start);
       await this.#playUntil(range, step);
@@ -91,6 +140,7 @@ export class VideoSource {
     if (signal.aborted) return;
     this.#paint(this.#cover, this.#parked);
     onFrame(end - 1);
+    this.#report('ready');
     await sleep(1000 / this.#fps);
   }
 
@@ -101,7 +151,15 @@ export class VideoSource {
   #playUntil({ signal }, step) {
     const video = this.#video;
     return until((resolve, reject, listening) => {
-      this.#onFrames((index) => step(index) && resolve(), listening);
+      // Firefox may stall with no `waiting` event, so a stall is known by a frame's being late.
+      const expectFrame = () => setTimeout(() => listening.aborted || this.#wait(), 2000 / this.#fps);
+      let overdue = expectFrame();
+      this.#onFrames((index) => {
+        clearTimeout(overdue);
+        overdue = expectFrame();
+        if (step(index)) resolve();
+        this.#report('ready');
+      }, listening);
       listen(signal, { abort: resolve }, listening);
       listen(video, { ended: resolve, error: () => reject(new Error(video.error?.message)) }, listening);
       video.play().catch(reject);
@@ -142,13 +200,46 @@ export class VideoSource {
    * @param {HTMLVideoElement} video @param {number} index
    */
   async #seek(video, index) {
+    await this.#opened(video);
     const time = (index + 0.5) / this.#fps;
-    const settled = video.readyState >= video.HAVE_CURRENT_DATA && !video.seeking;
-    if (video.error || (settled && Math.abs(video.currentTime - time) < 1e-5)) return;
-    video.currentTime = time;
-    await until((resolve, _, listening) => listen(video, { seeked: resolve, error: resolve }, listening));
+    if (video.error) return;
+    if (Math.abs(video.currentTime - time) >= 1e-5) video.currentTime = time;
+    // The event may be that of an earlier seek.
+    while (video.seeking && !video.error) await nextEvent(video, 'seeked');
+  }
+
+  /** Waits until a video knows its length, or has failed. @param {HTMLVideoElement} video */
+  async #opened(video) {
+    if (video.readyState === video.HAVE_NOTHING && !video.error) await nextEvent(video, 'loadedmetadata');
+  }
+
+  /**
+   * Returns whether a video is at a frame. A browser that cannot reach one goes to another, and reports no error.
+   * @param {HTMLVideoElement} video @param {number} index
+   */
+  #isAt(video, index) {
+    return !video.error && Math.floor(video.currentTime * this.#fps) === index;
+  }
+
+  /** @param {HTMLVideoElement} video @param {number} index */
+  #requireAt(video, index) {
+    if (!this.#isAt(video, index)) throw new Error(video.error?.message || 'the browser cannot reach its frames.');
+  }
+
+  #wait() {
+    if (this.#state === 'ready') this.#report('waiting');
+  }
+
+  /** @param {VideoState} state */
+  #report(state) {
+    this.#state = state;
+    this.#onState(state);
   }
 }
+
+/** Waits for a video's next event of a type, or its error. @param {HTMLVideoElement} video @param {string} type */
+const nextEvent = (video, type) =>
+  until((resolve, _, listening) => listen(video, { [type]: resolve, error: resolve }, listening));
 
 /**
  * Makes a promise as `new Promise` does. `start` also gets a signal, which aborts once the promise has settled.

@@ -45,20 +45,22 @@ def review_page(video: str, digest: str, shot_list: ShotList, thumbnails: Sequen
     """Returns the page. It names the `video` beside it and records its `digest`, and holds everything else itself."""
     count = len(shot_list.frames)
     beats = sorted((beat for beat in shot_list.markers if beat.frame in shot_list.frames), key=lambda beat: beat.frame)
-    source = quote(os.fsencode(video))
     names = {"time": "time", "frame": "frame", "progress": shot_list.progress_name, "shot": "shot", "beat": "beat"}
     readouts = (tag("div", tag("dt", name), tag("dd", id=key)) for key, name in names.items())
     width, height = shot_list.size
+    address = quote(os.fsencode(video))
+    player = tag("video", data_src=address, preload="auto", playsinline="", width=width, height=height)
     screen = tag(
         "div.screen",
-        tag("div.picture", tag("video", src=source, preload="auto", playsinline="", width=width, height=height)),
-        tag("p.absent", f"{video} cannot be played. Keep it where it was written.", id="lost", hidden=""),
+        tag("div.picture", player),
+        tag("p", "Loading the video", tag("span", id="downloaded"), id="loading"),
+        tag("p.absent", f"{video} cannot be played. Keep it where it was written.", id="lost"),
         tag("p", id="notice", role="status"),
         style=f"--aspect:{shot_list.size.aspect:.5f}",
     )
     panel = tag("div.panel", tag("h1", shot_list.title), tag("div", id="transport"), tag("dl.scores", *readouts))
     body = [
-        tag("div.viewer", screen, tag("div", _progress(shot_list), id="timeline"), panel),
+        tag("div.viewer", screen, tag("div", _progress(shot_list), id="timeline"), panel, data_video="seeking"),
         tag("div.strip", *(_thumbnail(shot_list, thumbnail) for thumbnail in thumbnails)),
         tag("p.keys", *(tag("span", tag("kbd", keys), action) for keys, action in _KEYS.items())),
         _beats(shot_list, beats),

@@ -1,6 +1,6 @@
 // The diff report's controls: each frame's four modes and its wipe, and the dots of the chart.
 
-import { find, findAll } from '../../player/elements.js';
+import { find, findAll, onScrub } from '../../player/elements.js';
 
 for (const section of findAll('.frame-diff:has(.stage)', HTMLElement)) {
   const stage = find('.stage', HTMLElement, section);
@@ -12,7 +12,16 @@ for (const section of findAll('.frame-diff:has(.stage)', HTMLElement)) {
       for (const other of buttons) other.ariaPressed = String(other === button);
     };
   }
-  wipe.oninput = () => stage.style.setProperty('--wipe', `${wipe.value}%`);
+  const showWipe = () => stage.style.setProperty('--wipe', `${wipe.value}%`);
+  wipe.oninput = showWipe;
+  // The input itself would jump to a finger that only scrolls the page, so it is left to the keyboard.
+  onScrub(stage, (clientX) => {
+    if (stage.dataset.mode !== 'wipe') return;
+    const { left, width } = stage.getBoundingClientRect();
+    wipe.valueAsNumber = (100 * (clientX - left)) / width;
+    showWipe();
+  });
+  stage.onclick = () => wipe.focus({ preventScroll: true });
 }
 
 // Dots may overlap, so the pointer means the nearest one, and not the one on top.

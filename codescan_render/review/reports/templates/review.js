@@ -4,7 +4,7 @@ import { bindAddress, bindKeys, transport } from '../../player/controls.js';
 import { $, closestToTarget, find, findAll } from '../../player/elements.js';
 import { Player } from '../../player/player.js';
 import { markerName, Timeline } from '../../player/timeline.js';
-import { VideoSource } from '../../player/video_source.js';
+import { seekableAddress, VideoSource } from '../../player/video_source.js';
 
 /** @import { Marker, Shot } from '../../player/player.js' */
 
@@ -17,7 +17,11 @@ const film = { fps: fps[0] / fps[1], count: frames.length, frames, shots, marker
 const video = find('video', HTMLVideoElement),
   strip = find('.strip', HTMLElement);
 const lists = ['.strip', 'tbody'].map((list) => findAll(`${list} [data-index]`, HTMLElement));
-const player = new Player(new VideoSource(video, film), film);
+const source = new VideoSource(video, film, (state) => {
+  find('.viewer', HTMLElement).dataset.video = state;
+  video.ariaBusy = String(state === 'seeking' || state === 'waiting');
+});
+const player = new Player(source, film);
 
 function showReadouts() {
   const { index, frame } = player,
@@ -53,5 +57,6 @@ addEventListener('click', (event) => {
   video.scrollIntoView({ block: 'nearest' });
 });
 video.onclick = () => player.toggle();
-video.onerror = () => ($('lost').hidden = false);
-$('lost').hidden = !video.error;
+video.src = await seekableAddress(video.dataset.src ?? '', (share) => {
+  $('downloaded').textContent = share < 1 ? `: ${Math.floor(100 * share)}%` : '';
+});
