@@ -13,7 +13,7 @@ from codescan_render.core.inputs import Asset
 from codescan_render.films.codescan.content import NOISE_CLIPS, WORK_CLIPS
 from codescan_render.films.codescan.figure import FigureDesign, with_figure
 from codescan_render.films.codescan.settings import WallSettings
-from codescan_render.geometry.picking import Collider
+from codescan_render.geometry.picking import Collider, SkinnedCollider
 from codescan_render.geometry.transforms import Array, box_around, moved_box, quaternion_rotations
 
 FLOOR = "Plane"
@@ -114,6 +114,11 @@ class Room:
     def figure(self) -> Piece:
         assert self.found_figure, "the room has not been checked"
         return self.found_figure
+
+    @cached_property
+    def body(self) -> list[tuple[SkinnedCollider, Part]]:
+        """Each part of the figure, with the triangles of it that a ray may hit."""
+        return [(SkinnedCollider(part.surface), part) for part in self.figure.parts]
 
     @property
     def floor(self) -> Piece:

@@ -9,7 +9,7 @@ from codescan_render.core.schema import Vec3
 from codescan_render.films.codescan.room import Room
 from codescan_render.films.codescan.settings import WallSettings
 from codescan_render.geometry.camera import Ray
-from codescan_render.geometry.picking import Boxes, SkinnedCollider
+from codescan_render.geometry.picking import Boxes
 from codescan_render.geometry.transforms import Array, compose, euler, euler_angles, turn
 
 AT_REST = 0.0005
@@ -26,7 +26,6 @@ class Wall:
         self._boxes = Boxes(np.array([piece.box for piece in self._solids]))
         self._centres = [piece.box.mean(axis=0).tolist() for piece in room.sets]
         self._angles = [euler_angles(piece.rotation) for piece in room.sets]
-        self._body = [(SkinnedCollider(part.surface), part) for part in room.figure.parts]
 
     def pick(self, ray: Ray, figure_clock: float | None) -> int | None:
         """Returns the set under the ray, unless a prop or the figure (absent when its clock is None) is in the way.
@@ -40,7 +39,7 @@ class Wall:
             return None
         if figure_clock is not None:
             world = self._room.model.world(figure_clock)
-            if any(limb.distance(ray, part.joints(world)) < distance for limb, part in self._body):
+            if any(limb.distance(ray, part.joints(world)) < distance for limb, part in self._room.body):
                 return None
         return int(nearest)
 
