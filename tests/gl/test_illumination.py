@@ -216,7 +216,8 @@ def test_static_lights_the_room_steadily(draw):
         static = np.dstack([grey, grey, grey, np.full_like(grey, 255)])
         return draw(screen((0, 0.6, 0), material=showing(lambda _: static)), **ALL).light
 
-    assert floor(1) == pytest.approx(floor(2), rel=0.03, abs=1e-4)
+    one, other = floor(1), floor(2)
+    assert (np.abs(one - other) <= np.maximum(0.03 * np.abs(other), 1e-4)).all()
 
 
 def test_the_light_changes_smoothly_as_a_screen_leaves_the_frame(draw):

@@ -130,7 +130,7 @@ def test_a_lamp_on_a_vertex_leaves_the_other_lights_on(draw):
     with_lamp, without = (
         draw(material, np.eye(3) / 4, key=2, spill=spill, size=Size(32, 32)) for spill in ((lamp,), ())
     )
-    assert with_lamp == pytest.approx(without, abs=1e-5) and without.max() > 0.5
+    assert np.abs(with_lamp - without).max() <= 1e-5 and without.max() > 0.5
 
 
 def test_fog_is_exponential_in_the_square_of_depth(draw):
@@ -208,4 +208,4 @@ def test_eight_joints_pull_on_a_vertex(device, glb, tmp_path):
     for placement in Placement(skinned, np.eye(4), joints), Placement(rigid, joints.mean(axis=0)):
         drawn = setup.choose(ForwardRenderer)(setup).draw(sample, World(CAMERA, BLACK_SKY, [placement], {}))
         pictures.append(halved(pixels_of(drawn)))
-    assert pictures[0][..., :3].any() and pictures[0] == pytest.approx(pictures[1], abs=0.01)
+    assert pictures[0][..., :3].any() and np.abs(pictures[0] - pictures[1]).max() <= 0.01

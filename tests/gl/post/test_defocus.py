@@ -89,7 +89,7 @@ def test_a_far_blur_does_not_spread_over_a_lesser_one_before_it(device):
 @pytest.mark.parametrize("share", [1, 0.3, 0.01])
 def test_a_flat_field_stays_flat_whatever_its_depths(device, kind, share):
     depths = ndimage.zoom(np.random.default_rng(0).choice([NEAR, 4, FOCUS, 6, 8, FAR], (16, 240)), 8, order=0)
-    assert blurred(device, kind, np.full(STRIP[::-1], 0.5), depths, share=share) == pytest.approx(0.5, abs=1e-4)
+    assert np.abs(blurred(device, kind, np.full(STRIP[::-1], 0.5), depths, share=share) - 0.5).max() <= 1e-4
 
 
 @pytest.mark.parametrize("kind", [Bokeh, Defocus])

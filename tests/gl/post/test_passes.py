@@ -56,7 +56,7 @@ def test_a_film_may_have_the_tone_map_with_no_bloom_and_no_grain(device):
     look = NamedTuple("Look", [("tone", ToneSettings), ("animated", tuple)])(ToneSettings(neutral=True, exposure=1), ())
     setup = setup_for(device, look, SMALL)
     shown = ToneMap(setup).run(values_of(look), image_of(setup, np.full(SMALL[::-1], 0.2140)), None, 0)
-    assert pixels_of(shown)[..., :3] == pytest.approx(0.5, abs=5e-4)
+    assert np.abs(pixels_of(shown)[..., :3] - 0.5).max() <= 5e-4
 
 
 def unreal_bloom(half):
