@@ -16,6 +16,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gl.films import FILMS
+from gl.platform.commands import UNOPTIMISED
 
 from codescan_render.core.resources import PACKAGE
 
@@ -27,9 +28,8 @@ TESTS = Path(__file__).parent.parent
 def recorded(folder, variables, *limits):
     path = os.pathsep.join(map(str, (TESTS, PACKAGE.parent)))
     command = [sys.executable, "-m", "gl.record_calls", str(folder / "pictures.npz"), *limits]
-    done = subprocess.run(
-        command, env=os.environ | variables | {"PYTHONPATH": path}, stdout=subprocess.PIPE, check=True
-    )
+    environment = os.environ | variables | {"PYTHONPATH": path, "GALLIVM_PERF": UNOPTIMISED}
+    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True)
     with np.load(folder / "pictures.npz") as pictures:
         return json.loads(done.stdout) | {"pictures": dict(pictures)}
 

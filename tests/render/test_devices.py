@@ -7,7 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from gl.platform.commands import STILL, run
+from gl.platform.commands import STILL, UNOPTIMISED, run
 
 from codescan_render.core.errors import RenderFailed
 from codescan_render.gl.platform import context
@@ -18,7 +18,7 @@ from codescan_render.render.devices import find_driver, reference_driver
 from codescan_render.render.trial_results import TrialResult, try_device
 
 CPU, GPU = Driver(0, "llvmpipe (LLVM 15.0.6, 128 bits)", "4.5"), Driver(1, "Acme 9000", "4.6 Acme 1.0", 10**9)
-ZINK = {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1"}
+ZINK = {"GALLIUM_DRIVER": "zink", "LIBGL_ALWAYS_SOFTWARE": "1", "GALLIVM_PERF": UNOPTIMISED}
 NO_GPU = """
 from codescan_render.gl.platform import context
 software = [driver for driver in context.drivers() if driver.software]

@@ -120,12 +120,15 @@ def test_the_known_frames_run_all_the_shader_code_that_the_shipped_film_does_at_
 def renderers():
     """One renderer for each film serves every fault, since making them takes longer than drawing."""
     with ExitStack() as stack:
+        # For the same reason, each known frame keeps its pipeline.
+        stack.enter_context(pytest.MonkeyPatch.context()).setattr("codescan_render.gl.renderer.KEPT_PIPELINES", 100)
         driver = plain_driver()
         yield {film: stack.enter_context(FrameRenderer(film_named(film).renderer, driver)) for film in FILMS}
 
 
-def fault_in_frames(renderer, film):
-    for frame in frames_of(film):
+def fault_in_frames(renderer, film, *, cheapest_first=False):
+    """Returns the name of the first known frame that is drawn wrongly, if any is."""
+    for frame in sorted(frames_of(film), key=lambda frame: len(frame.samples)) if cheapest_first else frames_of(film):
         # A pass that draws nothing must not be saved by what it drew before.
         renderer._context.use()
         for target in list(renderer._scenes._device._shared.values()):
@@ -166,7 +169,7 @@ def test_with_no_fault_none_is_found(renderers, film):
 def test_any_shader_that_draws_nothing_is_found(renderers, monkeypatch, fragment):
     drop_draws(monkeypatch, fragment)
     film = "banknotes" if fragment.startswith("banknotes") else "codescan"
-    assert fault_in_probes() or fault_in_frames(renderers[film], film)
+    assert fault_in_probes() or fault_in_frames(renderers[film], film, cheapest_first=True)
 
 
 def unlit(use, program, uniforms):
@@ -245,7 +248,8 @@ def test_llvmpipe_fails_with_a_part_switched_off(monkeypatch, switch, fault):
 @mesa
 def test_llvmpipe_passes_with_the_coarse_filters_of_a_gpu(monkeypatch):
     device = reference_driver().device
-    monkeypatch.setenv("GALLIVM_PERF", "brilinear,rho_approx")
+    # No other test can use these programs, and optimising them would take longer than all the drawing.
+    monkeypatch.setenv("GALLIVM_PERF", "brilinear,rho_approx,nopt")
     assert trial_results._run_trial(device).fault is None
 
 

@@ -7,6 +7,10 @@ import sys
 from paths import ROOT
 
 STILL = ["frame", "--script", "banknotes", "--at", "0.5", "--size", "160x90"]
+UNOPTIMISED = "no_aos_sampling,nopt"
+"""A GALLIVM_PERF for a process that draws little, with shaders that no other test can take from Mesa's cache.
+
+It is the renderer's own, but that LLVM does not optimise them, which takes longer than all the drawing."""
 
 
 def run(*arguments, before="", through=(), **environment):
