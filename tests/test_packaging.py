@@ -27,7 +27,7 @@ def call(*command, cwd=None):
 
 
 def python(site, *arguments):
-    environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": "1"}
+    environment = os.environ | {"PYTHONPATH": str(site), "PYTHONDONTWRITEBYTECODE": ""}
     return subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, text=True)
 
 
@@ -70,7 +70,7 @@ def test_each_library_in_the_cache_key_is_one_that_a_fresh_install_has():
 
 
 def test_a_checkout_keeps_its_folders_at_the_top_and_its_files_as_they_are(checkout):
-    assert python(checkout, "-c", WHERE).stdout.splitlines() == [str(checkout / folder) for folder in SHIPPED]
+    assert python(checkout, "-B", "-c", WHERE).stdout.splitlines() == [str(checkout / folder) for folder in SHIPPED]
     assert (checkout / "out").is_dir()
     for folder in SHIPPED:
         ours = {name: data for name, data in files_in(ROOT / folder).items() if not UNTRACKED.search(name)}
@@ -93,16 +93,23 @@ def test_a_wheel_draws_and_doctor_is_not_ready_without_its_shaders_or_scripts(ch
     package = site / "codescan_render"
     assert python(site, "-c", WHERE).stdout.splitlines() == [str(package / name) for name in ("", *SHIPPED[1:])]
 
-    def problems():
+    def doctor():
         done = python(site, "-m", "codescan_render", "doctor", "--json")
-        found = json.loads(done.stdout)["problems"]
-        assert done.returncode == (3 if found else 0)
-        return " ".join(found)
+        report = json.loads(done.stdout)
+        assert done.returncode == (3 if report["problems"] else 0)
+        return report
 
-    assert not problems()
+    report = doctor()
+    assert (report["problems"], report["text_layout"].split()[0]) == ([], "HarfBuzz")
+    assert report["encoders"]["libx264"]
+    (default,) = (device for device in report["devices"] if device["default"])
+    assert default["fault"] is None and default["fps"] > 0
+
+    # The trial, which has just passed whole, comes before the script is read. One film's frames will do for it now.
+    shutil.rmtree(package / "films/codescan/known")
     (package / "shots").rename(tmp_path / "shots")
-    assert "codescan" in problems()
+    assert "codescan" in " ".join(doctor()["problems"])
     (tmp_path / "shots").rename(package / "shots")
     shutil.rmtree(package / "shaders")
     (package / "shaders").mkdir()
-    assert "shaders" in problems()
+    assert "shaders" in " ".join(doctor()["problems"])

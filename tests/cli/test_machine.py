@@ -1,4 +1,4 @@
-"""The commands that say what a machine can do."""
+"""The commands that say what a machine can do. test_packaging.py reads the report of a `doctor` that passes."""
 
 import json
 import sys
@@ -15,15 +15,6 @@ version = 1
 shot.a.beats = [{ hold = 3 }, { scroll = 0.6, seconds = 0.1, hold = 0.9 }]
 shot.b.beats = [{ hold = 1 }]
 """
-
-
-def test_doctor_names_the_driver_the_encoders_and_the_text_engine():
-    done = run("doctor", "--json")
-    report = json.loads(done.stdout)
-    assert (done.returncode, report["problems"], report["text_layout"].split()[0]) == (0, [], "HarfBuzz")
-    assert report["encoders"]["libx264"]
-    (default,) = (device for device in report["devices"] if device["default"])
-    assert default["fault"] is None and default["fps"] > 0
 
 
 NO_LIBRARY = """
