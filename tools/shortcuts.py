@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from unittest import mock
@@ -21,7 +22,7 @@ from codescan_render.core.units import AnyPixels
 from codescan_render.gl import shortcuts
 from codescan_render.project.project import Project, Request
 from codescan_render.render.devices import find_driver
-from codescan_render.render.frame_renderer import FrameRenderer, Raster
+from codescan_render.render.frame_renderer import FrameRenderer, MakeSceneRenderer, Raster
 from codescan_render.render.options import Options, default_ending, output_spec, shutter_for
 from codescan_render.render.workers.jobs import RenderJob
 
@@ -88,15 +89,23 @@ def spread(project: Project, count: int) -> list[Fraction]:
     return [(2 * index + 1) * frames // (2 * count) / project.fps for index in range(count)]
 
 
-def deviations(project: Project, times: Sequence[Fraction]) -> Iterator[float]:
-    """Yields the worst window of the frame at each time."""
-    raster, make = Raster(project.size, project.viewport), project.film.renderer
+@contextmanager
+def both_renderers(make: MakeSceneRenderer) -> Iterator[tuple[FrameRenderer, FrameRenderer]]:
+    """Yields a film's renderer with the shortcuts, and its plain one."""
     with (
         FrameRenderer(make, find_driver("cpu")) as quick,
         FrameRenderer(make, find_driver("cpu", shortcuts=False)) as plain,
     ):
-        for exposure in project.exposures(times, shutter_for(project, Options())):
-            yield worst_window(quick.draw(exposure, raster), plain.draw(exposure, raster))
+        yield quick, plain
+
+
+def deviations(project: Project, times: Sequence[Fraction], quick: FrameRenderer, plain: FrameRenderer) -> list[float]:
+    """Returns the worst window of the frame at each time."""
+    raster, exposures = (
+        Raster(project.size, project.viewport),
+        project.exposures(times, shutter_for(project, Options())),
+    )
+    return [worst_window(quick.draw(exposure, raster), plain.draw(exposure, raster)) for exposure in exposures]
 
 
 def processor_seconds(project: Project, count: int, file: Path) -> float:
@@ -143,7 +152,8 @@ def main(task: str, *names: str) -> int:
             else:
                 project = Project(Request(**options[name], grain=False))
                 count = {"draft": 24, "standard": 12, "master": 4}[project.quality]
-                found = list(deviations(project, spread(project, count)))
+                with both_renderers(project.film.renderer) as renderers:
+                    found = deviations(project, spread(project, count), *renderers)
                 print(f"{name:26}", *(f"{each:.1f}" for each in found), flush=True)
                 worst = max(worst, *found)
     return int(worst > BOUND)

@@ -2,7 +2,10 @@
 
 import re
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from time import sleep
 from types import SimpleNamespace
@@ -106,20 +109,23 @@ class Jumping(NamedTuple):
 
 
 class InProcessPool:
-    """Runs a worker's own function without the cost of starting one."""
+    """Runs a worker's own function without the cost of starting one. Like a worker, it keeps its renderers."""
 
     places = 1
 
     def __init__(self, driver, *_, **__):
-        self._driver = driver
+        # A context stays with the thread that uses it, and `draw` and `close` are called from different ones.
+        self._thread, self._opened = ThreadPoolExecutor(1), ExitStack()
+        self._renderer = cache(lambda make: self._opened.enter_context(FrameRenderer(make, driver)))
 
     def draw(self, packed, path, drew):
         job = packed.unpacked()
-        with FrameRenderer(job.make_scene_renderer, self._driver) as renderer:
-            job.run(renderer, path, drew)
+        self._thread.submit(lambda: job.run(self._renderer(job.make_scene_renderer), path, drew)).result()
 
     def close(self):
-        pass
+        with self._thread:
+            closed = self._thread.submit(self._opened.close)
+        closed.result()
 
 
 class Endless:

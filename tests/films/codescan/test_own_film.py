@@ -50,7 +50,7 @@ def supply_files(text):
 def run_small(line):
     """A command of the manual, on a small picture and for one frame."""
     command = line.removeprefix("codescan-render ")
-    size = " --size 72x128" if "--output reel" in command else " --size 128x72"
+    size = " --size 72x128" if "--output reel" in command else " --size 160x90"
     extra = {"film": f"{size} --to 0.01 --jobs 1", "frame": size}.get(command.split()[0], "")
     assert run(command + extra) == 0, line
 

@@ -1,12 +1,13 @@
 """What is typed or filmed is what comes out: the background, the signs and the footage."""
 
 import shutil
+from functools import cache
 
 import numpy as np
 import pytest
 from PIL import Image
 from scipy.ndimage import binary_erosion
-from script.directing import project, script
+from script.directing import moments_at, project, script
 
 from codescan_render.films.codescan.film import FILM
 from codescan_render.overlay.fonts import SANS_BOLD
@@ -40,11 +41,17 @@ def palette(background, accent):
     return f'palette = {{ background = "{background}", accent = "{accent}" }}\n'
 
 
+@cache
+def moment_at(mark):
+    """No colour, footage or sign changes what the visitor does, so the visit is acted out once."""
+    return moments_at(project("codescan"), mark)[0]
+
+
 def plate(renderer, more, mark):
     """The showreel's frame at a mark, with no overlay."""
     film = project(script(more=more), overlay=False)
-    [exposure] = film.exposures([film.marks[mark]])
-    return renderer.draw(exposure, Raster(film.size, film.viewport))[..., :3].astype(float)
+    frame = film.production.describe(moment_at(mark), film.marks[mark], overlay=False)
+    return renderer.draw([frame], Raster(film.size, film.viewport))[..., :3].astype(float)
 
 
 def front_glass(renderer, picture, more="", glow=1):

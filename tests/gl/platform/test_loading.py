@@ -74,5 +74,5 @@ def test_the_advice_fits_the_system(monkeypatch, system, release, words):
 
 
 def test_a_program_may_end_with_frames_left_to_draw():
-    unfinished = "from codescan_render import open_film; frames = open_film(size='128x72').frames([3, 4]); next(frames)"
+    unfinished = "from codescan_render import open_film; frames = open_film(size='160x90').frames([3, 4]); next(frames)"
     assert run("--help", before=unfinished).stderr == ""

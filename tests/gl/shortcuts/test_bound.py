@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,20 +18,28 @@ from codescan_render.gl.platform.context import Driver
 from codescan_render.gl.shortcuts import backdrop, vertex_light
 from codescan_render.project.project import Project, Request
 from codescan_render.render.cache.keys import renderer_identity
-from tools.shortcuts import BOUND, cases, deviations, worst_window
+from codescan_render.render.sources import SourceCache
+from tools.shortcuts import BOUND, both_renderers, cases, deviations, worst_window
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only llvmpipe takes shortcuts.")
 
 
 @pytest.fixture(scope="module")
 def worst(tmp_path_factory):
-    options = cases(tmp_path_factory.mktemp("cases"))
+    """The cases share their renderers, and so their meshes and textures, unless one asks for `fresh` ones."""
+    options, sources = cases(tmp_path_factory.mktemp("cases")), SourceCache()
 
-    def of(case, *times, **more):
-        project = Project(Request(**options[case] | more, grain=False))
-        return max(deviations(project, [Fraction(time) for time in times]))
+    def of(case, *times, fresh=False, **more):
+        project = Project(Request(**options[case] | more, grain=False), sources)
+        renderers = (opened if fresh else shared)(project.film.renderer)
+        return max(deviations(project, [Fraction(time) for time in times], *renderers))
 
-    return of
+    def opened(make):
+        return stack.enter_context(both_renderers(make))
+
+    shared = cache(opened)
+    with ExitStack() as stack:
+        yield of
 
 
 @pytest.mark.parametrize(
@@ -62,7 +72,7 @@ def test_nor_does_one_of_a_master(worst):
 )
 def test_a_shortcut_that_went_too_far_would_be_found(worst, monkeypatch, owner, name, case):
     monkeypatch.setattr(owner, name, 1000)
-    assert worst(case, "0.1", "2.5") > BOUND
+    assert worst(case, "0.1", "2.5", fresh=True) > BOUND
 
 
 def test_a_window_is_found_wherever_it_lies():

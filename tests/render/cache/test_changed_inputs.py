@@ -90,7 +90,7 @@ def test_an_asset_or_a_soundtrack_that_is_replaced_during_a_render_stops_it(film
 @pytest.mark.parametrize("when", ["True", "now.drawn"], ids=["before a worker starts", "while it draws"])
 def test_a_shader_that_is_edited_during_a_render_stops_it(when):
     for folder in "codescan_render", "shaders", "shots":
-        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("__pycache__", "codescan"))
+        shutil.copytree(ROOT / folder, folder, ignore=shutil.ignore_patterns("codescan"))
     program = f"""
 from pathlib import Path
 from codescan_render import open_film
