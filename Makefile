@@ -3,13 +3,17 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SYSTEM := libegl1 libegl-mesa0 libgl1-mesa-dri libgl1
-PIP := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
-# pip compiles what it installs, but not an editable package, which PYTHONDONTWRITEBYTECODE would leave slow to start.
-COMPILE := $(BIN)/python -m compileall -q codescan_render
+PIP := $(BIN)/pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt
+# PYTHONDONTWRITEBYTECODE would leave the program slow to start. pip compiles on one core, takes in the libraries' own
+# tests, and leaves out an editable package. As for pip, a library's file that cannot be compiled is no error.
+COMPILE := $(BIN)/python -m compileall -q codescan_render \
+	&& { $(BIN)/python -W ignore -m compileall -qq -j 0 -x '/site-packages/.*/tests/' $(VENV)/lib || true; }
 # Gives the packages of its second argument, unless one of the programs of its first is on the path.
 unless_found = $(if $(strip $(foreach program,$(1),$(shell command -v $(program)))),,$(2))
 
-.PHONY: film studio test lint lint-js system system-node system-test clean
+MYPY_PLATFORMS := mypy-win32 mypy-darwin
+
+.PHONY: film studio test lint lint-python $(MYPY_PLATFORMS) lint-js system system-node system-test clean
 
 film: $(VENV)/film.stamp | system
 	$(BIN)/codescan-render film $(ARGS)
@@ -17,18 +21,23 @@ film: $(VENV)/film.stamp | system
 studio: $(VENV)/film.stamp | system
 	$(BIN)/codescan-render studio $(ARGS)
 
-test: lint | system-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+# The files run in the order that tests/conftest.py gives them. BLAS threads would only spin against the other processes.
+test: | system-test
+	$(MAKE) --no-print-directory --jobs 4 lint
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 	$(BIN)/codescan-render check
 	$(BIN)/codescan-render check --script banknotes --out out/diff/banknotes
 
-lint: $(VENV)/test.stamp lint-js
+lint: lint-python $(MYPY_PLATFORMS) lint-js
+
+lint-python: $(VENV)/test.stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
-	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 	$(BIN)/lint-imports
+
+$(MYPY_PLATFORMS): mypy-%: $(VENV)/test.stamp
+	$(BIN)/mypy --platform $* --cache-dir .mypy_cache/$*
 
 lint-js: node_modules/lint.stamp | system-node
 	node_modules/.bin/biome check --error-on-warnings

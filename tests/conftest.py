@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import shutil
@@ -17,6 +18,11 @@ os.environ.setdefault("MESA_SHADER_CACHE_DIR", str(platformdirs.user_cache_path(
 # `Path.read_text` and `write_text` mean UTF-8 in the tests, as they do from Python 3.15, and not a Windows code page.
 io.text_encoding = lambda encoding, *_: encoding or "utf-8"
 sys.path.append(str(ROOT))
+# The command line sets this, so it would hold anyway from the first test that runs one.
+gc.set_threshold(300_000)
+
+QUICK = "assets", "core", "geometry", "overlay", "timeline"
+"""Folders that have only quick files."""
 
 
 def pytest_addoption(parser):
@@ -35,6 +41,11 @@ def pytest_configure(config):
     if config.getoption("--without-opengl"):
         pytest.MonkeyPatch().setattr("codescan_render.gl.platform.context._backend", skip)
         sys.addaudithook(skip_if_python)
+
+
+def pytest_collection_modifyitems(items):
+    """The quick files come last, so that no process is left with a long one while the others have nothing to do."""
+    items.sort(key=lambda item: item.path.parent.name in QUICK)
 
 
 @pytest.fixture(scope="session")
