@@ -37,11 +37,12 @@ def _request(
     no_grain: Annotated[bool, typer.Option("--no-grain", help="The grain's mean gain, without its noise.")] = False,
     no_overlay: Annotated[bool, typer.Option("--no-overlay", help="A clean plate: the 3D picture alone.")] = False,
     no_cursor: Annotated[bool, typer.Option("--no-cursor", help="Draw no pointer.")] = False,
+    uncut: Annotated[bool, typer.Option("--uncut", help="The whole visit, with no cuts or titles.")] = False,
 ) -> Any:
     from codescan_render.project.project import Request
 
     shape = size, viewport, fps, quality, duration, output
-    return Request(script, take, assets, set or (), *shape, not no_grain, not no_overlay, not no_cursor)
+    return Request(script, take, assets, set or (), *shape, not no_grain, not no_overlay, not no_cursor, uncut)
 
 
 def _rendering(

@@ -57,6 +57,12 @@ def parse_seconds(value: str | float | Fraction, name: str) -> Fraction:
     return Fraction(text)
 
 
+def parse_factor(text: str, name: str) -> Fraction:
+    if not re.fullmatch(rf"{_DECIMAL}|[0-9]{{1,40}}/[1-9][0-9]{{0,39}}", text.strip()) or not Fraction(text):
+        raise BadInput(f'{name} "{text}": give a factor above 0, such as 0.5 or "30/47".')
+    return Fraction(text)
+
+
 def parse_shutter(value: str | float, name: str) -> Fraction:
     text = str(value).strip()
     if not re.fullmatch(_DECIMAL, text) or Fraction(text) > 360:

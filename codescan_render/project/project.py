@@ -14,6 +14,7 @@ from codescan_render.core.limits import MAX_SCALE
 from codescan_render.core.notation import (
     QUALITIES,
     default_viewport,
+    parse_factor,
     parse_fps,
     parse_seconds,
     parse_size,
@@ -59,6 +60,8 @@ class Request:
     grain: bool = True
     overlay: bool = True
     cursor: bool = True
+    uncut: bool = False
+    """Whether to show the whole visit, without the script's cuts, titles, captions and loop."""
     default_fps: int | Fraction | None = None
     """A file format's default frame rate, which replaces the quality's if no option or script gives one."""
     variant: Changes | None = None
@@ -89,14 +92,19 @@ class Project(Composition):
         script = script or Script(script_for(request), inputs=inputs)
         for changes in filter(None, (parse_changes(request.set), request.variant)):
             script = script.varied(changes, request.output)
+        script = script.uncut() if request.uncut else script
         self.script, self.direction = script.path, script
         """The script's file, and what it says with the request's changes."""
         output, given = script.output(request.output), _OutputKeys(request, script)
         quality, size, viewport, fps = given.format()
 
         film, settings = film_named(script.film), script.settings(viewport.aspect, request.output)
-        take = read_take(Path(request.take), inputs) if request.take else None
-        duration = given.value("duration", parse_seconds, None)
+        self.take_file = given.value("take", lambda name, _: Path(name), None)
+        take = read_take(self.take_file, inputs) if self.take_file else None
+        duration, visit_duration = (given.value(key, parse_seconds, None) for key in ("duration", "visit_duration"))
+        self.duration_given = duration is not None
+        if self.duration_given and not output.cut:
+            visit_duration = duration
         if take and duration is not None and not output.cut and abs(duration - take.exact_duration) > 1 / RATE:
             cause = f"this fits a script's beats to {float(duration):g} s, and a --take has none."
             raise BadInput(f"{given.origin('duration')}: {cause} To end it early, give --to.")
@@ -115,12 +123,12 @@ class Project(Composition):
         def schedule(changed: Table) -> Schedule:
             if take and not script.direction.shot:
                 return Schedule({}, script.source)
-            return script.schedule(changed, request.output, None if output.cut else duration)
+            return script.schedule(changed, request.output, visit_duration)
 
         alignment = None
         if take and script.direction.shot:
             traces = cache(lambda: open_with(None, schedule, None).playback.traces(take))
-            alignment = Alignment(schedule(settings), traces, str(request.take), take.exact_duration)
+            alignment = Alignment(schedule(settings), traces, str(self.take_file), take.exact_duration)
 
         def open_source(own: Overrides | None) -> CutSource:
             """Opens the film with a cut's own settings, if it has any."""
@@ -129,7 +137,8 @@ class Project(Composition):
 
         assembly = Assembly(script, request.output, film, open_source, fps, inputs)
         delivery = script.delivery(request.output)
-        programme = assembly.programme(duration, has_audio=request.sound or bool(delivery.audio))
+        stretch = given.value("stretch", parse_factor, Fraction(1))
+        programme = assembly.programme(duration, stretch, has_audio=request.sound or bool(delivery.audio))
         if delivery.audio:
             inputs.protect(delivery.audio)
         super().__init__(
@@ -161,11 +170,11 @@ class _OutputKeys:
 
     def origin(self, key: str) -> str:
         """Returns the option or the place in the script that gave a key."""
-        overridden = getattr(self._request, key) is not None
+        overridden = getattr(self._request, key, None) is not None
         return f"--{key}" if overridden else self._script.place((key,), self._request.output)
 
     def value(self, key: str, parse: Callable[[Any, str], T], default: T) -> T:
-        given = getattr(self._request, key), getattr(self._output, key)
+        given = getattr(self._request, key, None), getattr(self._output, key)
         return next((parse(value, self.origin(key)) for value in given if value is not None), default)
 
     def format(self) -> tuple[str, Size, Size, Fraction]:

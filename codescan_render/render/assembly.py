@@ -1,6 +1,6 @@
 """Builds a film's timeline of cuts, titles and captions from its script, and refuses a cut that cannot be played."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from codescan_render.core.inputs import Inputs
 from codescan_render.core.notation import parse_seconds
 from codescan_render.core.schema import Steps
 from codescan_render.protocol.film import AnyFilm
-from codescan_render.render.cut import Cut, Fade, TimedGraphic
+from codescan_render.render.cut import Cut, Fade, TimedGraphic, TitleTimes
 from codescan_render.render.cut_placement import beats_of, marks_of, shots_of
 from codescan_render.render.footage_cut import FootagePlayer, effects_asked
 from codescan_render.render.sequencing import PlacedCut, fovs_around, placed_cuts, span_of, written_cuts
@@ -26,6 +26,9 @@ from codescan_render.script.second_camera import SecondCamera
 from codescan_render.script.trimming import Trim, first_of
 from codescan_render.timeline.edit_list import EditList
 
+OVERRUN = Fraction(1, 10)
+"""The seconds, or else the one frame, by which a cut may outlast the visit so as to end on a whole frame."""
+
 
 class Programme(NamedTuple):
     """A film's timeline: its cuts, titles, captions, shots and marks, in seconds of the finished film."""
@@ -40,8 +43,11 @@ class Programme(NamedTuple):
     beats: Sequence[PlayedBeat]
     texts: dict[str, str]
     """The text of each card, title and caption by its key in the script, for `check` to compare."""
-    placed: Sequence[PlacedCut] = ()
+    placed: Sequence[PlacedCut]
     """How each of `cuts` came from the script. It is empty if the script has no cuts."""
+    title_times: Sequence[TitleTimes]
+    names: Mapping[str, Fraction]
+    """The marks and the starts of shots, by which a title may be timed."""
 
     @property
     def scale(self) -> Fraction:
@@ -64,13 +70,14 @@ class Assembly:
         self._film, self._open_source, self._fps, self._inputs = film, open_source, fps, inputs
         self._base = open_source(None)
 
-    def programme(self, duration: Fraction | None, *, has_audio: bool) -> Programme:
+    def programme(self, duration: Fraction | None, stretch: Fraction, *, has_audio: bool) -> Programme:
         """Builds the timeline. A `duration`, in seconds, scales every cut, and moves the titles and captions too.
 
-        If the film `has_audio`, its captions do not move, since the soundtrack is never stretched.
+        With none, the cuts are scaled by `stretch`. If the film `has_audio`, its captions do not move, since the
+        soundtrack is never stretched.
         """
         base, output = self._base, self._output
-        placed = self._placed(duration) if output.cut else []
+        placed = self._placed(duration, stretch) if output.cut else []
         scale = placed[0].clock.scale if placed else Fraction(1)
         titling = Titling(output, self._place, self._inputs, scale, self._fps)
         loop = scale * output.length(output.loop, self._place("loop"))
@@ -95,7 +102,7 @@ class Assembly:
         titles = [titling.film_title(n, base, names, edit.duration, retime, footage) for n in range(len(output.title))]
         retime = None if has_audio else self._retiming("captions", duration, scale)
         captions = titling.captions(base, edit.duration, retime)
-        return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, placed)
+        return Programme(edit, cuts, titles, captions, shots, marks, beats, titling.texts, placed, titling.times, names)
 
     def _retiming(self, key: str, duration: Fraction | None, scale: Fraction) -> Retiming | None:
         """Returns the function that moves the titles' or captions' times to fit `duration`, or None if they stay.
@@ -123,13 +130,13 @@ class Assembly:
         origin = self._script.origin(steps, self._name)
         return Overrides(data, origin.source, origin.folder, origin.within + steps)
 
-    def _placed(self, duration: Fraction | None) -> list[PlacedCut]:
+    def _placed(self, duration: Fraction | None, stretch: Fraction) -> list[PlacedCut]:
         def source_of(table: CutTable, steps: Steps) -> CutSource:
             return self._open_source(self._overrides(table.set, *steps, "set")) if table.set else self._base
 
         counts = item_counts(self._film, self._base.settings)
         written = written_cuts(self._output, counts, source_of, self._inputs, self._place)
-        return placed_cuts(written, self._output, self._fps, duration, self._place)
+        return placed_cuts(written, self._output, self._fps, duration, stretch, self._place)
 
     def _transition(self, cuts: Sequence[PlacedCut], index: int, key: str) -> tuple[Fraction, Fraction, Fraction]:
         """Returns the start and end in the film of the span that a transition belongs to, and the transition's length.
@@ -159,7 +166,7 @@ class Assembly:
         this = "this cut" if clock.scale == 1 else "fitted to the film's duration, this cut"
         if slot.start == slot.end:
             raise BadInput(f"{where}: {this} is too short to have a frame at {float(self._fps):.5g} fps.")
-        if table.shows_visit and (trim.start < 0 or trim.end > visit):
+        if table.shows_visit and (trim.start < 0 or trim.end > visit + max(OVERRUN, 1 / self._fps)):
             span = f"from {float(trim.start):.2f} s to {float(trim.end):.2f} s of the visit"
             cause = f".speed: with this ramp, {this}" if trim.ramp else f": {this}"
             raise BadInput(f"{where}{cause} runs {span}, which lasts {float(visit):.2f} s.")

@@ -1,13 +1,13 @@
 """One cut of a film, ready to describe its frames."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from codescan_render.core.maths import clamp, smooth
 from codescan_render.overlay.items import Box, Rect, Rgba
-from codescan_render.protocol.editing import Graphic, OverlayItem
+from codescan_render.protocol.editing import Edges, Graphic, OverlayItem
 from codescan_render.protocol.film import AnyFrame, Frame, Moment
 from codescan_render.render.footage_cut import FootagePlayer
 from codescan_render.render.sources import CutSource
@@ -19,12 +19,22 @@ CAMERA_CHECKS = 48
 """The number of steps in which a camera's path is checked before any frame is drawn."""
 
 
+class TitleTimes(NamedTuple):
+    """The exact times in the film that a title's `from`, its end and its keys stand for."""
+
+    start: Fraction
+    end: Fraction
+    keys: Sequence[Fraction]
+
+
 class TimedGraphic(NamedTuple):
     """A title or a caption, with the seconds between which it shows."""
 
     start: Fraction
     end: Fraction
     graphic: Graphic
+    bounds: Callable[[float], Edges] | None = None
+    """Gives the CSS px that a title covers at a number of seconds from its start."""
 
     def items(self, time: Fraction) -> tuple[OverlayItem, ...]:
         return self.graphic(float(time - self.start)) if self.start <= time < self.end else ()

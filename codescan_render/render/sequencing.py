@@ -31,6 +31,8 @@ class WrittenCut(NamedTuple):
     clip: CutClip | None
     length: Fraction
     """Its seconds, or 0 if it lasts until it reaches its end."""
+    repeat: int
+    """The number that its `{n}` stands for, or 1 if it has no `each`."""
 
 
 class PlacedCut(NamedTuple):
@@ -46,6 +48,7 @@ class PlacedCut(NamedTuple):
     resumes: bool
     """Whether it is the rest of the cut before it."""
     clip: CutClip | None
+    repeat: int
     preceded: Fraction
     """The seconds that the cuts before it last, before they are rounded to frames."""
     slot: Slot
@@ -81,10 +84,10 @@ def written_cuts(
             raise BadInput(f"{where}: with its repeats, the film has more than the limit of {MAX_CUTS} cuts.")
         lengths = written_lengths(written, len(tables), output, where)
         repeats = []
-        for table, length in zip(tables, lengths, strict=True):
+        for repeat, (table, length) in enumerate(zip(tables, lengths, strict=True), 1):
             source = source_of(table, steps)
             clip = CutClip(table.clip, source, inputs, where) if table.clip else None
-            repeats.append([WrittenCut(table, steps, source, clip, length)])
+            repeats.append([WrittenCut(table, steps, source, clip, length, repeat)])
         before = output.cut[index - 1] if index and output.cut[index - 1].each == written.each else None
         if written.alternate and not before:
             raise BadInput(f'{where}.alternate: the cut before must have the same "each".')
@@ -96,15 +99,21 @@ def written_cuts(
 
 
 def placed_cuts(
-    written: Sequence[WrittenCut], output: Output, fps: Fraction, duration: Fraction | None, place: Callable[..., str]
+    written: Sequence[WrittenCut],
+    output: Output,
+    fps: Fraction,
+    duration: Fraction | None,
+    stretch: Fraction,
+    place: Callable[..., str],
 ) -> list[PlacedCut]:
-    """Returns the cuts in their places. A `duration` scales them all, by the `scale` of each one's clock."""
+    """Returns the cuts in their places, scaled to fit a `duration` or else by `stretch`."""
     cuts = list(_trimmed(written, output, fps, Fraction(1), place))
-    if duration is not None:
-        if not duration:
-            raise BadInput("A duration of 0 s cannot be met: every cut needs a frame.")
+    if duration == 0:
+        raise BadInput("A duration of 0 s cannot be met: every cut needs a frame.")
+    scale = duration / sum(cut.part[1] - cut.part[0] for cut in cuts) if duration else stretch
+    if duration or scale != 1:
         measured = [one._replace(length=one.length or cut.trim.length) for one, cut in zip(written, cuts, strict=True)]
-        cuts = list(_trimmed(measured, output, fps, duration / sum(cut.part[1] - cut.part[0] for cut in cuts), place))
+        cuts = list(_trimmed(measured, output, fps, scale, place))
     if cuts[-1].slot.end > MAX_SECONDS:
         raise BadInput(f"{place('cut')}: the cuts last longer than the limit of {MAX_SECONDS} s.")
     kept, follows = [], False
@@ -150,7 +159,7 @@ def _trimmed(
     before, after, lead_in = None, Fraction(0), Fraction(str(output.first_beat))
     handover: Handover | None = None
     total = Fraction(0)
-    for table, steps, source, clip, length in written:
+    for table, steps, source, clip, length, repeat in written:
         resumes, where = bool(before and _resumes(table, before)), place(*steps)
         if before and not resumes:
             lead_in, handover = Fraction(0), partial(before.handover, handover)
@@ -168,7 +177,8 @@ def _trimmed(
         if until < since or (until == since and not table.each):
             raise BadInput(f"{where}.part: it would end at {float(until):g} s, and it starts at {float(since):g} s.")
         slot = Slot.after(total, since, until, fps)
-        yield (before := PlacedCut(table, steps, source, trim, clock, (since, until), resumes, clip, total, slot))
+        before = PlacedCut(table, steps, source, trim, clock, (since, until), resumes, clip, repeat, total, slot)
+        yield before
         total += until - since
 
 

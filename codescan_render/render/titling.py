@@ -26,7 +26,7 @@ from codescan_render.protocol.editing import (
     TitleContent,
     Titler,
 )
-from codescan_render.render.cut import TimedGraphic
+from codescan_render.render.cut import TimedGraphic, TitleTimes
 from codescan_render.render.sequencing import PlacedCut
 from codescan_render.render.sources import CutSource
 from codescan_render.script.captions import read_captions
@@ -68,6 +68,8 @@ class Titling:
         self._output, self._place, self._inputs, self._scale, self._fps = output, place, inputs, scale, fps
         self._titler: Callable[[CutSource], Titler] = cache(lambda source: source.production.titler())
         self._showing: list[_Showing] = []
+        self.times: list[TitleTimes] = []
+        """The times of each of the film's titles that has been typeset so far."""
         self.texts: dict[str, str] = {}
         """The text and the `CHECKED` keys of everything typeset so far, by their keys in the script."""
 
@@ -116,10 +118,12 @@ class Titling:
             if retime and written_start is not None and isinstance(key.at, WrittenTime):
                 time = retime(written_start + output.length(key.at, f"{where}.{place + 1}.at")) - start
                 keys[place] = key.model_copy(update={"at": WrittenTime(time)})
-        curve = KeyClock(end - start, output, scale=self._scale).curve(keys, where, limits=(0, 1)) if keys else None
+        clock = KeyClock(end - start, output, scale=self._scale)
+        curve = clock.curve(keys, where, limits=(0, 1)) if keys else None
         path = curve and (lambda time: curve(time - start))
         beneath = Backing(over_footage=any(since < end and start < until for since, until in footage))
         whole_film = Slot(Fraction(0), available, Fraction(0))
+        self.times.append(TitleTimes(start, end, [start + time for time in clock.times(keys, where)] if keys else []))
         return self._title(table, source, steps, (start, end), path, whole_film, beneath)
 
     def captions(self, source: CutSource, available: Fraction, retime: Retiming | None) -> list[TimedGraphic]:
@@ -215,7 +219,7 @@ class Titling:
         if bounds:
             since, until = max(slot.origin + start, slot.start), min(slot.origin + end, slot.end)
             self._showing.append(_Showing(since, until, slot.origin + start, bounds, bool(anchor and anchor.moves)))
-        return TimedGraphic(start, end, graphic)
+        return TimedGraphic(start, end, graphic, bounds)
 
     def _copy(self, table: TitleContentTable, source: CutSource, steps: Steps) -> TitleContent:
         """Looks up the settings that a title names, and opens its picture. A picture that is not set is left out."""

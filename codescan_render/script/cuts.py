@@ -1,5 +1,6 @@
 """The tables that cut a film."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import Annotated, Any, Self
 
@@ -17,6 +18,14 @@ from codescan_render.script.title_tables import CaptionsTable, CardTable, TitleT
 
 MAX_SPEED = 100
 Speed = Annotated[float, Field(strict=True, ge=0, le=MAX_SPEED)]
+EXCLUDES = {
+    "card": ("shot", "from", "to", "speed", "camera", "animate"),
+    "clip": ("card", "shot", "from", "to", "camera"),
+}
+"""The keys that make a cut show something other than the visit, each with those that it then cannot have."""
+ALTERNATIVES = ("shot", "from"), ("total", "length")
+"""Pairs of keys that say the same thing in two ways. Laid over a cut, either replaces the other."""
+NEEDS = {"total": "each", "alternate": "each", "quantise": "total", "mark_at": "mark", "effects": "clip"}
 
 
 class CutTable(Table):
@@ -80,6 +89,13 @@ class CutTable(Table):
         """Whether the speed changes."""
         return len({key.value for key in self.speed}) > 1
 
+    def replaced_by(self, keys: Collection[str]) -> Collection[str]:
+        given = self.given().keys()
+        replaced = {other for pair in ALTERNATIVES for key, other in (pair, pair[::-1]) if key in keys}
+        # An end that went with the old start does not go with a shot, nor a step with anything but a total.
+        replaced |= {"to"} if "shot" in keys and "from" in given else set()
+        return replaced | ({"quantise"} if "length" in keys else set())
+
     @model_validator(mode="before")
     @classmethod
     def _clip_keys_are_in_the_clip(cls, given: Any) -> Any:
@@ -91,21 +107,10 @@ class CutTable(Table):
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         given = self.given().keys()
-        for key, others in (
-            ("card", ("shot", "from", "to", "speed", "camera", "animate")),
-            ("clip", ("card", "shot", "from", "to", "camera")),
-            ("shot", ("from",)),
-            ("total", ("length",)),
-        ):
+        for key, others in *EXCLUDES.items(), *((pair[0], pair[1:]) for pair in ALTERNATIVES):
             if key in given and (clash := [other for other in others if other in given]):
                 raise ValueError(f'"{key}" does not go with "{clash[0]}".')
-        for key, needs in (
-            ("total", "each"),
-            ("alternate", "each"),
-            ("quantise", "total"),
-            ("mark_at", "mark"),
-            ("effects", "clip"),
-        ):
+        for key, needs in NEEDS.items():
             if key in given and needs not in given:
                 raise ValueError(f'"{key}" goes with "{needs}".')
         timed = given & {"length", "total"}

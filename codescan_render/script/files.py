@@ -51,7 +51,7 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
         path = find_script(name, path.parent, where)
         if not os.path.isfile(path):  # noqa: PTH113 (Path's own can raise)
             raise BadInput(f"{where}: there is no file {path}.")
-        if any(path.samefile(other) for other in files):
+        if os.path.realpath(path) in map(os.path.realpath, files):
             chain = " extends ".join(map(source_name, [*files, path]))
             raise BadInput(f"{where}: a script cannot extend itself, and {chain}.")
         if len(files) > MAX_EXTENDS:

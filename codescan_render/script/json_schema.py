@@ -3,8 +3,9 @@
 Pydantic's own schema describes a table once it is whole. A script gives tables in part, and lists by place, and the
 same kind of table has other defaults in each place where it stands. Rules between keys are left to the renderer.
 
-A colour has the `format` "color", a file has "file", a number with two limits has an `x-range`, and each top-level key
-that is one of the film's settings has `x-setting`.
+A colour has the `format` "color", a file has "file", and a number with two limits has an `x-range`. Each top-level key
+that is one of the film's settings has `x-setting`, and one that takes keys has their values' schema as `x-key`.
+A key of a cut lists those that it cannot go with in `x-excludes`, and names one that it needs in `x-needs`.
 """
 
 import functools
@@ -20,10 +21,11 @@ from pydantic.fields import FieldInfo
 from codescan_render.core.descriptions import descriptions, summary
 from codescan_render.core.schema import Colour, Table
 from codescan_render.protocol.registry import film_named
-from codescan_render.script.cuts import CutTable
+from codescan_render.script.cuts import EXCLUDES, NEEDS, CutTable
 from codescan_render.script.keys import Key
 from codescan_render.script.tables import SHAPES, Direction, Notation, Output, ScriptHeader
 from codescan_render.script.tempo import Named, WrittenTime
+from codescan_render.script.title_tables import LetteringTable
 
 Schema = dict[str, Any]
 
@@ -39,7 +41,7 @@ _VALUES: dict[Any, Schema] = {
     float: {"type": "number"},
     str: {"type": "string"},
     Path: {"type": "string", "format": "file"},
-    WrittenTime: {"type": ["number", "string"], "minimum": 0, "pattern": r"[0-9] *([Bb][Aa][Rr]|[Bb][Ee][Aa][Tt])"},
+    WrittenTime: {"type": ["number", "string"], "minimum": 0, "pattern": r"[0-9] *([Bb][Aa][Rr]|[Bb][Ee][Aa][Tt]|s)"},
     Named: {"type": "string"},
     Any: {},
 }
@@ -93,6 +95,7 @@ class _Builder:
                 schema = _link("settings")
             elif kind is CutTable and key == "animate":
                 schema = self._animated(_object({table: self._settings[table] for table in self._film.look}))
+            schema = _annotated(schema, **self._hints(kind, key))
             keys[key] = _annotated(schema, description=descriptions(kind)[name] or None, default=_as_json(default))
         schema = _annotated(_object(keys | (self._setting_links if kind is Output else {})), description=summary(kind))
         # Some tables let a bare string stand for their one required key.
@@ -101,6 +104,20 @@ class _Builder:
                 schema |= {"type": ["object", "string"]}
                 schema = _annotated(schema, format=keys[next(iter(bare))].get("format"))
         return schema
+
+    def _hints(self, kind: type[Table], key: str) -> dict[str, Any]:
+        """Returns what else is known of one of a table's keys: how it goes with the others, and the film's choices."""
+        if issubclass(kind, LetteringTable) and key == "font":
+            fonts = self._settings["fonts"]["properties"]
+            return {"examples": [role for role, font in fonts.items() if font.get("format") == "file"]}
+        if kind is not CutTable:
+            return {}
+        examples = {"each": list(self._film.repeatable), "effects": list(self._film.effects)}
+        return {
+            "x-excludes": list(EXCLUDES.get(key, ())) or None,
+            "x-needs": NEEDS.get(key),
+            "examples": examples.get(key),
+        }
 
     def _key(self, value: Schema) -> Schema:
         """Returns the schema of a key, which is a bare value or a table that has one."""
@@ -154,7 +171,9 @@ class _Builder:
             counts = {"minItems": len(items), "maxItems": len(items)}
             return schema | counts | {"items": items[0] if alike else items, "properties": places}
         schema |= {"items": items[0], "patternProperties": {_PLACE: items[0]}, **_limits(rules, _LENGTHS["array"])}
-        return _any_of([items[0], schema]) if isinstance(_converted(rules, "text"), list | tuple) else schema
+        schema = _any_of([items[0], schema]) if isinstance(_converted(rules, "text"), list | tuple) else schema
+        is_key = isinstance(kinds[0], type) and issubclass(kinds[0], Key)
+        return _annotated(schema, **{"x-key": items[0]["anyOf"][0] if is_key else None})
 
 
 def _scalar(kind: Any, rules: Sequence[Any]) -> Schema:
@@ -195,6 +214,8 @@ def _as_json(default: Any) -> Any:
     """Returns a default as a script would write it, or None if it is a table or a file of this installation."""
     if isinstance(default, WrittenTime):
         return None if default.seconds is None else float(default.seconds)
+    if isinstance(default, Named):
+        return default.name
     if isinstance(default, tuple):
         if default and isinstance(default[0], Key):
             return _as_json(default[0].value)

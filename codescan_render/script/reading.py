@@ -23,6 +23,8 @@ __all__ = ["Script", "find_script"]
 
 LISTS = "cut", "title"
 """The lists of a script that differ from one output to another."""
+FITTING = "duration", "visit_duration", "stretch"
+"""The keys of an output that change its pace."""
 
 
 class Change(NamedTuple):
@@ -52,6 +54,7 @@ class Script:
         """How many of the first items of `_settings` come from files."""
         self.changed: tuple[Change, ...] = ()
         """The changes that are not in a script's file."""
+        self._uncut = False
         for file in lineage:
             self._apply([file])
 
@@ -59,6 +62,12 @@ class Script:
         """Returns this script with `changes` laid over it, for the film of this `output`. No file is read again."""
         variant = copy.copy(self)
         variant._change(changes, output)
+        return variant
+
+    def uncut(self) -> Self:
+        """Returns this script with no cuts, titles, captions or loop, so that every output is the whole visit."""
+        variant = copy.copy(self)
+        variant._uncut = True
         return variant
 
     def changes(self, key: str, output: str | None) -> bool:
@@ -179,7 +188,7 @@ class Script:
         """Returns an output, completed from the top level. A key given there beats the one that an output inherits.
 
         An output with cuts of its own is another film, so it takes no cuts, titles, captions or loop from there. Nor
-        does it keep a `duration` that was given for the cuts that its own replace.
+        does it keep a pace that was given for the cuts that its own replace.
         """
         outputs = self.direction.output
         if name is not None and name not in outputs:
@@ -196,8 +205,11 @@ class Script:
             shared["captions"] = self.direction.captions.model_copy(
                 update={key: value for key, value in given or () if value is not None}
             )
-        if own and self._last_to_give("output", name, "cut") > self._last_to_give("output", name, "duration"):
-            shared["duration"] = None
+        for key in FITTING if own else ():
+            if self._last_to_give("output", name, "cut") > self._last_to_give("output", name, key):
+                shared[key] = None
+        if self._uncut:
+            shared |= dict(Editing()) | dict.fromkeys(FITTING)
         return (Output() if name is None else outputs[name]).model_copy(update=shared)
 
     def _last_to_give(self, *steps: Any) -> int:
@@ -212,6 +224,11 @@ class Script:
     def layers(self, aspect: float, output: str | None = None) -> list[Overrides]:
         """Returns the tables of settings that hold for a frame of this shape and this output. A later one wins."""
         return [layer for source in self._settings for layer in _applicable(source, aspect, output)]
+
+    @property
+    def inherited_layers(self) -> list[Overrides]:
+        """Every table of settings, for any shape or output, in the scripts that this one extends."""
+        return [layer for source in self._settings[: self._files - 1] for layer in source]
 
     def own_layers(self, aspect: float, output: str | None = None) -> list[Overrides]:
         """Returns the `layers` that the user wrote, which are all but those of the film's shipped script."""

@@ -1,7 +1,7 @@
 """A cut's `camera` table: where the second camera is, and what it looks at, at each instant of the cut."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from fractions import Fraction
 from typing import Annotated, Any, Literal, Self
 
@@ -64,6 +64,9 @@ class CameraTable(Table):
     """The target, or the distance in world units, that is in focus. The default is what the camera looks at."""
     overlay: StrictBool = False
     """Whether the page's copy, chrome and cursor are drawn all the same."""
+
+    def replaced_by(self, keys: Collection[str]) -> Collection[str]:
+        return ("position",) if "orbit" in keys else ("orbit",) if "position" in keys else ()
 
     @model_validator(mode="after")
     def _placed_once(self) -> Self:

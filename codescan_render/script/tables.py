@@ -61,6 +61,12 @@ class Output(Delivery, Tempo, Editing):
     """The preset, as `--quality` names it."""
     duration: Written | None = None
     """The seconds to which the beats are stretched or squeezed, as `--duration` takes them."""
+    visit_duration: Written | None = None
+    """The seconds to which the beats are stretched or squeezed before the cuts are taken from them."""
+    stretch: Written | None = None
+    """The factor on the times of the cuts, such as 0.5 or "30/47". A `duration` works out its own."""
+    take: File | None = None
+    """A recorded visit to play in place of the beats, as `--take` names one."""
 
 
 class ScriptHeader(Table):

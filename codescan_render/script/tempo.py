@@ -14,7 +14,8 @@ from codescan_render.protocol.events import Seconds
 
 _COUNT = r"[0-9]{1,6}(?:\.[0-9]{1,9}|/[1-9][0-9]{0,5})?"
 _MUSICAL = re.compile(rf"(?:({_COUNT})\s*bars?)?\s*(?:({_COUNT})\s*beats?)?", re.IGNORECASE)
-_NAMED = re.compile(r"(\S+)(?:\s+([+-])\s*(?:([0-9]{1,4}(?:\.[0-9]{1,9})?)|([0-9./]+\s*[Bb].*)))?")
+_FRACTION = re.compile(r"([0-9]{1,40}(?:/[1-9][0-9]{0,39}|\.[0-9]{1,9})?)\s*s")
+_NAMED = re.compile(r"(\S+)(?:\s+([+-])\s*(?:([0-9]{1,4}(?:\.[0-9]{1,9})?)|([0-9./]+\s*(?:[Bb].*|s))))?")
 
 
 @dataclass(frozen=True)
@@ -28,11 +29,13 @@ class WrittenTime:
 
 
 def parse_time(given: Any) -> WrittenTime:
-    """Reads a number of seconds, or text such as "2 bars", "1/2 beat" or "1 bar 2 beats". Raises ValueError."""
+    """Reads a number of seconds, or text such as "7/30 s", "1/2 beat" or "1 bar 2 beats". Raises ValueError."""
     if isinstance(given, WrittenTime):
         return given
     if type(given) in (int, float) and 0 <= given <= MAX_SECONDS:
         return WrittenTime(Fraction(str(given)))
+    if isinstance(given, str) and (found := _FRACTION.fullmatch(given.strip())) and Fraction(found[1]) <= MAX_SECONDS:
+        return WrittenTime(Fraction(found[1]))
     if isinstance(given, str) and (found := _MUSICAL.fullmatch(given.strip())) and any(found.groups()):
         return WrittenTime(None, *(Fraction(count or 0) for count in found.groups()))
     raise ValueError(f'should be seconds from 0 to {MAX_SECONDS}, or such as "2 bars" or "3 beats", not {given!r:.60}.')
@@ -56,8 +59,8 @@ def _when(given: Any) -> WrittenTime | Named:
     found = _NAMED.fullmatch(given.strip())
     if not found:
         raise ValueError(f'should be a name, alone or as in "work + 0.5" or "end - 1 beat", not {given!r:.60}.')
-    name, sign, seconds, musical = found.groups()
-    offset = parse_time(musical) if musical else WrittenTime(Fraction(seconds or 0))
+    name, sign, seconds, with_unit = found.groups()
+    offset = parse_time(with_unit) if with_unit else WrittenTime(Fraction(seconds or 0))
     return Named(name, WrittenTime(*(part and -part for part in astuple(offset))) if sign == "-" else offset)
 
 

@@ -8,8 +8,10 @@ from starlette.responses import Response
 from codescan_render.core.errors import BadInput
 from codescan_render.core.units import Size
 from codescan_render.project.project import Project, without_unused_changes
-from codescan_render.studio import editing, messages
-from codescan_render.studio.camera_edits import CameraEdits
+from codescan_render.studio import messages
+from codescan_render.studio.camera_tool import CameraTool
+from codescan_render.studio.edits.edit import Edit
+from codescan_render.studio.edits.titles import title_boxes
 from codescan_render.studio.project_folder import new_file, scratch_beside
 from codescan_render.studio.recording import Recording
 from codescan_render.studio.studio import Studio
@@ -20,7 +22,7 @@ from codescan_render.studio.workspace import TAKES
 def picture(studio: Studio, asked: messages.PictureMessage) -> Response:
     version, box = studio.workspace.current, asked.box and Size(*asked.box)
     if asked.aim:
-        exposure = with_uniform_look([CameraEdits(version, asked.frame).frame(asked.aim)])
+        exposure = with_uniform_look([CameraTool(version, asked.frame).frame(asked.aim)])
         return studio.draw(version, exposure, box)
     studio.segments.playhead = frame = min(asked.frame, version.frames - 1)
     with studio.reverting_on_error(version):
@@ -30,25 +32,36 @@ def picture(studio: Studio, asked: messages.PictureMessage) -> Response:
 def choose(studio: Studio, asked: messages.ChooseMessage) -> dict[str, Any]:
     if asked.take and asked.take not in map(str, studio.workspace.takes()):
         raise BadInput(f"{asked.take}: this is not one of the project's takes.")
-    studio.workspace.choose(output=asked.output, take=asked.take)
-    return studio.workspace.state
+    studio.editor.choose(asked.output, asked.take, uncut=asked.uncut)
+    return studio.editor.state
 
 
-def edit(studio: Studio, asked: messages.EditMessage) -> dict[str, Any]:
-    editing.apply(studio.workspace, asked)
-    return studio.workspace.state
+def edit(studio: Studio, asked: Edit) -> dict[str, Any]:
+    studio.editor.apply(asked)
+    return studio.editor.state
+
+
+def history(studio: Studio, asked: messages.HistoryMessage) -> dict[str, Any]:
+    studio.editor.step_history(back=asked.back)
+    return studio.editor.state
+
+
+def titles(studio: Studio, asked: messages.FrameMessage) -> list[dict[str, Any]]:
+    """Returns the box of each title that shows at a frame."""
+    boxes = title_boxes(studio.workspace.current, asked.frame)
+    return [{"kind": kind, "index": index, "box": box} for (kind, index), box in boxes.items()]
 
 
 def camera(studio: Studio, asked: messages.FrameMessage) -> dict[str, Any]:
     """Returns the camera keys of the cut at a frame, and the frame at which each is reached."""
-    camera_edits = _camera_edits(studio, asked.frame)
-    keys = camera_edits.keys()
-    return {"keys": [key.model_dump() for key in keys], "frames": camera_edits.key_frames()}
+    tool = _camera_tool(studio, asked.frame)
+    keys = tool.keys()
+    return {"keys": [key.model_dump() for key in keys], "frames": tool.key_frames()}
 
 
 def pick(studio: Studio, asked: messages.PickMessage) -> dict[str, Any]:
     """Returns a camera key that looks at the thing that was clicked."""
-    return _camera_edits(studio, asked.frame).looking_at(asked.aim, asked.point).model_dump()
+    return _camera_tool(studio, asked.frame).looking_at(asked.aim, asked.point).model_dump()
 
 
 def begin_take(studio: Studio, _: messages.RecordingMessage) -> dict[str, Any]:
@@ -71,12 +84,7 @@ def end_take(studio: Studio, asked: messages.EndRecordingMessage) -> dict[str, A
         draft.write_text(recording.take().to_json(), encoding="utf-8")
         path = draft.replace(new_file(workspace.folder, path))
     studio.recording = None
-    try:
-        workspace.choose(take=str(path))
-    except BadInput as error:
-        # The script's cuts may reach past the end of a short take.
-        workspace.reload()
-        return {"take": str(path), "refusal": str(error)}
+    studio.editor.choose(workspace.request.output, str(path), uncut=True)
     return {"take": str(path)}
 
 
@@ -95,8 +103,8 @@ def _advanced(studio: Studio, asked: messages.RecordingMessage) -> Recording:
     return studio.recording
 
 
-def _camera_edits(studio: Studio, frame: int) -> CameraEdits:
+def _camera_tool(studio: Studio, frame: int) -> CameraTool:
     version = studio.workspace.current
     # Describing a frame makes each second camera resolve its targets.
     version.exposures([0])
-    return CameraEdits(version, frame)
+    return CameraTool(version, frame)

@@ -1,15 +1,15 @@
-"""The messages that the page posts. Each is validated as a script's table is, and typed in page/messages.d.ts."""
+"""The messages that the page posts, but for edits. Each is typed in page/messages.d.ts too."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from codescan_render.core.limits import MAX_KEYS, MAX_SIDE, MIN_SIDE
+from codescan_render.core.limits import MAX_SIDE, MIN_SIDE
 from codescan_render.core.schema import Share, Table
 from codescan_render.protocol.events import Event, Seconds
-from codescan_render.studio.camera_edits import CameraKey
+from codescan_render.studio.camera_tool import CameraKey
+from codescan_render.studio.edits.edit import Index
 
-Index = Annotated[int, Field(ge=0)]
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE)]
 
 
@@ -35,31 +35,13 @@ class ChooseMessage(Table):
 
     output: str | None = None
     take: str | None = None
+    uncut: bool = True
+    """Whether a take is shown whole, or else through the script's cuts."""
 
 
-class EditMessage(Table):
-    """One change to the script. Each `action` reads the fields that it needs."""
-
-    action: Literal[
-        "set", "reset", "append", "shorten",
-        "trim", "split", "add", "remove", "move", "camera", "set in cut",
-        "add title", "place title", "remove title", "set in title",
-        "undo", "redo",
-    ]  # fmt: skip
-    revision: str | None
-    """The revision of the script that the page had when the change was made."""
-    gesture: str | None = None
-    keys: Annotated[tuple[str, ...], Field(min_length=1, max_length=16)] = ("",)
-    value: Any = None
-    this_output: bool = False
-    index: Index = 0
-    """The cut or the title."""
-    to: Index = 0
-    """The cut whose place a moved one takes, or the frame at which a title ends."""
-    frame: Index = 0
-    edge: Literal["start", "end"] = "end"
-    shot: str | None = None
-    aims: Annotated[tuple[CameraKey, ...], Field(max_length=MAX_KEYS)] = ()
+class HistoryMessage(Table):
+    back: bool
+    """Whether to undo, or else to redo."""
 
 
 class RecordingMessage(Table):

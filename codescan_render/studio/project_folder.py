@@ -5,12 +5,13 @@ import itertools
 import os
 import shutil
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
 from codescan_render.core.errors import BadInput
+from codescan_render.core.resources import PACKAGE
 from codescan_render.core.scratch import scratch_folder
 
 MEDIA = "media"
@@ -64,7 +65,27 @@ async def save_upload(chunks: AsyncIterator[bytes], length: int, name: str, fold
         with draft.open("wb") as file:
             async for chunk in chunks:
                 file.write(chunk)
-        for earlier in itertools.takewhile(os.path.lexists, numbered(wanted)):
-            if earlier.is_file() and filecmp.cmp(earlier, draft, shallow=False):
-                return earlier, False
-        return draft.replace(new_file(folder, wanted)), True
+        return _kept(draft, folder, wanted)
+
+
+def copy_in(source: Path, folder: Path) -> tuple[Path, bool]:
+    """Does as `save_upload` does for a file on this machine, unless that is inside `folder` already."""
+    if source.absolute().is_relative_to(folder.absolute()) and not source.is_relative_to(PACKAGE):
+        return source, False
+    with scratch_beside(folder, wanted := folder / MEDIA / source.name) as draft:
+        shutil.copyfile(source, draft)
+        return _kept(draft, folder, wanted)
+
+
+def discard(path: Path) -> None:
+    """Removes a file that was saved for an edit which was then refused, and its folder if that leaves it empty."""
+    path.unlink(missing_ok=True)
+    with suppress(OSError):
+        path.parent.rmdir()
+
+
+def _kept(draft: Path, folder: Path, wanted: Path) -> tuple[Path, bool]:
+    for earlier in itertools.takewhile(os.path.lexists, numbered(wanted)):
+        if earlier.is_file() and filecmp.cmp(earlier, draft, shallow=False):
+            return earlier, False
+    return draft.replace(new_file(folder, wanted)), True

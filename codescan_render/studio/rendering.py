@@ -22,7 +22,7 @@ from codescan_render.studio import render_process
 from codescan_render.studio.event_stream import EventStream
 from codescan_render.studio.project_folder import numbered, require_inside
 
-IN_NAME = {"script", "output", "overlay_only", "take", "quality"}
+IN_NAME = {"script", "output", "overlay_only", "take", "quality", "uncut"}
 """The options that a render's name shows in words."""
 NOT_IN_PICTURE = {"jobs", "device", "shortcuts", "cache", "scheduler"}
 """The options that say only how the work is done."""
@@ -58,7 +58,12 @@ def destination(command: FilmCommand, project: Project, script: Script, folder: 
         name, tags = command.out, [None if same else take or "script", quality]
     else:
         name = default_file(project, options, folder)
-        tags = [take, quality or request.quality, _digest_of_changes(command._replace(request=request))]
+        tags = [
+            take,
+            "uncut" if request.uncut and script.output(request.output).cut else None,
+            quality or request.quality,
+            _digest_of_changes(command._replace(request=request)),
+        ]
     if not any(tags):
         return name
     path, taken = Path(name), {_normalised(finished(output)) for output in (None, *script.direction.output)}

@@ -20,7 +20,8 @@ from codescan_render.core.schema import Table
 from codescan_render.overlay.fonts import DISPLAY, SANS, SANS_BOLD
 from codescan_render.script.json_schema import script_schema
 from codescan_render.studio import actions, messages
-from codescan_render.studio.project_folder import relative, save_upload
+from codescan_render.studio.edits import read_edit
+from codescan_render.studio.project_folder import discard, relative, save_upload
 from codescan_render.studio.script_file import Conflict
 from codescan_render.studio.studio import Studio
 
@@ -29,6 +30,8 @@ MEDIA_TYPES |= {".ttf": "font/ttf"}
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Table)
+Reader = Callable[[Any, str], M]
+"""Checks a message, given its JSON and its name in an error."""
 
 
 def application(studio: Studio, secret: str) -> Starlette:
@@ -37,9 +40,9 @@ def application(studio: Studio, secret: str) -> Starlette:
     async def on_thread(call: Callable[[], T]) -> T:
         return await asyncio.wrap_future(studio.submit(call))
 
-    def action(kind: type[M], act: Callable[[Studio, M], object]) -> Callable[[Request], Awaitable[Response]]:
+    def action(read: Reader[M], act: Callable[[Studio, M], object]) -> Callable[[Request], Awaitable[Response]]:
         async def answer(request: Request) -> Response:
-            result = await on_thread(partial(act, studio, await _read(kind, request)))
+            result = await on_thread(partial(act, studio, await _read(read, request)))
             return result if isinstance(result, Response) else JSONResponse(result)
 
         return answer
@@ -68,7 +71,7 @@ def application(studio: Studio, secret: str) -> Starlette:
 
     async def playhead(request: Request) -> Response:
         """This does not go through the studio's thread, which would pause the workers that playing waits for."""
-        studio.segments.playhead = (await _read(messages.FrameMessage, request)).frame
+        studio.segments.playhead = (await _read(messages.FrameMessage.read, request)).frame
         return JSONResponse(None)
 
     def cancel(_: Request) -> Response:
@@ -76,27 +79,29 @@ def application(studio: Studio, secret: str) -> Starlette:
         return JSONResponse(None)
 
     async def drop(request: Request) -> Response:
-        edit, folder = _message(messages.EditMessage, request.query_params.get("edit", "")), studio.workspace.folder
+        edit, folder = _message(read_edit, request.query_params.get("edit", "")), studio.workspace.folder
         path, new = await save_upload(request.stream(), _length(request), request.query_params.get("name", ""), folder)
         try:
             edit = edit.model_copy(update={"value": relative(path, folder)})
             return JSONResponse(await on_thread(partial(actions.edit, studio, edit)))
         except (BadInput, RenderFailed):
             if new:
-                path.unlink()
+                discard(path)
             raise
 
     posts = {
-        "picture": action(messages.PictureMessage, actions.picture),
+        "picture": action(messages.PictureMessage.read, actions.picture),
         "playhead": playhead,
-        "choose": action(messages.ChooseMessage, actions.choose),
-        "edit": action(messages.EditMessage, actions.edit),
-        "camera": action(messages.FrameMessage, actions.camera),
-        "camera/pick": action(messages.PickMessage, actions.pick),
-        "take/begin": action(messages.RecordingMessage, actions.begin_take),
-        "take/perform": action(messages.RecordingMessage, actions.perform),
-        "take/end": action(messages.EndRecordingMessage, actions.end_take),
-        "render": action(messages.RenderMessage, actions.render),
+        "choose": action(messages.ChooseMessage.read, actions.choose),
+        "edit": action(read_edit, actions.edit),
+        "history": action(messages.HistoryMessage.read, actions.history),
+        "titles": action(messages.FrameMessage.read, actions.titles),
+        "camera": action(messages.FrameMessage.read, actions.camera),
+        "camera/pick": action(messages.PickMessage.read, actions.pick),
+        "take/begin": action(messages.RecordingMessage.read, actions.begin_take),
+        "take/perform": action(messages.RecordingMessage.read, actions.perform),
+        "take/end": action(messages.EndRecordingMessage.read, actions.end_take),
+        "render": action(messages.RenderMessage.read, actions.render),
         "render/cancel": cancel,
         "drop": drop,
     }
@@ -134,18 +139,18 @@ def _length(request: Request) -> int:
     return int(request.headers["content-length"])
 
 
-async def _read(kind: type[M], request: Request) -> M:
+async def _read(read: Reader[M], request: Request) -> M:
     if _length(request) > MAX_SCRIPT_BYTES:
         raise BadInput(f"The page's message is larger than the limit of {MAX_SCRIPT_BYTES >> 20} MB.")
-    return _message(kind, await request.body())
+    return _message(read, await request.body())
 
 
-def _message(kind: type[M], body: bytes | str) -> M:
+def _message(read: Reader[M], body: bytes | str) -> M:
     try:
         data = json.loads(body)
     except (RecursionError, ValueError):
         raise BadInput("The page's message is not JSON.") from None
-    return kind.read(data, "The page's message")
+    return read(data, "The page's message")
 
 
 def _refusal(_: Request, error: Exception) -> Response:

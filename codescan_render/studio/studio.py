@@ -25,6 +25,7 @@ from codescan_render.render.devices import find_driver
 from codescan_render.render.exposure import Exposure
 from codescan_render.render.frame_renderer import FrameRenderer
 from codescan_render.render.options import require_jobs
+from codescan_render.studio.editor import Editor
 from codescan_render.studio.event_stream import EventStream
 from codescan_render.studio.pictures import encoded
 from codescan_render.studio.recording import Recording
@@ -32,7 +33,7 @@ from codescan_render.studio.rendering import FilmCommand, RenderRunner
 from codescan_render.studio.segments import PreviewSegments
 from codescan_render.studio.sound import SoundCache
 from codescan_render.studio.version import QUICK, Version
-from codescan_render.studio.workspace import Workspace, error_message
+from codescan_render.studio.workspace import error_message
 
 POLL_SECONDS = 0.02
 PAUSE_SECONDS = 0.1
@@ -53,7 +54,8 @@ class Studio:
     def __init__(self, command: FilmCommand) -> None:
         require_jobs(command.options.jobs)
         self.command, self.event_stream = command, EventStream()
-        self.workspace = Workspace(command.request, command.options, self._publish_state)
+        self.editor = Editor(command.request, command.options, self._publish)
+        self.workspace = self.editor.workspace
         self.rendering = RenderRunner(self.event_stream)
         self.recording: Recording | None = None
         self._calls = queue.SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
@@ -70,10 +72,10 @@ class Studio:
             stack.callback(self.segments.close)
             stack.callback(self.rendering.cancel)
             self._renderer = cache(lambda make: self._stack.enter_context(FrameRenderer(make, driver, frame_cache)))
-            self.workspace.reload()
+            self.editor.reload()
             # A mistake in the user's script can be fixed while the studio runs, but one on the command line cannot.
             file, problem = self.workspace.file, self.workspace.problem
-            if problem and (problem.startswith("--") or not (file and file.path.is_file())):
+            if problem and (problem.startswith("--") or file.data is None):
                 raise BadInput(problem)
             self._stack = stack.pop_all()
 
@@ -94,7 +96,7 @@ class Studio:
         while True:
             if time.monotonic() >= polled + POLL_SECONDS:
                 if self.workspace.watcher.saved():
-                    self._in_foreground(self.workspace.reload)
+                    self._in_foreground(self.editor.reload)
                 polled = time.monotonic()
             try:
                 call, future = self._calls.get(timeout=0 if worked else POLL_SECONDS)
@@ -128,6 +130,8 @@ class Studio:
             yield
         except BadInput as error:
             if version is self.workspace.version:
+                self.editor.settle()
+            if version is self.workspace.version:
                 self.workspace.fail(str(error))
             raise
 
@@ -141,7 +145,7 @@ class Studio:
                     self._has_garbage = False
                     gc.collect()
                     return True
-                if self.workspace.simulate():
+                if self.editor.work():
                     return True
                 if self.rendering.running or not self.segments.work():
                     return False
@@ -156,10 +160,10 @@ class Studio:
         self.event_stream.publish("segments", self.segments.listing)
         return True
 
-    def _publish_state(self) -> None:
+    def _publish(self, topic: str, value: object) -> None:
         version = self.workspace.version
         if version is not self._shown:
             self._shown, self._has_garbage = version, True
             self.segments.show(version)
-        self.event_stream.publish("state", self.workspace.state)
+        self.event_stream.publish(topic, value)
         self.event_stream.publish("segments", self.segments.listing)

@@ -3,17 +3,22 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from codescan_render.core.maths import half_up
 from codescan_render.core.notation import QUALITIES
 from codescan_render.review.goldens.settings import flattened, places_of
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.script.tables import SoundSettings
 from codescan_render.script.tempo import Tempo
-from codescan_render.studio.cut_edits import cuts_for_shots, played_tables, tables_of_cuts
-from codescan_render.studio.setting_edits import script_value, tables_in_force
+from codescan_render.studio.document import value_at
+from codescan_render.studio.edits.owning import played_tables, sharing_outputs
+from codescan_render.studio.edits.recut import run_of, table_of
+from codescan_render.studio.edits.scopes import scopes_of
+from codescan_render.studio.edits.title_timing import list_keys
+from codescan_render.studio.notation import script_value
+from codescan_render.studio.tracks import Track, title_tracks, tracks_of
 from codescan_render.studio.version import Version
 
 MUSIC = (*SoundSettings.model_fields, *Tempo.model_fields)
@@ -21,25 +26,33 @@ MUSIC = (*SoundSettings.model_fields, *Tempo.model_fields)
 
 def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
     """Returns the description, in which times are frames of the film. `own` is the user's own script, parsed."""
-    project, output = version.project, version.output
+    project, output, request = version.project, version.output, version.request
 
     def frame(time: Fraction) -> int:
         return min(math.ceil(time * project.fps), version.frames)
 
+    def tables(kind: str) -> list[dict[str, Any]]:
+        """Returns the tables that play, in the user's own spelling if the script has it."""
+        written = value_at(own, list_keys(request, kind))
+        plays = isinstance(written, list) and len(written) == len(getattr(output, kind)) > 0
+        return written if plays else played_tables(version, kind, folder)
+
     shots = [{"name": name, "start": frame(start), "end": frame(end)} for name, start, end in project.shots.values()]
     marks = [(frame(time), name, True) for name, time in project.marks.items()]
     beats = [(frame(beat.start), beat.label, False) for beat in project.beats]
-    titles = zip(project.programme.titles, played_tables(version, "title", folder), strict=True)
-    written = (reduce(lambda table, key: table.get(key, {}), within, own) for within in tables_in_force(version))
+    titles = enumerate(zip(project.programme.titles, tables("title"), strict=True))
     music = {key: getattr(output, key) for key in MUSIC}
     return {
         "version": version.number,
         "name": folder.absolute().name if project.name == OWN_SCRIPT.stem else project.name,
         "kind": version.script.film,
-        "output": version.request.output,
+        "output": request.output,
         "outputs": list(version.script.direction.output),
         "formats": {name or "main": _format(version, name) for name in (None, *version.script.direction.output)},
-        "take": version.request.take and str(version.request.take),
+        "take": request.take and str(request.take),
+        "uncut": request.uncut,
+        "takeOutputs": [name for name, table in version.script.direction.output.items() if table.take],
+        "stretch": float(project.programme.scale),
         "size": project.size,
         "viewport": project.viewport,
         "fps": float(project.fps),
@@ -49,13 +62,21 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
             {"index": min(index, version.frames - 1), "label": label, "mark": mark}
             for index, label, mark in sorted(marks + beats)
         ],
-        "cuts": list(_cuts(version, folder, shots or [{"name": "take", "start": 0, "end": version.frames}])),
-        "titles": [{"start": frame(title.start), "end": frame(title.end), "table": table} for title, table in titles],
-        "visitShots": [] if version.request.take else list(project.source.schedule.starts),
+        "cuts": list(_cuts(version, tables("cut"), shots or [{"name": "take", "start": 0, "end": version.frames}])),
+        "titles": [
+            {"start": frame(title.start), "end": frame(title.end), "table": table}
+            | {"tracks": [_track(version, track) for track in title_tracks(version, index)]}
+            for index, (title, table) in titles
+        ],
+        "sharedWith": sharing_outputs(version),
+        "visitShots": [] if project.take_file else list(project.source.schedule.starts),
         "secondCamera": project.production.subjects() is not None,
         "sound": version.soundtrack and f"{hash((version.soundtrack, project.duration)) % 2**64:x}",
-        "values": script_value(project.settings, folder) | script_value(music, folder),
-        "own": sorted({key for table in written for key in places_of(dict(flattened(table)))}),
+        "values": script_value(project.settings, folder, whole=True) | script_value(music, folder),
+        "scopes": [
+            {"keys": scope, "own": sorted(places_of(dict(flattened(value_at(own, scope) or {}))))}
+            for scope in scopes_of(version)
+        ],
     }
 
 
@@ -67,16 +88,33 @@ def _format(version: Version, name: str | None) -> str:
     return " · ".join([str(size).replace("x", "×"), f"{fps} fps", *([output.file.name] if output.file else [])])
 
 
-def _cuts(version: Version, folder: Path, shots: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+def _track(version: Version, track: Track) -> dict[str, Any]:
+    frames = [half_up((track.origin + time) * version.project.fps) for time in track.times]
+    return {"keys": track.path, "frames": frames, "eases": [key.ease for key in track.keys]}
+
+
+def _cuts(version: Version, tables: list[dict[str, Any]], shots: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Yields each cut, with how many frames it can grow by at each end. With no cuts, the shots stand for them."""
-    project, tables = version.project, played_tables(version, "cut", folder)
-    if not tables:
-        for shot, table in zip(shots, cuts_for_shots(version), strict=True):
-            yield shot | {"table": table, "before": shot["start"], "after": version.frames - shot["end"]}
+    project = version.project
+    if not project.programme.placed:
+        shown = [shot for shot in shots if shot["start"] < shot["end"]]
+        for index, (shot, table) in enumerate(zip(shown, tables, strict=True)):
+            room = {"before": shot["start"], "after": version.frames - shot["end"]}
+            yield shot | room | {"table": table, "source": index, "run": index, "tracks": []}
         return
-    for shot, cut, index in zip(shots, project.programme.placed, tables_of_cuts(version), strict=True):
-        trim, (since, until) = cut.trim, cut.part
-        spare = trim.at(since), cut.source.playback.duration - trim.at(until)
-        limited = cut.table.shows_visit and trim.speed and not trim.ramp
-        before, after = (math.floor(seconds / trim.speed * project.fps) if limited else None for seconds in spare)
-        yield shot | {"table": tables[index], "before": before, "after": after}
+    for shot, cut in zip(shots, project.programme.placed, strict=True):
+        trim, (since, until), index = cut.trim, cut.part, table_of(cut)
+        spare: list[Fraction | None] = [None, None]
+        if cut.table.shows_visit and trim.speed and not trim.ramp:
+            spare = [trim.at(since) / trim.speed, (cut.source.playback.duration - trim.at(until)) / trim.speed]
+        elif cut.clip:
+            spare[0] = since
+        before, after = (None if time is None else max(math.floor(time * project.fps), 0) for time in spare)
+        yield shot | {
+            "before": before,
+            "after": after,
+            "table": tables[index],
+            "source": index,
+            "run": run_of(version, index).start,
+            "tracks": [_track(version, track) for track in tracks_of(cut)],
+        }

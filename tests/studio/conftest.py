@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 from paths import ROOT
 from playwright.sync_api import expect
-from review.conftest import browser  # noqa: F401
+from review.conftest import browser, firefox  # noqa: F401
 from studio.directing import Tab
 
 from tools.studio_client import StudioClient

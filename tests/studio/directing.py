@@ -12,9 +12,8 @@ from playwright.sync_api import expect
 from codescan_render import open_film
 from codescan_render.project.project import Request
 from codescan_render.render.options import Options
-from codescan_render.studio import editing
-from codescan_render.studio.messages import EditMessage
-from codescan_render.studio.workspace import Workspace
+from codescan_render.studio.editor import Editor
+from codescan_render.studio.edits import read_edit
 
 SCRIPT = Path("film.toml")
 SMALL = ("--size", "320x180", "--fps", "10")
@@ -53,21 +52,40 @@ class Desk:
     def __init__(self, text=None, **request):
         if text:
             SCRIPT.write_bytes(text.encode())
-        self.workspace = Workspace(Request(**{"fps": 10} | request), Options(), lambda: None)
-        self.workspace.reload()
-        assert self.workspace.problem is None
+        self.notices = []
+        self.editor = Editor(Request(**{"fps": 10} | request), Options(), self._told)
+        self.workspace = self.editor.workspace
+        self.editor.reload()
+        assert self.workspace.problem is None, self.workspace.problem
 
     @property
     def film(self):
-        return self.workspace.state["film"]
+        return self.workspace.film
+
+    @property
+    def project(self):
+        return self.workspace.version.project
 
     @property
     def cuts(self):
         return [(cut["name"], cut["start"], cut["end"]) for cut in self.film["cuts"]]
 
-    def edit(self, action, key=None, value=None, **fields):
-        fields = {"revision": self.workspace.state["revision"]} | fields | ({"keys": key.split(".")} if key else {})
-        editing.apply(self.workspace, EditMessage(action=action, value=value, **fields))
+    def edit(self, action, dotted=None, value=None, **fields):
+        if action in ("undo", "redo"):
+            return self.editor.step_history(back=action == "undo")
+        fields |= ({"keys": dotted.split(".")} if dotted else {}) | ({} if value is None else {"value": value})
+        return self.editor.apply(read_edit({"action": action, "seen": self.film["version"]} | fields, "The edit"))
+
+    def show(self, output=None, take=None, uncut=True):
+        self.editor.choose(output, take, uncut=uncut)
+
+    def finish(self):
+        """Does the checks that the studio makes in the background."""
+        while self.editor.work():
+            pass
+
+    def _told(self, topic, value):
+        self.notices += [value] if topic == "notice" else []
 
 
 class Tab:

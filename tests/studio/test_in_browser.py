@@ -123,12 +123,12 @@ def test_cutting_to_music_and_playing_it(open_tab):
     assert difference(tab.pixels(), rendered(2)) < SAME
 
     tab.show("Cut")
-    tab.after(lambda: page.get_by_label("Add", exact=True).select_option(" card"), frame=26)
+    tab.after(lambda: page.get_by_label("Add", exact=True).select_option(" card"), frame=36)
     tab.after(lambda: page.get_by_label("card.background picker").fill("#ff00ff"))
     assert tab.pixels()[5, 5].tolist() == [255, 0, 255]
     tab.scrub(5)
     tab.after(lambda: page.get_by_label("Add", exact=True).select_option(" title"))
-    tab.after(lambda: page.get_by_label("text", exact=True).fill(MARKUP))
+    tab.after(lambda: page.get_by_label("text 1", exact=True).first.fill(MARKUP))
     tab.after(lambda: tab.drag(page.locator("[data-lane=titles] .block"), tab.x_of(12) - tab.x_of(5)))
     assert written()["title"] == [{"text": [MARKUP], "from": "2 beats", "length": 2}]
     tab.says("[data-lane=titles]", MARKUP)

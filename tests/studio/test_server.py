@@ -17,7 +17,7 @@ from codescan_render import BadInput
 from codescan_render.cli import main
 from codescan_render.studio.project_folder import save_upload
 
-DROP = 'drop?name=a.png&edit={"action":"set","revision":""}'
+DROP = 'drop?name=a.png&edit={"action":"set","keys":["audio"]}'
 BROWSING = """
 import webbrowser
 from codescan_render.cli import main
@@ -43,7 +43,7 @@ def test_it_answers_only_its_own_page_and_leaves_nothing_running(start, tmp_path
     assert {
         status(f"{root}{path}") for path in ("", "static/studio/page/main.js", "wrong/", f"{address.path[1:-2]}/")
     } == {403}
-    edit = {"action": "set", "keys": ["bpm"], "value": 90, "revision": studio.latest["state"]["revision"]}
+    edit = {"action": "set", "keys": ["bpm"], "value": 90}
     for headers in {"Host": "studio.invalid"}, {"Origin": "http://studio.invalid"}, {"Origin": "null"}:
         assert status(f"{studio.address}edit", "POST", json=edit, headers=headers) == 403
     for path in (

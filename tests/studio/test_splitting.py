@@ -9,7 +9,7 @@ from studio.directing import Desk, written
 
 from codescan_render import BadInput
 from codescan_render.render.exposure import Shutter
-from codescan_render.studio.camera_edits import CameraEdits, CameraKey
+from codescan_render.studio.camera_tool import CameraKey, CameraTool
 
 ORBIT = '[{ at = 0.1, value = [-20, 3, 2.5] }, { at = "1 beat", value = [0, 3, 1.2], ease = "out" }, [5, 3, 1.1]]'
 CAMERA = f'camera = {{ look_at = "work 2", within = [0.4, 0.1, 0.9, 0.9], orbit = {ORBIT} }}'
@@ -31,7 +31,7 @@ CUTS = {
 
 
 def shown(desk):
-    project = desk.workspace.version.project
+    project = desk.project
     times = (number / project.fps for number in project.frame_numbers())
     return [repr(exposure) for exposure in project.exposures(times, Shutter(Fraction(180), 2))], project.marks
 
@@ -77,7 +77,7 @@ def test_trimming_a_cut_leaves_its_timed_keys_where_they_are():
 def test_the_camera_tool_keeps_the_times_of_keys_and_adds_one_at_the_playhead():
     write(CUTS["camera"], more="bpm = 120")
     desk = Desk(size="160x90")
-    edits = CameraEdits(desk.workspace.version, 7)
+    edits = CameraTool(desk.workspace.version, 7)
     assert edits.key_frames() == [1, 5, 9]
     desk.edit("camera", frame=7, aims=[*edits.keys(), CameraKey(look_at="work 2", orbit=(1, 2, 3))])
     assert written()["cut"][0]["camera"]["orbit"][1:] == [

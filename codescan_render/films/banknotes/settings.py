@@ -8,9 +8,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from codescan_render.core.derived import Derivation, Derived
+from codescan_render.core.derived import Derivation, Derived, Palette
 from codescan_render.core.schema import Amount, Colour, File, Positive, Rate, Share, Span, Table, table
-from codescan_render.films.banknotes.look import LookSettings
+from codescan_render.films.banknotes.look import LookSettings, Post
 from codescan_render.overlay.fonts import SERIF
 from codescan_render.overlay.settings import Branding, CursorSettings, FontFile, Fonts, SafeArea
 from codescan_render.timeline.springs import Feel
@@ -240,7 +240,15 @@ class NoteSwitches(Table):
     """Whether the cursor is drawn."""
 
 
+class NotePalette(Palette):
+    """A brand's colours, from which the film's others are derived. A colour that you set yourself is kept."""
+
+    background: Colour = Post.model_fields["navy"].default
+    accent: Colour = Headline.model_fields["name_colour"].default
+
+
 class Settings(LookSettings, Derived):
+    palette: NotePalette | None = None
     notes: Annotated[tuple[Note, ...], Field(min_length=1, max_length=32)] = Field(default_factory=built_in_notes)
     """The 1 to 32 designs of note."""
     grid: GridSettings = table(GridSettings)

@@ -15,6 +15,8 @@ from codescan_render.geometry.post_settings import (
     ToneSettings,
 )
 
+FOG_COLOUR = "#17242c"
+
 
 def mean_gain(grain: float, scanline: float) -> float:
     """Returns the factor by which the grain and the scanlines together change a display value, on average."""
@@ -98,7 +100,7 @@ def _lights() -> RoomLights:
 
 class LookSettings(Table):
     lights: RoomLights = Field(default_factory=_lights)
-    fog: Fog = table(Fog, colour="#17242c", density=0.075)
+    fog: Fog = table(Fog, colour=FOG_COLOUR, density=0.075)
     sky: SkySettings = table(SkySettings)
     defocus: DefocusSettings = table(DefocusSettings)
     bloom: BloomSettings = table(BloomSettings)

@@ -5,11 +5,11 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from codescan_render.assets.footage import Footage
-from codescan_render.core.derived import Derivation, Derived
+from codescan_render.core.derived import Derivation, Derived, Palette
 from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Span, Table, Vec3, table
 from codescan_render.films.codescan.acts import Scroll
-from codescan_render.films.codescan.look import LookSettings
-from codescan_render.films.codescan.page.settings import PageSettings
+from codescan_render.films.codescan.look import FOG_COLOUR, LookSettings
+from codescan_render.films.codescan.page.settings import PageSettings, Theme
 from codescan_render.timeline.springs import Feel
 
 SCREEN_GLOW, CLOSING_GLOW = 1.44, 0.12
@@ -260,7 +260,15 @@ class Signs(Table):
     """Whether a line is made smaller when the frame would crop it. Every script turns this on."""
 
 
+class RoomPalette(Palette):
+    """A brand's colours, from which the film's others are derived. A colour that you set yourself is kept."""
+
+    background: Colour = FOG_COLOUR
+    accent: Colour = Theme.model_fields["accent"].default
+
+
 class Settings(LookSettings, PageSettings, Derived):
+    palette: RoomPalette | None = None
     scroll: Scroll = table(Scroll)
     camera: CameraSettings = table(CameraSettings)
     floor: Floor = table(Floor)

@@ -71,12 +71,17 @@ def column_for(placement: Placement, style: TitleStyle, padding: float, *, right
     return column._replace(narrowed=bool(placement.width)).padded(padding)
 
 
+def side_of(left: float, right: float) -> float:
+    """Returns the alignment of a title that gives none, and whose anchor moves between these shares of the width."""
+    return LEFT if (left + right) / 2 < SIDE else RIGHT if (left + right) / 2 > 1 - SIDE else CENTRE
+
+
 def _at_anchor(anchor: Anchor, placement: Placement, style: TitleStyle, padding: float) -> Column:
     """Returns the column at an anchor's first position. Its size suits every position, so the copy never reflows."""
     (left, top, right, bottom), safe, margin = anchor.extent, style.safe_area, MARGIN * style.unit
     across, down = placement.across, MIDDLE if placement.down is None else placement.down
     if across is None:
-        across = LEFT if (left + right) / 2 < SIDE else RIGHT if (left + right) / 2 > 1 - SIDE else CENTRE
+        across = side_of(left, right)
     # A stated width may reach the safe area's edge. Otherwise a margin is left there.
     room = _room(left, right, across, 0 if placement.width else margin / safe.width)
     width = safe.width * min(placement.width or 1, max(room, LEAST_MEASURE))

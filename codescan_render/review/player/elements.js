@@ -89,7 +89,7 @@ export function onScrub(element, scrub) {
   });
 }
 
-/** @param {string} label @param {() => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
+/** @param {string} label @param {(event: MouseEvent) => unknown} onclick @param {Partial<HTMLButtonElement>} properties */
 export const makeButton = (label, onclick, properties = {}) => make('button', { ...properties, onclick }, label);
 
 /** @param {HTMLCanvasElement} canvas */

@@ -8,7 +8,6 @@ export const markerName = ({ label, mark }) => (mark ? `mark: ${label}` : label)
 
 /** Shows a player's shots, marks and beats in lanes under its playhead, and scrubs it. More lanes can be added. */
 export class Timeline {
-  static #SNAP_PX = 8;
   static #MARKER_PX = 14;
   #player;
   #lanes = make('div', { className: 'lanes' });
@@ -76,20 +75,6 @@ export class Timeline {
    */
   indexAt(clientX) {
     return (clientX - this.#lanes.getBoundingClientRect().left) / this.#frameWidth;
-  }
-
-  /**
-   * Returns the nearest marker, edge of a shot or `extra` index if one is close on screen, or else the whole index.
-   * @param {number} index @param {number[]} extra
-   */
-  snap(index, extra = []) {
-    const { shots, markers } = this.#player.film;
-    const stops = extra.concat(
-      markers.map((marker) => marker.index),
-      shots.flatMap(({ start, end }) => [start, end]),
-    );
-    const [nearest] = stops.sort((a, b) => Math.abs(a - index) - Math.abs(b - index));
-    return Math.abs(nearest - index) * this.#frameWidth <= Timeline.#SNAP_PX ? nearest : Math.round(index);
   }
 
   /**

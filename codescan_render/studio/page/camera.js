@@ -1,8 +1,9 @@
 // The second camera under the mouse. A view is only tried until it is keyed, which writes it to the script.
 
-import { cutAt } from './cut_panel.js';
-import { $, choiceButton, clamp, find, listen, onShortcut } from './dom.js';
+import { $, choiceButton, clamp, find, listen, once } from './dom.js';
+import { cutAt } from './selection.js';
 import { ask, edit, notify, on } from './server.js';
+import { onShortcut } from './typing.js';
 
 /** @import { CameraKey, StudioPlayer } from './messages.js' */
 /** @import { Preview } from './preview.js' */
@@ -89,12 +90,13 @@ export function cameraTool(player, preview) {
     draw();
   };
   $('set-key').onclick = () => write(keys.with(key, view())).catch(notify);
-  $('add-key').onclick = () =>
-    write([...keys, view()]).then(() => player.seek(player.film.cuts[cutAt(player)].end - 1), notify);
-  $('remove-key').onclick = () => {
+  $('add-key').onclick = once(() =>
+    write([...keys, view()]).then(() => player.seek(player.film.cuts[cutAt(player)].end - 1), notify),
+  );
+  $('remove-key').onclick = once(() => {
     if (keys.length > 1) write(keys.toSpliced(key, 1)).catch(notify);
     else edit({ action: 'set in cut', index: cutAt(player), keys: ['camera'] }).then(leave, notify);
-  };
+  });
   onShortcut((event) => {
     if (active && event.key === 'k' && keys.length) $('set-key').click();
     if (event.key === 'Escape') leave();

@@ -1,7 +1,8 @@
 // What lies round the picture: the header, the tabs, the readouts, the safe area and the alerts.
 
-import { $, choiceButton, find, findAll, formatTime, make, onShortcut } from './dom.js';
-import { choose, edit, latest, notify, on, publish } from './server.js';
+import { $, choiceButton, find, findAll, formatTime, make } from './dom.js';
+import { choose, latest, notify, on, publish, stepHistory } from './server.js';
+import { onShortcut, watchTyping } from './typing.js';
 
 /** @import { Film, StudioPlayer } from './messages.js' */
 /** @import { Preview } from './preview.js' */
@@ -27,10 +28,13 @@ export function showTab(name) {
 export function chrome() {
   for (const tab of tabs) tab.onclick = () => showTab(panelName(tab));
   showTab('design');
+  watchTyping();
 
   const showProblem = () => {
     const problem = latest.connected === false ? STOPPED : latest.state?.problem;
-    const keeping = latest.connected && latest.state?.film ? [make('small', {}, 'This is the last good picture.')] : [];
+    const waiting = latest.state?.waiting.map(({ keys }) => keys.join('.')).join(', ');
+    const news = `This is the last good picture.${waiting ? ` Your change to ${waiting} will be saved once that is put right.` : ''}`;
+    const keeping = latest.connected && latest.state?.film ? [make('small', {}, news)] : [];
     $('problem').hidden = !problem;
     $('problem').replaceChildren(problem ?? '', ...keeping);
   };
@@ -52,7 +56,7 @@ export function chrome() {
       const button = find(`#${action}`, HTMLButtonElement);
       button.disabled = !state[action];
       button.title = state[action] ?? '';
-      button.onclick = () => edit({ action }).catch(notify);
+      button.onclick = () => stepHistory(action === 'undo');
     }
   });
   onShortcut((event) => {
@@ -61,6 +65,13 @@ export function chrome() {
     event.preventDefault();
     $(action).click();
   });
+}
+
+/** Says which films an edit on the timeline changes. @param {Film} film */
+function sharing({ output, take, sharedWith }) {
+  if (take) return 'An edit here makes this take an output of its own. The scripted film stays as it is.';
+  const others = sharedWith.length ? `, and ${sharedWith.join(', ')} with it` : ' only';
+  return `An edit here changes ${output ?? 'the main film'}${others}.`;
 }
 
 /** @param {StudioPlayer} player @param {Preview} preview */
@@ -88,7 +99,12 @@ export function readouts(player, preview) {
     $('screen').style.setProperty('--aspect', String(width / height));
     $('safe').style.inset = [top, right, bottom, left].map((share) => `${100 * share}%`).join(' ');
     const buttons = [null, ...film.outputs].map((name) =>
-      choiceButton(name ?? 'main', name === film.output, () => choose({ output: name }), film.formats[name ?? 'main']),
+      choiceButton(
+        name ?? 'main',
+        name === film.output,
+        () => choose({ output: name, ...(film.takeOutputs.includes(name) ? { take: null } : {}) }),
+        film.formats[name ?? 'main'],
+      ),
     );
     $('outputs').replaceChildren(...buttons);
     if (film.output !== output) {
@@ -96,6 +112,7 @@ export function readouts(player, preview) {
       $('show-safe').ariaPressed = String(inset);
       $('safe').hidden = !inset;
     }
+    $('sharing').textContent = sharing(film);
     $('mute').hidden = !film.sound;
     if (film.sound && film.sound !== sound) preview.audio.src = `sound?${film.sound}`;
     ({ output, sound } = film);

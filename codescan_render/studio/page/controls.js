@@ -1,6 +1,6 @@
 // One input for each kind of value in a script.
 
-import { make } from './dom.js';
+import { make, row } from './dom.js';
 
 /** @import { Schema, Value } from './messages.js' */
 
@@ -56,33 +56,21 @@ function savedOnChange(properties, save, read) {
   return { element: input, show };
 }
 
-/**
- * Reads a number or a list as one, and anything else, such as "2 bars", as text.
- * @param {string} text @returns {Value}
- */
-function parsed(text) {
-  if (/^-?\d*[.,]?\d+$/.test(text.trim())) return Number(text.replace(',', '.'));
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text.trim();
-  }
-}
+/** Reads a number as one, and anything else, such as "2 bars", as text. @param {string} text */
+const parsed = (text) => (/^-?\d*[.,]?\d+(e-?\d+)?$/.test(text.trim()) ? Number(text.replace(',', '.')) : text.trim());
 
-/** @param {Value} [value] */
-const formatted = (value) => (typeof value === 'object' && value ? JSON.stringify(value) : String(value ?? ''));
+/** @param {string} text */
+const linesOf = (text) => text.split('\n').filter((line) => line.trim());
 /** @param {Value} [value] */
 const rounded = (value) => (typeof value === 'number' ? Number(value.toPrecision(6)) : value);
-/** @param {...HTMLElement} children */
-const row = (...children) => make('div', { className: 'row' }, ...children);
 
 /** @type {MakeControl} */
 export const text = (_, label, save) => savedOnInput(make('textarea', { rows: 1, ariaLabel: label }), save, String);
 
-/** @type {MakeControl} */
-export const anything = (schema, label, save) => {
-  const { element, show } = savedOnChange({ ariaLabel: label, placeholder: formatted(schema.default) }, save, parsed);
-  return { element, show: (value) => show(formatted(value)) };
+/** A number, or a few words such as a time or a name. @type {MakeControl} */
+export const word = (schema, label, save) => {
+  const placeholder = String(schema.placeholder ?? schema.default ?? schema.examples?.[0] ?? '');
+  return savedOnChange({ ariaLabel: label, placeholder }, save, parsed);
 };
 
 /** @type {MakeControl} */
@@ -137,12 +125,23 @@ export const toggle = (schema, label, save) => {
   return { element: input, show: (value) => (input.checked = Boolean(value ?? schema.default)), compact: true };
 };
 
-/** @type {MakeControl} */
+/** One of a few values. If none of them is the default, a blank choice takes the key out. @type {MakeControl} */
 export const choice = (schema, label, save) => {
-  const words = (schema.enum ?? []).filter((word) => word !== 'center');
-  const select = make('select', { ariaLabel: label }, ...words.map((word) => make('option', {}, String(word))));
-  select.onchange = () => save(words[select.selectedIndex]);
-  return { element: select, show: (value) => (select.value = String(value ?? schema.default)), compact: true };
+  const offered = (schema.enum ?? schema.examples ?? [true, false]).filter((value) => value !== 'center');
+  /** @type {Value[]} */
+  let values = [];
+  const select = make('select', { ariaLabel: label });
+  select.onchange = () => save(values[select.selectedIndex]);
+  /** @type {Control['show']} */
+  const show = (given) => {
+    const value = given ?? schema.default ?? null;
+    values = [...new Set([...(schema.default === undefined ? [null] : []), ...offered, value])];
+    const names = values.map((one) => (typeof one === 'boolean' ? ['no', 'yes'][Number(one)] : String(one ?? '')));
+    if (select.length !== names.length || select.options[names.length - 1].text !== names.at(-1))
+      select.replaceChildren(...names.map((name) => new Option(name)));
+    select.selectedIndex = values.indexOf(value);
+  };
+  return { element: select, show, compact: true };
 };
 
 /** A few values side by side, such as a position. @type {MakeControl} */
@@ -170,12 +169,31 @@ export const vector = (schema, label, save) => {
 /** A list of texts, one to a line. @type {MakeControl} */
 export const lines = (_, label, save) => {
   const input = make('textarea', { rows: 1, ariaLabel: label, placeholder: 'One to a line' });
-  const { show } = savedOnInput(input, save, (value) => value.split('\n').filter((line) => line.trim()));
+  const { show } = savedOnInput(input, save, linesOf);
   return { element: input, show: (value) => show(Array.isArray(value) ? value.join('\n') : value) };
 };
 
+/** Numbers by name, one to a line, such as a font's axes. @type {MakeControl} */
+export const named = (_, label, save) => {
+  const input = make('textarea', { rows: 1, ariaLabel: label, placeholder: 'A name and a number, one to a line' });
+  /** @param {string} line */
+  const entry = (line) => {
+    const [name, ...rest] = line.trim().split(/[\s=:]+/);
+    return [name, parsed(rest.join(' '))];
+  };
+  const { show } = savedOnInput(input, save, (value) => Object.fromEntries(linesOf(value).map(entry)));
+  /** @type {Control['show']} */
+  const showTable = (value) =>
+    show(
+      Object.entries(value ?? {})
+        .reduce((all, pair) => `${all}\n${pair.join(' ')}`, '')
+        .trim(),
+    );
+  return { element: input, show: showTable };
+};
+
 /** A file's name, which opens a chooser. `save` is given the File. @type {MakeControl} */
-export const file = (_, label, save) => {
+export const file = (schema, label, save) => {
   const chooser = make('input', { type: 'file', hidden: true, ariaLabel: label });
   chooser.onchange = () => {
     if (chooser.files?.[0]) save(chooser.files[0]);
@@ -184,9 +202,11 @@ export const file = (_, label, save) => {
   const button = make('button', { className: 'file', onclick: () => chooser.click() });
   /** @type {Control['show']} */
   const show = (value) => {
-    const path = value && typeof value === 'object' && 'file' in value ? value.file : value;
+    const path = value && typeof value === 'object' && !Array.isArray(value) ? (value.file ?? value.setting) : value;
     button.textContent =
-      typeof path === 'string' ? path.slice(path.lastIndexOf('/') + 1) : 'Drop a file, or choose one';
+      typeof path === 'string'
+        ? path.slice(path.lastIndexOf('/') + 1)
+        : (schema.placeholder ?? 'Drop a file, or choose one');
     button.classList.toggle('unset', !path);
   };
   return { element: row(button, chooser), show };

@@ -1,12 +1,13 @@
-// The cuts and the titles, as blocks to drag. An edge snaps to marks, to the script's beats and to the music's.
+// The cuts and the titles, as blocks to drag, and the files that are dropped among them.
 
-import { cutAt } from './cut_panel.js';
-import { clamp, contextOf, make } from './dom.js';
+import { showTab } from './chrome.js';
+import { $, acceptDrops, clamp, closestToTarget, contextOf, make } from './dom.js';
 import { filesOf, lruCached, segmentAt } from './segments.js';
+import { cutAt } from './selection.js';
 import { edit, latest, notify, on, publish } from './server.js';
-import { musicBeats } from './sound_lane.js';
 
 /** @import { Change, Cut, StudioPlayer, Title } from './messages.js' */
+/** @import { Snapping } from './snapping.js' */
 /** @import { Timeline } from '../../review/player/timeline.js' */
 
 /** @typedef {'start' | 'end' | 'body'} Part */
@@ -22,6 +23,8 @@ import { musicBeats } from './sound_lane.js';
 
 const CLICK_PX = 4;
 const THUMBNAIL_PX = 96;
+const TITLE_ROW_PX = 22;
+const SOUND = /\.(wav|w64|aiff?|caf|flac|mp3|m4a|aac|og[ag]|opus|wma)$/i;
 
 const thumbnailOf = lruCached(200, async (key) =>
   createImageBitmap((await filesOf(key))[0], { resizeHeight: THUMBNAIL_PX, resizeQuality: 'medium' }),
@@ -33,19 +36,13 @@ const thumbnailOf = lruCached(200, async (key) =>
  */
 const drawnKeys = new WeakMap();
 
-/** @param {Timeline} timeline @param {StudioPlayer} player @param {(name: string) => void} showTab */
-export function cutLanes(timeline, player, showTab) {
+/** @param {Timeline} timeline @param {StudioPlayer} player @param {Snapping} snapping */
+export function cutLanes(timeline, player, snapping) {
   /** @param {Change} change */
   const save = (change) =>
-    edit(change).catch((error) => {
-      notify(error);
-      timeline.redraw();
-    });
-  /** @param {number} index @param {PointerEvent} event */
-  const snapped = (index, { altKey }) =>
-    altKey
-      ? Math.round(index)
-      : timeline.snap(index, [player.index, ...musicBeats(player.film).map((beat) => beat.index)]);
+    edit(change)
+      .catch(notify)
+      .finally(() => timeline.redraw());
   /** @param {number} delta */
   const isClick = (delta) => Math.abs(delta) < CLICK_PX * (timeline.indexAt(1) - timeline.indexAt(0));
 
@@ -85,14 +82,14 @@ export function cutLanes(timeline, player, showTab) {
   function cutBlock(cut, index) {
     const { start, end, before, after, table } = cut;
     const element = block(cut, cut.name, {
-      span: (part, delta, event) =>
-        ({
-          body: [start + delta, end + delta],
-          start: [clamp(snapped(start + delta, event), start - (before ?? Infinity), end - 1), end],
-          end: [start, clamp(snapped(end + delta, event), start + 1, end + (after ?? Infinity))],
-        })[part],
+      span(part, delta, event) {
+        if (part === 'body') return [start + delta, end + delta];
+        if (part === 'end') return [start, snapping.to(end + delta, event, [start + 1, end + (after ?? Infinity)])];
+        return [snapping.to(start + delta, event, [start - (before ?? Infinity), end - 1]), end];
+      },
       drop(part, from, to, { clientX }) {
-        if (part !== 'body') return save({ action: 'trim', index, edge: part, frame: part === 'start' ? from : to });
+        const frame = part === 'start' ? from : to;
+        if (part !== 'body') return save({ action: 'trim', index, edge: part, frame, snapped: snapping.named });
         const under = Math.max(timeline.indexAt(clientX), 0);
         const goal = player.film.cuts.findLastIndex((other) => other.start <= under);
         return goal !== index && save({ action: 'move', index, to: goal });
@@ -116,11 +113,11 @@ export function cutLanes(timeline, player, showTab) {
       words = (Array.isArray(table.text) ? table.text : [table.text]).find((line) => typeof line === 'string');
     return block(title, words ?? `Title ${index + 1}`, {
       span(part, delta, event) {
-        if (part === 'end') return [start, clamp(snapped(end + delta, event), start + 1, count)];
-        const from = clamp(snapped(start + delta, event), 0, (part === 'start' ? end : count) - 1);
+        if (part === 'end') return [start, snapping.to(end + delta, event, [start + 1, count], Math.ceil)];
+        const from = snapping.to(start + delta, event, [0, (part === 'start' ? end : count) - 1], Math.ceil);
         return [from, part === 'start' ? end : from + end - start];
       },
-      drop: (_, frame, to) => save({ action: 'place title', index, frame, to }),
+      drop: (_, from, to) => save({ action: 'place title', index, start: from, end: to, snapped: snapping.named }),
       click(frame) {
         player.seek(frame);
         publish('title', index);
@@ -131,7 +128,16 @@ export function cutLanes(timeline, player, showTab) {
 
   const cutsLane = timeline.addLane('cuts', (lane) => lane.replaceChildren(...player.film.cuts.map(cutBlock)));
   const titlesLane = timeline.addLane('titles', (lane) => {
-    lane.replaceChildren(...player.film.titles.map(titleBlock));
+    const blocks = player.film.titles.map(titleBlock);
+    /** The end of the last title in each row. One that would cover another's edge goes in a row of its own. @type {number[]} */
+    const rowEnds = [];
+    for (const [index, { start, end }] of [...player.film.titles.entries()].sort((a, b) => a[1].start - b[1].start)) {
+      const row = [...rowEnds, start].findIndex((taken) => taken <= start);
+      rowEnds[row] = end;
+      blocks[index].style.top = `${row * TITLE_ROW_PX}px`;
+    }
+    lane.style.height = `${rowEnds.length * TITLE_ROW_PX - 2}px`;
+    lane.replaceChildren(...blocks);
     queueMicrotask(highlight);
     queueMicrotask(drawThumbnails);
   });
@@ -159,12 +165,31 @@ export function cutLanes(timeline, player, showTab) {
   }
 
   function highlight() {
-    for (const [index, { classList }] of [...cutsLane.children].entries())
-      classList.toggle('current', index === cutAt(player));
+    const { cuts } = player.film,
+      current = cutAt(player);
+    for (const [index, { classList }] of [...cutsLane.children].entries()) {
+      classList.toggle('current', index === current);
+      classList.toggle('repeat', index !== current && cuts[index]?.source === cuts[current].source);
+    }
     for (const [index, { classList }] of [...titlesLane.children].entries())
       classList.toggle('current', index === latest.title);
   }
 
+  // Footage goes in at the nearest edge of a cut. A sound, or anything that falls on the music's lane, is the music.
+  acceptDrops($('timeline'), (file, event) => {
+    const { cuts, output } = player.film,
+      at = timeline.indexAt(event.clientX);
+    if (SOUND.test(file.name) || closestToTarget(event, '[data-lane=music]'))
+      return edit({ action: 'set', keys: ['audio'], scope: output ? ['output', output] : [] }, file).catch(notify);
+    const before = cuts.findLast(({ start, end }) => start + end < 2 * at),
+      index = cuts.findLastIndex(({ run }) => run === before?.run);
+    const show = () => {
+      publish('title', null);
+      player.seek(player.film.cuts[index + 1].start);
+      showTab('cut');
+    };
+    return edit({ action: 'add', index }, file).then(show, notify);
+  });
   player.addEventListener('change', highlight);
   on('title', highlight);
   on('segments', drawThumbnails);

@@ -1,167 +1,147 @@
-// The keys of the cut under the playhead, or of the title that was chosen, and the commands that act on it.
+// The Cut tab: the selected cut or title, and the commands that act on it.
 
-import { $, find, formatTime, make, onShortcut } from './dom.js';
-import { fieldFor, itemOf, propertiesOf, section, valueAt } from './fields.js';
-import { edit, latest, notify, on, publish } from './server.js';
+import { cutFields, titleFields } from './cut_fields.js';
+import { $, clamp, find, formatTime, make, once } from './dom.js';
+import { definition, leavesOf, valueAt } from './schema.js';
+import { cutAt, selectionAt } from './selection.js';
+import { edit, latest, notify, on, publish, waitingValue } from './server.js';
+import { isTyping, leaveField, onShortcut, typeInto } from './typing.js';
 
-/** @import { Change, Schema, StudioPlayer, Table } from './messages.js' */
-/** @import { Field, Form } from './fields.js' */
+/** @import { Change, Schema, StudioPlayer } from './messages.js' */
+/** @import { Form } from './fields.js' */
 
-/** @typedef {{ kind: 'cut' | 'title', index: number, name: string, start: number, end: number, table: Table }} Selected */
-
-const TIMING = ['name', 'shot', 'from', 'to', 'length', 'speed'];
-
-/** Returns the index of the cut under the playhead. @param {StudioPlayer} player */
-export const cutAt = (player) => player.film.cuts.findIndex(({ end }) => player.index < end);
+/** Type has arrived after this many seconds, or half of its length, and has not begun to leave until this many are left. */
+const SETTLED = { after: 1.6, until: 0.5 };
 
 /** @param {Schema} schema @param {StudioPlayer} player */
 export function cutPanel(schema, player) {
-  const [cutKeys, titleKeys] = ['cut', 'title'].map((kind) => propertiesOf(itemOf(propertiesOf(schema)[kind])));
-  const fonts = Object.keys(propertiesOf(propertiesOf(schema).fonts));
-  const fontRoles = fonts.filter((key) => !['fallback', 'language'].includes(key));
-  /** @returns {Selected} */
-  const chosen = () => {
-    const { cuts, titles } = player.film,
-      index = latest.title ?? -1;
-    if (titles[index]) return { kind: 'title', index, name: `Title ${index + 1}`, ...titles[index] };
-    return { kind: 'cut', index: cutAt(player), ...cuts[cutAt(player)] };
-  };
-  /** @param {Selected} item @returns {Form} */
-  const formFor = ({ kind, index }) => {
-    /** @type {Form['read']} */
-    const read = (keys) => valueAt(player.film[`${kind}s`][index]?.table, keys);
-    /** @type {Form['save']} */
-    const save = (keys, value, gesture) => {
+  const panel = $('chosen-fields');
+  let { kind, index } = selectionAt(player);
+  const selected = () => player.film[`${kind}s`][index];
+
+  /** @type {Form} */
+  const form = {
+    read: (keys) => waitingValue(`set in ${kind}`, keys, index) ?? valueAt(selected().table, keys),
+    // Without its clip, a cut would turn into a part of the visit.
+    isOwn: (keys) => form.read(keys) !== undefined && keys.join() !== 'clip',
+    save(keys, value, gesture) {
       /** @satisfies {Change} */
       const change = { action: /** @type {const} */ (`set in ${kind}`), index, keys, gesture };
       return value instanceof File ? edit(change, value) : edit({ ...change, value: value === '' ? null : value });
-    };
-    return { read, save, isOwn: (keys) => read(keys) !== undefined };
+    },
   };
-
-  let shown = '';
-  /** @type {Field[]} */
-  let fields = [];
-  /** @param {Selected} item */
-  function build(item) {
-    const form = formFor(item),
-      { card, clip, camera, each, part, title } = item.table;
-    /**
-     * Adds a field for each of the `keys`, and returns their elements.
-     * @param {Record<string, Schema>} properties @param {string[]} keys @param {...string} within
-     */
-    const some = (properties, keys, ...within) => {
-      const added = keys.map((key) => fieldFor(form, properties[key], [...within, key]));
-      fields.push(...added);
-      return added.map(({ element }) => element);
-    };
-    /** @param {HTMLElement[]} elements */
-    const grid = (elements) => make('div', { className: 'pairs' }, ...elements);
-    /**
-     * Adds the fields of a title or a card. `own` are the keys that only this kind has.
-     * @param {Record<string, Schema>} properties @param {string[]} own @param {...string} within
-     */
-    const copy = (properties, own, ...within) => {
-      const colour = valueAt(item.table, [...within, 'colour']);
-      const keys = { ...properties };
-      // A blank choice takes the key out, and leaves the matter to the film.
-      for (const key of ['align', 'arrive', 'leave'])
-        keys[key] = { ...keys[key], enum: ['', ...(keys[key]?.enum ?? [])] };
-      keys.plate = { ...keys.plate, enum: ['', true, false] };
-      keys.font = { ...keys.font, enum: ['', ...fontRoles] };
-      if (typeof colour !== 'object') keys.colour = { ...keys.colour, format: 'color' };
-      const shared = ['colour', 'font', 'arrive', 'leave'];
-      return some(keys, ['text', 'picture', 'brand', 'scale', ...own, ...shared], ...within);
-    };
-    /** @param {...string} within */
-    const titleFields = (...within) => [
-      ...copy(titleKeys, ['place', 'at', 'align', 'width', 'scrim', 'plate'], ...within),
-      grid(some(titleKeys, ['from', 'length', 'to'], ...within)),
-    ];
-    fields = [];
-    if (item.kind === 'title') return titleFields();
-    const [cardKeys, cameraKeys] = [cutKeys.card, cutKeys.camera].map(propertiesOf);
-    const shot = each ? cutKeys.shot : { ...cutKeys.shot, enum: ['', ...player.film.visitShots] };
-    const timing = clip ? ['name', 'length', 'speed'] : TIMING;
-    const framing = ['in', 'out', 'fit', 'crop', 'zoom', 'centre'];
-    const elements = [
-      ...(typeof clip === 'object' ? [grid(some(propertiesOf(cutKeys.clip), framing, 'clip'))] : []),
-      ...(card ? copy(cardKeys, ['background', 'brackets'], 'card') : []),
-      grid(some({ ...cutKeys, shot }, card ? ['name', 'length'] : [...timing, ...(each ? ['each', 'total'] : [])])),
-      ...(part ? some(cutKeys, ['part']) : []),
-      ...(title ? [section('Title', ...titleFields('title'))] : []),
-      section(
-        'Transitions',
-        grid(some(cutKeys, ['dissolve', 'fade_in', 'fade_out'])),
-        ...some(cutKeys, ['fade_colour']),
-      ),
-    ];
-    if (!camera) return elements;
-    const lens = grid(some(cameraKeys, ['fov', 'roll', 'focus', 'within'], 'camera'));
-    return [...elements, section('Lens', lens, ...some(cameraKeys, ['overlay'], 'camera'), ...some(cutKeys, ['ease']))];
-  }
+  const fields = { cut: cutFields(form, schema, () => index), title: titleFields(form, schema) };
+  panel.append(fields.cut.element, fields.title.element);
 
   function update() {
-    const item = chosen(),
-      { fps, cuts, secondCamera } = player.film,
-      isCut = item.kind === 'cut';
-    const optional = ['card', 'clip', 'camera', 'each', 'part', 'title'].filter((key) => key in item.table);
-    const shape = JSON.stringify([item.kind, item.index, player.film.visitShots, optional, typeof item.table.clip]);
-    if (shape !== shown) $('chosen-fields').replaceChildren(...build(item));
-    shown = shape;
-    for (const field of fields) field.update();
-    const span = make('small', {}, `${formatTime(item.start / fps)} to ${formatTime(item.end / fps)}`);
-    $('chosen').replaceChildren(item.name, span);
-    $('camera').hidden = !isCut || !secondCamera || 'card' in item.table || 'clip' in item.table;
-    find('#split', HTMLButtonElement).disabled = !isCut;
-    find('#earlier', HTMLButtonElement).disabled = !isCut || !item.index;
-    find('#later', HTMLButtonElement).disabled = !isCut || item.index === cuts.length - 1;
+    // While a field is in use, it goes on meaning the same cut, wherever an edit or playing takes the playhead.
+    const held = panel.contains(document.activeElement) && isTyping() && selected();
+    if (!held) ({ kind, index } = selectionAt(player));
+    const { fps, cuts, secondCamera } = player.film,
+      { start, end, table } = selected(),
+      cut = kind === 'cut' ? cuts[index] : null;
+    for (const [name, field] of Object.entries(fields)) field.element.hidden = name !== kind;
+    fields[kind].update();
+    const span = make('small', {}, `${formatTime(start / fps)} to ${formatTime(end / fps)}`);
+    $('chosen').replaceChildren(cut?.name ?? `Title ${index + 1}`, span);
+    $('camera').hidden = !cut || !secondCamera || 'card' in table || 'clip' in table;
+    find('#split', HTMLButtonElement).disabled = !cut;
+    find('#earlier', HTMLButtonElement).disabled = !cut || neighbour(-1) < 0;
+    find('#later', HTMLButtonElement).disabled = !cut || neighbour(1) < 0;
+    const repeats = table.each ? cuts.filter(({ source }) => source === cut?.source).length : 0;
+    $('remove').textContent = repeats ? 'Remove this repeat' : `Remove ${kind}`;
+    $('repeats').hidden = !repeats;
+    $('repeats-note').textContent =
+      `This is one of ${repeats} repeats, one for each ${table.each}. A change to it goes to them all. ` +
+      'To remove only one, they are written out as separate cuts.';
+    $('remove-repeats').textContent = `Remove all ${repeats}`;
   }
+
+  /** Returns the nearest cut before or after the selected one that does not take turns with it. @param {number} by */
+  function neighbour(by) {
+    const { cuts } = player.film;
+    /** @param {{ run: number }} other */
+    const isBeyond = ({ run }) => Math.sign(run - cuts[index].run) === by;
+    return by < 0 ? cuts.findLastIndex(isBeyond) : cuts.findIndex(isBeyond);
+  }
+
+  /** Pauses on a frame of the selection, and for its `words`, on one in which they can be read. @param {boolean} words */
+  function reveal(words) {
+    const { start, end } = selected(),
+      middle = Math.floor((start + end) / 2),
+      { fps } = player.film;
+    const [first, last] = words
+      ? [
+          Math.min(start + Math.ceil(SETTLED.after * fps), middle),
+          Math.max(end - Math.ceil(SETTLED.until * fps), middle),
+        ]
+      : [start, end - 1];
+    const frame = clamp(player.index, first, last);
+    if (frame !== player.index || player.playing) player.seek(frame);
+  }
+  const editsWords = () => Boolean(document.activeElement?.closest('[data-key$="text"]'));
+  panel.addEventListener('focusin', () => reveal(editsWords()));
+  panel.addEventListener('focusout', () => setTimeout(update));
 
   /** @param {Change} change @param {() => void} [then] */
   const act = (change, then) => edit(change).then(then, notify);
-  /** @param {number} index */
-  const goTo = (index) => () => player.seek(player.film.cuts[index]?.start ?? player.index);
+  /** @param {number} cut */
+  const goTo = (cut) => player.seek(player.film.cuts[cut]?.start ?? player.index);
   /** @param {number} by */
   const shift = (by) => () => {
-    const index = cutAt(player);
-    act({ action: 'move', index, to: index + by }, goTo(index + by));
+    const { cuts } = player.film,
+      [from, to] = [index, neighbour(by)];
+    act({ action: 'move', index, to }, () => goTo(from + by * cuts.filter(({ run }) => run === cuts[to].run).length));
   };
   $('earlier').onclick = shift(-1);
   $('later').onclick = shift(1);
-  $('split').onclick = () => act({ action: 'split', index: cutAt(player), frame: player.index });
-  $('remove').onclick = () => {
-    const { kind, index } = chosen();
-    act({ action: kind === 'cut' ? 'remove' : 'remove title', index }, () => publish('title', null));
-  };
+  $('split').onclick = once(() => act({ action: 'split', index, frame: player.index }));
+  $('remove').onclick = once(() =>
+    act({ action: kind === 'cut' ? 'remove' : 'remove title', index }, () => publish('title', null)),
+  );
+  $('remove-repeats').onclick = once(() => act({ action: 'remove', index, repeats: true }));
+  $('write-out').onclick = once(() => act({ action: 'write out', index }));
+  onShortcut((event) => {
+    const command = { s: 'split', Delete: 'remove', Backspace: 'remove' }[event.key];
+    if (command && !$('cut').hidden && !(event.ctrlKey || event.metaKey || event.repeat)) $(command).click();
+  });
+
   const add = find('#add', HTMLSelectElement);
   add.onchange = () => {
     const { value } = add,
-      index = cutAt(player);
+      { cuts } = player.film,
+      after = cuts.findLastIndex(({ run }) => run === cuts[cutAt(player)].run);
     add.value = '';
-    add.blur();
-    if (value === ' title')
-      act({ action: 'add title', frame: player.index }, () => publish('title', player.film.titles.length - 1));
-    else act({ action: 'add', index, shot: value === ' card' ? null : value }, goTo(index + 1));
+    /** @param {string} key */
+    const words = (key) => panel.querySelector(/** @type {'textarea'} */ (`[data-key="${key}"] textarea`));
+    const select = () => {
+      publish('title', value === ' title' ? player.film.titles.length - 1 : null);
+      if (value !== ' title') goTo(after + 1);
+      return words(value === ' title' ? 'text' : 'card.text');
+    };
+    if (value === ' title') typeInto(edit({ action: 'add title', frame: player.index }).then(select, notify));
+    else if (value === ' card') typeInto(edit({ action: 'add', index: after }).then(select, notify));
+    else {
+      leaveField();
+      act({ action: 'add', index: after, shot: value }, select);
+    }
   };
-  onShortcut((event) => {
-    const command = { s: 'split', Delete: 'remove', Backspace: 'remove' }[event.key];
-    if (command && !$('cut').hidden && !event.ctrlKey && !event.metaKey) $(command).click();
-  });
 
   const shots = add.appendChild(make('optgroup', { label: 'A shot, after this cut' }));
-  let index = -1;
   const load = () => {
-    shots.replaceChildren(...player.film.visitShots.map((name) => new Option(name, name)));
+    const { visitShots, values } = player.film;
+    shots.replaceChildren(...visitShots.map((name) => new Option(name, name)));
+    $('setting-names').replaceChildren(...leavesOf(definition('settings'), values).map(([key]) => new Option(key)));
     update();
+    if (isTyping() && panel.contains(document.activeElement)) reveal(editsWords());
   };
   player.addEventListener('load', load);
   player.addEventListener('change', () => {
     const title = player.film.titles[latest.title ?? -1];
-    if (title && (player.index < title.start || player.index >= title.end)) publish('title', null);
-    if (index !== cutAt(player)) update();
-    index = cutAt(player);
+    if (title && !isTyping() && (player.index < title.start || player.index >= title.end)) publish('title', null);
+    if (kind === 'cut' && index !== cutAt(player)) update();
   });
   on('title', update);
+  on('state', ({ waiting }) => waiting.length && update());
   load();
 }

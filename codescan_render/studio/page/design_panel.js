@@ -1,8 +1,10 @@
 // The inspector: every setting of the film, searchable, with the brand's own first.
 
-import { $, acceptDrops, find, findAll, make, makeButton, onShortcut } from './dom.js';
-import { fieldFor, propertiesOf, section, title, valueAt } from './fields.js';
-import { currentFilm, edit, notify, on } from './server.js';
+import { $, acceptDrops, find, findAll, make, makeButton } from './dom.js';
+import { fieldFor, section, title } from './fields.js';
+import { propertiesOf, valueAt } from './schema.js';
+import { currentFilm, edit, notify, on, waitingValue } from './server.js';
+import { onShortcut } from './typing.js';
 
 /** @import { Schema } from './messages.js' */
 /** @import { Form } from './fields.js' */
@@ -13,35 +15,32 @@ const MUSIC = ['audio', 'audio_in', 'audio_fade', 'bpm', 'first_beat', 'beats_pe
 const NAMES = { crt: 'CRT', theme: 'Theme and logo' };
 
 const searchBox = find('#search', HTMLInputElement);
-const thisOutput = find('#this-output', HTMLInputElement);
+const scopeChoice = find('#scope select', HTMLSelectElement);
 const topGroups = () => findAll('#settings > details', HTMLDetailsElement);
 
-/** A palette needs both of its colours, so the first to be chosen comes with the film's own for the other. */
-function firstPalette() {
-  /** @param {string} dotted */
-  const setting = (dotted) => valueAt(currentFilm().values, dotted.split('.'));
-  return {
-    background: setting('fog.colour') ?? setting('post.navy'),
-    accent: setting('theme.accent') ?? setting('headline.name_colour'),
-  };
-}
+const scope = () => currentFilm().scopes[scopeChoice.selectedIndex] ?? currentFilm().scopes[0];
 
 /** @type {Form} */
-export const settingsForm = {
-  read: (keys) =>
-    valueAt(currentFilm().values, keys) ??
-    (keys[0] === 'palette' ? valueAt({ palette: firstPalette() }, keys) : undefined),
-  isOwn: (keys) => currentFilm().own.includes(keys.join('.')),
+const settingsForm = {
+  read: (keys) => waitingValue('set', keys) ?? valueAt(currentFilm().values, keys),
+  isOwn: (keys) => scope().own.includes(keys.join('.')),
   save(keys, value, gesture) {
-    const change = { action: /** @type {const} */ ('set'), keys, gesture, this_output: thisOutput.checked };
-    if (value instanceof File) return edit(change, value);
-    if (keys[0] !== 'palette') return edit({ ...change, value });
-    if (!currentFilm().values.palette)
-      return edit({ ...change, keys: ['palette'], value: { ...firstPalette(), [keys[1]]: value } });
-    return edit(value === null && keys[1] in firstPalette() ? { ...change, keys: ['palette'] } : { ...change, value });
+    const change = { action: /** @type {const} */ ('set'), keys, gesture, scope: scope().keys };
+    return value instanceof File ? edit(change, value) : edit({ ...change, value });
   },
-  resize: (keys, action) => edit({ action, keys, this_output: thisOutput.checked }).catch(notify),
+  changeList: (keys, change, file) => edit({ ...change, keys, scope: scope().keys }, file).catch(notify),
 };
+
+/** Offers the tables that a change can go to. With an output shown, its own is chosen. */
+function showScopes() {
+  const { scopes, output } = currentFilm();
+  const names = scopes.map(({ keys }) =>
+    keys[1] ? `only ${keys[1]}` : keys[0] ? `every ${keys[0]} frame` : 'every output',
+  );
+  if (names.join() === [...scopeChoice.options].map(({ text }) => text).join()) return;
+  scopeChoice.replaceChildren(...names.map((name) => new Option(name)));
+  scopeChoice.selectedIndex = output ? names.length - 1 : 0;
+}
 
 /** @param {Schema} schema @param {(name: string) => void} showTab */
 export function designPanel(schema, showTab) {
@@ -67,14 +66,15 @@ export function designPanel(schema, showTab) {
   };
   $('jumps').replaceChildren(...first.map((key) => makeButton(title(key), () => jump(key))));
 
-  on('state', () => {
+  const update = () => {
+    showScopes();
     for (const part of [...parts.values()].flat()) part.update();
     for (const group of topGroups())
       find('.changed', HTMLElement, group).hidden = !group.querySelector('.reset:not([hidden])');
-    $('scope').hidden = !currentFilm().output;
-    find('#scope span', HTMLElement).textContent = `Change only ${currentFilm().output}`;
     if (searchBox.value) search();
-  });
+  };
+  on('state', update);
+  scopeChoice.onchange = update;
   searchBox.oninput = search;
   onShortcut((event) => {
     if (event.key !== '/') return;
@@ -83,7 +83,7 @@ export function designPanel(schema, showTab) {
     searchBox.select();
   });
   acceptDrops(document.body, () =>
-    notify('Drop a file on a work, a member or the logo in the inspector, or music on the timeline.'),
+    notify('Drop a file on a work, a member or the logo in the inspector, or footage or music on the timeline.'),
   );
 }
 
@@ -102,8 +102,13 @@ function search() {
       `${key} ${key.replace(/[._]/g, ' ')} ${find('.about', HTMLElement, field).textContent} ${value ?? ''}`.toLowerCase();
     field.hidden = !words.every((word) => said.includes(word)) && !field.contains(document.activeElement);
   }
+  for (const list of findAll('.list', HTMLElement, $('settings')))
+    list.classList.toggle(
+      'found',
+      words.every((word) => list.dataset.key?.includes(word)),
+    );
   for (const group of groups) {
-    group.hidden = Boolean(words.length) && !group.querySelector('.field:not([hidden])');
+    group.hidden = Boolean(words.length) && !group.querySelector('.field:not([hidden]), .found');
     if (group instanceof HTMLDetailsElement) group.open = Boolean(words.length) || opened.includes(group);
   }
   $('settings').classList.toggle('searching', Boolean(words.length));

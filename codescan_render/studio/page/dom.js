@@ -1,6 +1,6 @@
 // Small helpers for elements. Nothing in the studio is ever parsed as HTML, so a user's text stays text.
 
-import { closestToTarget, makeButton } from '../../review/player/elements.js';
+import { make, makeButton } from '../../review/player/elements.js';
 
 export * from '../../review/player/elements.js';
 
@@ -13,14 +13,14 @@ export function formatTime(seconds) {
   return `${Math.floor(hundredths / 6000)}:${((hundredths % 6000) / 100).toFixed(2).padStart(5, '0')}`;
 }
 
-/**
- * Calls `listener` with each key press that does not belong to a field that is being typed in.
- * @param {(event: KeyboardEvent) => unknown} listener
- */
-export function onShortcut(listener) {
-  const typedIn = 'textarea, select, input:not([type=range], [type=checkbox], [type=color])';
-  addEventListener('keydown', (event) => closestToTarget(event, typedIn) || listener(event));
-}
+/** @param {...HTMLElement} children */
+export const row = (...children) => make('div', { className: 'row' }, ...children);
+
+/** Returns a listener for clicks, for which a double click is one. @param {() => unknown} act */
+export const once =
+  (act) =>
+  (/** @type {MouseEvent} */ { detail }) =>
+    detail > 1 || act();
 
 /**
  * Returns one of a row of buttons, of which one is `pressed`.
@@ -31,7 +31,7 @@ export const choiceButton = (label, pressed, onclick, title = '') =>
 
 /**
  * Calls `take` with a file that is dropped on `element`.
- * @param {HTMLElement} element @param {(file: File) => unknown} take
+ * @param {HTMLElement} element @param {(file: File, event: DragEvent) => unknown} take
  */
 export function acceptDrops(element, take) {
   element.ondragover = (event) => {
@@ -47,6 +47,6 @@ export function acceptDrops(element, take) {
     event.preventDefault();
     event.stopPropagation();
     for (const each of document.querySelectorAll('.dropping')) each.classList.remove('dropping');
-    take(file);
+    take(file, event);
   };
 }

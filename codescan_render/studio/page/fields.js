@@ -1,11 +1,13 @@
 // Builds the inspector's fields from a JSON Schema.
 
 import { messageOf } from '../../review/player/player.js';
-import * as controls from './controls.js';
-import { acceptDrops, make, makeButton } from './dom.js';
+import { controlFor } from './compound_controls.js';
+import { file as fileControl } from './controls.js';
+import { acceptDrops, make, makeButton, once } from './dom.js';
+import { isFile, isList, isTable, itemOf, propertiesOf, resolved } from './schema.js';
 
-/** @import { Keys, Schema, Value } from './messages.js' */
-/** @import { MakeControl, Save } from './controls.js' */
+/** @import { Keys, ListChange, Schema, Value } from './messages.js' */
+/** @import { Save } from './controls.js' */
 
 /**
  * Where a set of fields reads and saves its values.
@@ -13,7 +15,7 @@ import { acceptDrops, make, makeButton } from './dom.js';
  * @property {(keys: Keys) => Value | undefined} read
  * @property {(keys: Keys) => boolean} isOwn Returns whether the user's own script sets this key.
  * @property {(keys: Keys, value: Value | File, gesture?: string) => Promise<void>} save
- * @property {(keys: Keys, action: 'append' | 'shorten') => unknown} [resize] Adds or removes a list's last item.
+ * @property {(keys: Keys, change: ListChange, file?: File) => unknown} [changeList]
  */
 
 /**
@@ -21,96 +23,41 @@ import { acceptDrops, make, makeButton } from './dom.js';
  * @typedef {{ element: HTMLElement, update: () => void, takeFile?: Save }} Field
  */
 
-/** @type {Record<string, Schema>} */
-let definitions = {};
-
-export async function loadSchema() {
-  /** @type {Schema} */
-  const schema = await (await fetch('schema')).json();
-  definitions = schema.definitions ?? {};
-  return schema;
-}
-
-/** Returns a schema with its references followed. @param {Schema} schema @returns {Schema} */
-function resolved(schema) {
-  const { $ref, allOf, ...rest } = schema;
-  const target = allOf?.[0] ?? ($ref && definitions[$ref.replace('#/definitions/', '')]);
-  return target ? { ...resolved(target), ...rest } : rest;
-}
-
-/** @param {Schema} schema */
-export const propertiesOf = (schema) => resolved(schema).properties ?? {};
-
-/** Returns the schema that all the items of a list share, which is empty if each has its own. @param {Schema} schema */
-export const itemOf = ({ items = {} }) => (Array.isArray(items) ? {} : resolved(items));
-
-/** @param {Value | undefined} value @param {Keys} keys @returns {Value | undefined} */
-export function valueAt(value, [key, ...rest]) {
-  if (key === undefined) return value;
-  if (typeof value !== 'object' || value === null) return undefined;
-  return valueAt(Array.isArray(value) ? value[Number(key) - 1] : value[key], rest);
-}
-
 /** @param {string} key */
 export const title = (key) => key.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
 
-/** @param {Schema} schema */
-const types = (schema) => [schema.type ?? 'any'].flat();
-/** @param {Schema} schema */
-const isList = (schema) => types(schema).includes('array');
-/** @param {Schema} schema */
-const isTable = (schema) => Boolean(schema.properties) && !isList(schema);
-/** @param {Schema} schema */
-const isFile = (schema) => [schema, ...(schema.anyOf ?? [])].some(({ format }) => format === 'file');
-
-/** @param {Schema} schema @param {Keys} keys @param {Value} [value] @returns {MakeControl} */
-function controlFor(schema, keys, value) {
-  /** @param {...string} allowed */
-  const only = (...allowed) => types(schema).every((type) => allowed.includes(type));
-  if (isFile(schema)) return controls.file;
-  if (schema.format === 'color') return controls.colour;
-  if (schema.enum) return controls.choice;
-  if (only('boolean')) return controls.toggle;
-  if (only('number', 'integer')) return controls.number;
-  if (types(schema).includes('string') && only('string', 'integer')) return controls.text;
-  if (isList(schema) && schema.properties) return controls.vector;
-  const texts = isList(schema) ? types(itemOf(schema)).includes('string') : keys.at(-1) === 'text';
-  return texts && (Array.isArray(value) ? value : [value ?? '']).every((item) => typeof item === 'string')
-    ? controls.lines
-    : controls.anything;
-}
-
 /**
  * Returns the field or the group for the value at `keys`.
- * @param {Form} form @param {Schema} given @param {Keys} keys @returns {Field}
+ * @param {Form} form @param {Schema} given @param {Keys} keys @param {string} [name] Its label.
+ * @returns {Field}
  */
-export function fieldFor(form, given, keys) {
+export function fieldFor(form, given, keys, name) {
   const schema = resolved(given);
   if (isList(schema) && isTable(itemOf(schema))) return list(form, schema, keys);
-  return isTable(schema) ? table(form, schema, keys) : field(form, schema, keys);
+  return isTable(schema) ? table(form, schema, keys) : field(form, schema, keys, name);
 }
 
 /** @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field} */
-function field(form, schema, keys) {
+function field(form, schema, keys, name = title(keys[keys.length - 1])) {
   const dotted = keys.join('.'),
     error = make('p', { className: 'error', role: 'alert' });
   /** @type {Save} */
   const save = async (value, gesture) => {
     error.textContent = await form.save(keys, value, gesture).then(() => '', messageOf);
   };
-  const control = controlFor(schema, keys, form.read(keys))(schema, dotted, save);
+  const control = controlFor(schema, dotted, save);
   const resetting = { className: 'reset', title: 'Take this out of the script', ariaLabel: `Reset ${dotted}` };
   const reset = makeButton('', () => save(null), resetting);
   const element = make(
     'div',
     { className: control.compact ? 'field compact' : 'field' },
-    make('div', { className: 'label', title: dotted }, title(keys[keys.length - 1]), reset),
+    make('div', { className: 'label', title: dotted }, name, reset),
     control.element,
     make('p', { className: 'about' }, (schema.description ?? '').replaceAll('`', '')),
     error,
   );
   element.dataset.key = dotted;
-  if (isFile(schema)) acceptDrops(element, save);
+  if (isFile(schema)) acceptDrops(element, (file) => save(file));
   const update = () => {
     control.show(form.read(keys));
     reset.hidden = !form.isOwn(keys);
@@ -157,27 +104,60 @@ function list(form, schema, keys) {
     cards = make('div', {});
   /** @type {Field[]} */
   const parts = [];
-  const add = makeButton('Add', () => form.resize?.(keys, 'append'), { ariaLabel: `Add: ${dotted}` });
-  const remove = makeButton('Remove the last', () => form.resize?.(keys, 'shorten'));
-  remove.ariaLabel = `Remove the last: ${dotted}`;
+  /** @param {ListChange} change @param {File} [file] */
+  const change = (change, file) => form.changeList?.(keys, change, file);
+  /** @type {Save} */
+  const addFile = (file) => file instanceof File && change({ action: 'add item' }, file);
+  const adder = isFile(itemOf(schema))
+    ? fileControl({ placeholder: 'Drop a file to add, or choose one' }, `Add: ${dotted}`, addFile)
+    : null;
+  const add = makeButton(
+    'Add',
+    once(() => change({ action: 'add item' })),
+    { ariaLabel: `Add: ${dotted}` },
+  );
+  const foot = adder?.element ?? make('div', { className: 'buttons' }, add);
+  adder?.show();
+  if (adder) acceptDrops(foot, (file) => addFile(file));
+
+  /** @param {number} index @returns {Field} */
+  function card(index) {
+    const place = [...keys, String(index + 1)],
+      part = fieldFor(form, itemOf(schema), place);
+    /** @param {string} sign @param {string} name @param {ListChange} made */
+    const command = (sign, name, made) =>
+      makeButton(
+        sign,
+        once(() => change(made)),
+        { className: 'icon', title: name, ariaLabel: `${name}: ${place.join('.')}` },
+      );
+    const up = command('↑', 'Move up', { action: 'move item', index, to: index - 1 }),
+      down = command('↓', 'Move down', { action: 'move item', index, to: index + 1 }),
+      remove = command('×', 'Remove', { action: 'remove item', index });
+    const side = make('div', { className: 'side' }, make('b', {}, String(index + 1)), up, down, remove);
+    const element = make('div', { className: 'card item' }, side, part.element);
+    const { takeFile } = part;
+    if (takeFile) acceptDrops(element, (file) => takeFile(file));
+    element.dataset.key = place.join('.');
+    const update = () => {
+      part.update();
+      [up.disabled, down.disabled] = [!index, index === parts.length - 1];
+      remove.disabled = parts.length <= (schema.minItems ?? 0);
+    };
+    return { element: cards.appendChild(element), update };
+  }
+
   const update = () => {
     const items = form.read(keys),
       count = Array.isArray(items) ? items.length : 0;
     while (parts.length > count) parts.pop()?.element.remove();
-    while (parts.length < count) {
-      const place = [...keys, String(parts.length + 1)],
-        part = fieldFor(form, itemOf(schema), place);
-      const card = make('div', { className: 'card item' }, make('b', {}, String(parts.length + 1)), part.element);
-      if (part.takeFile) acceptDrops(card, part.takeFile);
-      card.dataset.key = place.join('.');
-      parts.push({ ...part, element: cards.appendChild(card) });
-    }
+    while (parts.length < count) parts.push(card(parts.length));
     for (const part of parts) part.update();
-    add.disabled = !count || count >= (schema.maxItems ?? Infinity);
-    remove.disabled = count <= (schema.minItems ?? 0);
+    foot.hidden = count >= (schema.maxItems ?? Infinity);
   };
-  const buttons = make('div', { className: 'buttons' }, add, remove);
-  return { element: make('div', { className: 'group' }, cards, buttons), update };
+  const element = make('div', { className: 'group list' }, cards, foot);
+  element.dataset.key = dotted;
+  return { element, update };
 }
 
 /** @param {string} name @param {...HTMLElement} children */

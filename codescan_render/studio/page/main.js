@@ -9,13 +9,17 @@ import { cutLanes } from './cut_lanes.js';
 import { cutPanel } from './cut_panel.js';
 import { designPanel } from './design_panel.js';
 import { $ } from './dom.js';
-import { loadSchema } from './fields.js';
+import { keyLane } from './key_lane.js';
 import { performPanel } from './perform_panel.js';
 import { Preview } from './preview.js';
 import { renderPanel } from './render_panel.js';
+import { loadSchema } from './schema.js';
 import { connect, currentFilm, latest, on } from './server.js';
+import { Snapping } from './snapping.js';
 import { soundLane } from './sound_lane.js';
 import { timeLane } from './time_lane.js';
+import { titleBoxes } from './title_boxes.js';
+import { isTyping } from './typing.js';
 import { zoomable } from './zoom.js';
 
 /** @import { Film } from './messages.js' */
@@ -32,20 +36,23 @@ const preview = new Preview(),
   player = new Player(preview, first);
 readouts(player, preview);
 $('transport').append(transport(player));
-bindKeys(player, { screen: $('stage'), enabled: () => !latest.recording });
+bindKeys(player, { screen: $('stage'), enabled: () => !latest.recording && !isTyping() });
 // The first frame is usually a blank curtain, so an address with no frame opens in the middle of the first shot.
 if (!location.hash) player.seek((first.shots[0]?.end ?? first.count) / 2);
 bindAddress(player);
 
 const timeline = new Timeline($('timeline'), player);
 timeLane(timeline, player);
-cutLanes(timeline, player, showTab);
+const snapping = new Snapping(timeline, player);
+cutLanes(timeline, player, snapping);
+keyLane(timeline, player, snapping);
 soundLane(timeline, player);
 zoomable($('timeline'), player);
 
 designPanel(schema, showTab);
 cutPanel(schema, player);
 cameraTool(player, preview);
+titleBoxes(player);
 performPanel(player, preview);
 renderPanel();
 
@@ -57,7 +64,7 @@ function follow() {
   const { fps } = player.film,
     { index } = player;
   player.load(film);
-  if (film.fps !== fps) player.seek((index / fps) * film.fps);
+  if (film.fps !== fps) player.seek(Math.round((index / fps) * film.fps));
 }
 on('state', follow);
 on('recording', follow);

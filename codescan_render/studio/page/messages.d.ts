@@ -11,15 +11,26 @@ export type Keys = string[];
 
 // What the server sends.
 
+/** A value that moves through keys: its path in its cut or title, and each key's frame and ease. */
+export type Track = { keys: Keys; frames: number[]; eases: Value[] };
+
 export interface Cut extends Shot {
   /** The cut as the script writes it. */
   table: Table;
+  /** The index of that table, which the repeats of an `each` share. */
+  source: number;
+  /** The index of the first table whose repeats take turns with its own. Those move together. */
+  run: number;
+  tracks: Track[];
   /** How many frames the cut can grow by at its start, or null if there is no limit. */
   before: number | null;
   after: number | null;
 }
 
-export type Title = { start: number; end: number; table: Table };
+export type Title = { start: number; end: number; table: Table; tracks: Track[] };
+
+/** Where a title is on the picture: its left, top, right and bottom, as shares. A "cut" is one whose own title it is. */
+export type TitleBox = { kind: 'cut' | 'title'; index: number; box: number[] };
 
 /** The film's settings and music. Only those that the page reads by name are listed. */
 export type Settings = Table & {
@@ -41,6 +52,14 @@ export interface Film extends PlayableFilm {
   /** Each output's size and rate in words. The film itself is under "main". */
   formats: Record<string, string>;
   take: string | null;
+  /** Whether the take is shown whole, and not through the script's cuts. */
+  uncut: boolean;
+  /** The outputs that play a take of their own. */
+  takeOutputs: (string | null)[];
+  /** The other outputs that an edit on the timeline changes too. */
+  sharedWith: string[];
+  /** The factor on the script's times, which fits its cuts to a duration. */
+  stretch: number;
   size: [number, number];
   viewport: [number, number];
   cuts: Cut[];
@@ -51,13 +70,13 @@ export interface Film extends PlayableFilm {
   /** A token that changes when the soundtrack does, or null if there is none. */
   sound: string | null;
   values: Settings;
-  /** The dotted keys that the user's own script sets. */
-  own: string[];
+  /** The tables that a setting can go to, the widest first, each with the dotted keys that the user's script sets there. */
+  scopes: { keys: Keys; own: string[] }[];
 }
 
 export type StudioPlayer = Player<Film>;
 
-/** The script and its film, from `workspace.py`. */
+/** The script and its film, from `editor.py`. */
 export interface State {
   /** A later state has a higher serial. */
   serial: number;
@@ -65,7 +84,8 @@ export interface State {
   film: Film | null;
   problem: string | null;
   script: string | null;
-  revision: string | null;
+  /** The edits that will be saved once the script is mended. */
+  waiting: { action: string; keys: Keys; index?: number; value: Value }[];
   /** The label of the step that would be undone. */
   undo: string | null;
   redo: string | null;
@@ -101,6 +121,7 @@ export interface Schema {
   description?: string;
   default?: Value;
   enum?: (string | number | boolean)[];
+  examples?: (string | number | boolean)[];
   properties?: Record<string, Schema>;
   items?: Schema | Schema[];
   minItems?: number;
@@ -110,6 +131,11 @@ export interface Schema {
   exclusiveMinimum?: number;
   exclusiveMaximum?: number;
   'x-setting'?: boolean;
+  'x-key'?: Schema;
+  'x-excludes'?: string[];
+  'x-needs'?: string;
+  /** What an empty field says. Only the page gives one. */
+  placeholder?: string;
 }
 
 /** What can be subscribed to. The first four are server-sent events, and the page publishes the rest. */
@@ -125,7 +151,7 @@ export interface Topics {
   recording: boolean;
 }
 
-// What the page sends. `messages.py` checks each.
+// What the page sends. `messages.py` and `edits/` check each.
 
 export interface CameraKey {
   look_at: string | [number, number, number];
@@ -140,20 +166,29 @@ export interface PictureMessage {
   aim: CameraKey | null;
 }
 
-export type ChooseMessage = Pick<Film, 'output' | 'take'>;
+export type ChooseMessage = Pick<Film, 'output' | 'take' | 'uncut'>;
+
+export type ListChange =
+  | { action: 'add item' }
+  | { action: 'remove item'; index: number }
+  | { action: 'move item'; index: number; to: number };
+
+/** One key of the list at `keys` in a cut or a title. */
+export type KeyPlace = { kind: 'cut' | 'title'; index: number; keys: Keys; key: number };
 
 export type Change = { gesture?: string } & (
-  | { action: 'undo' | 'redo' }
-  | { action: 'set' | 'reset' | 'append' | 'shorten'; keys: Keys; value?: Value; this_output: boolean }
+  | ({ keys: Keys; scope: Keys } & ({ action: 'set'; value?: Value } | ListChange))
   | { action: 'set in cut' | 'set in title'; index: number; keys: Keys; value?: Value }
-  | { action: 'trim'; index: number; edge: 'start' | 'end'; frame: number }
+  | { action: 'trim'; index: number; edge: 'start' | 'end'; frame: number; snapped: boolean }
   | { action: 'split'; index: number; frame: number }
-  | { action: 'add'; index: number; shot: string | null }
-  | { action: 'remove' | 'remove title'; index: number }
+  | { action: 'add'; index: number; shot?: string }
+  | { action: 'remove' | 'remove title' | 'write out'; index: number; repeats?: boolean }
   | { action: 'move'; index: number; to: number }
   | { action: 'camera'; frame: number; aims: CameraKey[] }
+  | ({ action: 'key'; frame?: number; snapped?: boolean; ease?: Value } & KeyPlace)
   | { action: 'add title'; frame: number }
-  | { action: 'place title'; index: number; frame: number; to: number }
+  | { action: 'place title'; index: number; start: number; end: number; snapped: boolean }
+  | { action: 'drag title'; kind: 'cut' | 'title'; index: number; frame: number; by: number[] }
 );
 
 /** One input of a take. The pointer is in shares of the picture's width and height. */
@@ -172,12 +207,14 @@ export interface Routes {
   picture: [PictureMessage, never];
   playhead: [{ frame: number }, null];
   choose: [ChooseMessage, State];
-  edit: [Change & { revision: string | null }, State];
+  edit: [Change & { seen: number }, State];
+  history: [{ back: boolean }, State];
+  titles: [{ frame: number }, TitleBox[]];
   camera: [{ frame: number }, { keys: CameraKey[]; frames: number[] }];
   'camera/pick': [{ frame: number; aim: CameraKey | null; point: [number, number] }, CameraKey];
   'take/begin': [RecordingMessage, { scrolls: boolean }];
   'take/perform': [RecordingMessage, never];
-  'take/end': [RecordingMessage & { save: boolean }, { take?: string; refusal?: string }];
+  'take/end': [RecordingMessage & { save: boolean }, { take?: string }];
   render: [{ output: string | null; draft: boolean }, null];
   'render/cancel': [null, null];
 }

@@ -1,6 +1,6 @@
 // Records a take: the mouse, the wheel and the keys go to the film's page, and its pictures come back.
 
-import { $, choiceButton, clamp, formatTime, listen } from './dom.js';
+import { $, choiceButton, clamp, find, formatTime, listen } from './dom.js';
 import { ask, choose, latest, notify, on, post, publish } from './server.js';
 
 /** @import { StudioPlayer, TakeInput } from './messages.js' */
@@ -50,9 +50,9 @@ export function performPanel(player, preview) {
       notify(error);
     }
     publish('recording', false);
-    const { take, refusal } = await ask('take/end', { ...message(), save });
+    const { take } = await ask('take/end', { ...message(), save });
     player.seek(take ? 0 : player.index);
-    if (take) notify(refusal ? `Saved ${take}, which this film's cuts do not fit. ${refusal}` : `Saved ${take}.`);
+    if (take) notify(`Saved ${take}.`);
   }
 
   /** @param {boolean} scrolls @param {(input: TakeInput) => void} add @param {AbortSignal} signal */
@@ -105,9 +105,17 @@ export function performPanel(player, preview) {
     for (const id of ['outputs', 'controls', 'timeline', 'tabs', 'takes', 'undo', 'redo']) $(id).inert = recording;
     if (recording) $('screen').scrollIntoView({ block: 'nearest' });
   });
+  const throughCuts = find('#through-cuts input', HTMLInputElement);
+  throughCuts.onchange = async () => {
+    await choose({ uncut: !throughCuts.checked });
+    throughCuts.checked = !player.film.uncut;
+  };
   on('state', ({ film, takes }) => {
     /** @param {string | null} take */
-    const choice = (take) => choiceButton(take ?? "The script's beats", take === film?.take, () => choose({ take }));
+    const choice = (take) =>
+      choiceButton(take ?? "The script's beats", take === film?.take, () => choose({ take, uncut: true }));
     $('takes').replaceChildren(...[null, ...takes].map(choice));
+    $('through-cuts').hidden = !film?.take;
+    throughCuts.checked = !film?.uncut;
   });
 }

@@ -2,7 +2,7 @@
 
 import { messageOf } from '../../review/player/player.js';
 
-/** @import { Change, ChooseMessage, Film, Routes, State, Topics } from './messages.js' */
+/** @import { Change, ChooseMessage, Film, Keys, Routes, State, Topics } from './messages.js' */
 
 const topics = new EventTarget();
 
@@ -80,51 +80,59 @@ export const post = (path, message) => send(path, JSON.stringify(message));
  */
 export const ask = async (path, message) => (await post(path, message)).json();
 
-/** Shows another output or take. @param {Partial<ChooseMessage>} choice */
-export function choose(choice) {
-  const { output, take } = currentFilm();
-  return ask('choose', { output, take, ...choice }).then(accept, notify);
-}
-
 let queue = Promise.resolve();
 /** The last edit in the queue, until it is sent. @type {{ change: Change, saved: Promise<void> } | null} */
-let waiting = null;
-/**
- * The revisions that the queue's edits have replaced, and the one that they led to.
- * @type {{ from: State['revision'][], to: State['revision'] } | null}
- */
-let ownRevisions = null;
+let unsent = null;
+
+/** Runs a request that answers with the state, once those before it are done. @param {() => Promise<Response>} request */
+function inTurn(request) {
+  const done = queue.then(async () => accept(await (await request()).json()));
+  queue = done.catch(() => {});
+  return done;
+}
+
+/** Shows another output or take. @param {Partial<ChooseMessage>} choice */
+export function choose(choice) {
+  unsent = null;
+  const request = () => {
+    const { output, take, uncut } = currentFilm();
+    return post('choose', { output, take, uncut, ...choice });
+  };
+  return inTurn(request).catch(notify);
+}
+
+/** Undoes a step, or redoes one. @param {boolean} back */
+export function stepHistory(back) {
+  unsent = null;
+  return inTurn(() => post('history', { back })).catch(notify);
+}
 
 /**
- * Changes the script, and resolves once that is saved. Edits go one at a time. While one of a gesture waits its turn,
- * the next of that gesture takes its place. A `file` is saved in the project, and becomes the edit's value.
+ * Changes the script, and resolves once that is saved. While one edit of a gesture waits its turn, the next of that
+ * gesture takes its place. A `file` is saved in the project, and becomes the edit's value.
  * @param {Change} change @param {File} [file] @returns {Promise<void>}
  */
 export function edit(change, file) {
-  if (change.gesture && waiting?.change.gesture === change.gesture) {
-    waiting.change = change;
-    return waiting.saved;
+  if (change.gesture && unsent?.change.gesture === change.gesture) {
+    unsent.change = change;
+    return unsent.saved;
   }
-  const seen = latest.state?.revision ?? null;
-  const saved = queue.then(async () => {
-    if (waiting === turn) waiting = null;
-    // An edit follows on from the page's own earlier ones, but never from a change that an editor made since.
-    const revision = ownRevisions?.from.includes(seen) ? ownRevisions.to : seen;
-    const message = { ...turn.change, revision };
+  const seen = currentFilm().version;
+  const saved = inTurn(() => {
+    if (unsent === turn) unsent = null;
+    const message = { ...turn.change, seen };
     const query = file && new URLSearchParams({ name: file.name, edit: JSON.stringify(message) });
-    /** @type {State} */
-    const state = await (await (file ? send(`drop?${query}`, file) : post('edit', message))).json();
-    const earlier = revision === ownRevisions?.to ? ownRevisions.from : [];
-    ownRevisions = { from: [...earlier, revision], to: state.revision };
-    accept(state);
+    return file ? send(`drop?${query}`, file) : post('edit', message);
   });
   const turn = { change, saved };
-  const tail = saved
-    .catch(() => {})
-    .then(() => {
-      if (queue === tail) ownRevisions = null;
-    });
-  waiting = turn;
-  queue = tail;
+  unsent = turn;
   return saved;
 }
+
+/**
+ * Returns the value that a field was given while the script was broken, and that is yet to be saved.
+ * @param {string} action @param {Keys} keys @param {number} [index]
+ */
+export const waitingValue = (action, keys, index) =>
+  latest.state?.waiting.find((one) => one.action === action && one.index === index && `${one.keys}` === `${keys}`)
+    ?.value;

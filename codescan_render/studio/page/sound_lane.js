@@ -1,36 +1,23 @@
 // The soundtrack's waveform, over the music's bars and beats.
 
-import { settingsForm } from './design_panel.js';
-import { $, acceptDrops, contextOf, make } from './dom.js';
+import { contextOf, make } from './dom.js';
 import { lruCached } from './segments.js';
-import { notify } from './server.js';
+import { musicBeats } from './snapping.js';
 
-/** @import { Film, StudioPlayer } from './messages.js' */
+/** @import { StudioPlayer } from './messages.js' */
 /** @import { Timeline } from '../../review/player/timeline.js' */
 
 const PEAKS_A_SECOND = 100;
 
 const peaksOf = lruCached(1, async (key) => new Uint8Array(await (await fetch(`sound/peaks?${key}`)).arrayBuffer()));
 
-/**
- * Returns each beat of the music as { index, bar }, where `bar` is the number of the bar that it opens, if any.
- * @param {Film} film
- */
-export function musicBeats({ values: { bpm, first_beat: first, beats_per_bar: perBar }, fps, count }) {
-  if (!bpm) return [];
-  const length = Math.max(Math.ceil(((count / fps - first) * bpm) / 60) + 1, 0);
-  return Array.from({ length }, (_, beat) => ({
-    index: Math.round((first + (beat * 60) / bpm) * fps),
-    bar: beat % perBar ? null : beat / perBar + 1,
-  }));
-}
-
 /** @param {Timeline} timeline @param {StudioPlayer} player */
 export function soundLane(timeline, player) {
   const canvas = make('canvas', {}),
-    invitation = make('small', {}, 'Drop music here');
+    invitation = make('small', {});
   timeline.addLane('music', async (lane) => {
     const { film } = player;
+    invitation.textContent = `Drop music here, for ${film.output ?? 'every output'}`;
     lane.replaceChildren(canvas, ...(film.sound ? [] : [invitation]));
     const peaks = film.sound ? await peaksOf(film.sound).catch(() => []) : [];
     if (film !== player.film) return;
@@ -47,14 +34,13 @@ export function soundLane(timeline, player) {
     }
     if (!film.values.bpm) return;
     const beats = musicBeats(film),
-      spacing = (width * 60 * film.fps) / film.values.bpm / film.count;
+      spacing = (width * 60 * film.fps * film.stretch) / film.values.bpm / film.count;
     context.font = '600 10px Sans';
-    for (const { index, bar } of beats.filter((beat) => beat.bar || spacing > 5)) {
+    for (const { index, bar, beat } of beats.filter(({ beat }) => beat === 1 || spacing > 5)) {
       const x = Math.round((index / film.count) * width);
-      context.fillStyle = bar ? '#ff7c5cb0' : '#ff7c5c40';
+      context.fillStyle = beat === 1 ? '#ff7c5cb0' : '#ff7c5c40';
       context.fillRect(x, 0, 1, height);
-      if (bar && spacing * film.values.beats_per_bar > 20) context.fillText(String(bar), x + 3, 9);
+      if (beat === 1 && spacing * film.values.beats_per_bar > 20) context.fillText(String(bar), x + 3, 9);
     }
   });
-  acceptDrops($('timeline'), (file) => settingsForm.save(['audio'], file).catch(notify));
 }

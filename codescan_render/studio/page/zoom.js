@@ -1,6 +1,7 @@
 // Stretches the timeline about the pointer or the playhead, and keeps the playhead in sight.
 
-import { clamp, find, onShortcut } from './dom.js';
+import { clamp, find } from './dom.js';
+import { onShortcut } from './typing.js';
 
 /** @import { StudioPlayer } from './messages.js' */
 

@@ -9,7 +9,6 @@ from paths import PROBE
 from script.directing import DOCS, project, script
 
 from codescan_render.core.colours import Oklch, contrast, difference
-from codescan_render.core.errors import BadInput
 from codescan_render.films.banknotes.settings import Settings as Banknotes
 from codescan_render.films.codescan.settings import Settings
 from codescan_render.overlay.fonts import SANS
@@ -135,9 +134,9 @@ def test_a_palette_beats_the_colours_of_the_showreel_itself():
     assert Script(find_script("codescan")).varied(parse_changes(changes)).settings(16 / 9) == settings(CREAM)
 
 
-def test_a_palette_needs_both_its_colours():
-    with pytest.raises(BadInput, match=r"palette\.accent: this is required"):
-        settings('palette.background = "ivory"')
+def test_a_palette_has_the_films_own_colour_for_one_that_it_leaves_out():
+    both = f'palette = {{ background = "ivory", accent = "{settings("").theme.accent}" }}'
+    assert settings('palette.background = "ivory"').model_dump() == settings(both).model_dump()
 
 
 def test_the_manuals_palettes_are_read():

@@ -16,9 +16,10 @@ from codescan_render.geometry.camera import Ray
 from codescan_render.protocol.editing import Subject, Viewpoint
 from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.script import second_camera
-from codescan_render.script.easing import easing
 from codescan_render.script.keys import Key, KeyClock, is_plain
 from codescan_render.script.second_camera import CameraTable, SecondCamera
+from codescan_render.studio.notation import seconds
+from codescan_render.studio.tracks import key_times
 from codescan_render.studio.version import Version
 
 FAR = 1000
@@ -34,7 +35,7 @@ class CameraKey(Table):
     orbit: second_camera.Orbit
 
 
-class CameraEdits:
+class CameraTool:
     """Works on the second camera of the cut that is on screen at one frame of the film."""
 
     def __init__(self, version: Version, frame: int) -> None:
@@ -93,10 +94,11 @@ class CameraEdits:
             raise BadInput("There is nothing there that the camera can follow.")
         return CameraKey(look_at=nearest, orbit=self._orbit(nearest, scene.camera.position, self._elapsed))
 
-    def as_table(self, keys: list[CameraKey], written: dict[str, Any]) -> dict[str, Any]:
+    def as_table(self, keys: list[CameraKey], written: dict[str, Any], spellings: dict[Any, Any]) -> dict[str, Any]:
         """Returns the `look_at` and the `orbit` that a script's camera table needs to pass through these keys.
 
         `written` is that table now. If its keys have times they keep them, and a new key is put at this frame.
+        `spellings` says how to write a target.
         """
         timings: list[dict[str, Any]] = [{} for _ in keys]
         if not is_plain(self._keys) and isinstance(written.get(self._leading), list):
@@ -106,7 +108,7 @@ class CameraEdits:
                 del timings[min(range(len(times)), key=lambda index: abs(times[index] - self._elapsed))]
             elif len(keys) > len(times):
                 place = bisect(times, self._elapsed)
-                timings.insert(place, {"at": round(float(self._elapsed / self._clock.scale), 4)})
+                timings.insert(place, {"at": seconds(self._elapsed / self._clock.scale, self._version.project.fps)})
                 keys.insert(place, keys.pop())
         targets, orbits = [key.look_at for key in keys], [key.orbit for key in keys]
         if len(set(targets)) == 1:
@@ -119,17 +121,12 @@ class CameraEdits:
                 around, above, distance = self._orbit(targets[0], view.position, elapsed, view.look_at)
                 before = orbits[max(index - 1, 0)][0]
                 orbits[index] = round(before + math.remainder(around - before, 360), 1), above, distance
+        targets = [spellings.get(target, target) for target in targets]
         return {"look_at": _written(targets, timings), "orbit": _written(orbits, timings)}
 
     def _key_times(self, keys: Sequence[Key[Any]]) -> list[Fraction]:
         """Returns the seconds into the cut at which each key is reached. A lone key holds, so it is at this frame."""
-        if len(keys) <= 1:
-            return [self._elapsed]
-        if not is_plain(keys):
-            return self._clock.times(keys, "camera")
-        grid = np.linspace(0, 1, 241)
-        along = np.maximum.accumulate([*map(easing(self._clock.ease), grid.tolist())])
-        return [self._clock.length * Fraction(share) for share in np.interp(np.linspace(0, 1, len(keys)), along, grid)]
+        return key_times(keys, self._clock) if keys[1:] else [self._elapsed]
 
     def _moment(self, elapsed: Fraction) -> Moment:
         time = self._cut.trim.at(elapsed)
