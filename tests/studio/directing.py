@@ -95,9 +95,10 @@ class Tab:
         self.settle()
 
     def settle(self, frame=None):
-        """Waits for the sharp picture of the server's latest version."""
-        at = "" if frame is None else f'[data-frame="{frame}"]'
-        self.page.locator(f'#picture[data-quality=sharp][data-version="{self.studio.film["version"]}"]{at}').wait_for()
+        """Waits for the sharp picture of the server's latest version, or of a later one."""
+        selector = "#picture[data-quality=sharp]" + ("" if frame is None else f'[data-frame="{frame}"]')
+        is_recent = "([selector, version]) => document.querySelector(selector)?.dataset.version >= version"
+        self.page.wait_for_function(is_recent, arg=[selector, self.studio.film["version"]])
 
     def after(self, act, frame=None):
         """Does something that changes the film, and waits for its picture."""
@@ -142,6 +143,20 @@ class Tab:
             [name, base64.b64encode(data).decode()],
         )
         self.page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
+
+    def drop_from_desktop(self, locator, path, share=0.5):
+        """Drags a file from outside the browser, through its own handling of input, to a share of an element's width."""
+        box, devtools = locator.bounding_box(), self.page.context.new_cdp_session(self.page)
+        point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+        data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+        for kind in "dragEnter", "dragOver", "drop":
+            devtools.send("Input.dispatchDragEvent", {"type": kind, "data": data} | point)
+
+    def add(self, what):
+        self.page.get_by_label("Add", exact=True).select_option(what)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True)
 
     def says(self, selector, text):
         expect(self.page.locator(selector)).to_contain_text(text)

@@ -119,9 +119,7 @@ def assert_other_cuts_stay(chance, edit, page, old, new):
             if not trimmed or len(new.cuts[now]) > len(old.cuts[was]) or placed.table.card:
                 continue
             shift = 0 if edit["edge"] == "end" else new.count - old.count
-        elif (old.programme.placed and old.programme.placed[was].clock.lead_in != placed.clock.lead_in) or (
-            not old.programme.placed and not (was and now) and placed.clock.tempo.first_beat
-        ):
+        elif placed.clock.tempo.first_beat and (was == 0) != (now == 0):
             continue
         else:
             assert abs(len(new.cuts[now]) - len(old.cuts[was])) <= (0 if trimmed else 1)
@@ -218,7 +216,8 @@ def test_a_run_of_edits_changes_only_what_it_names(seed):
         sharing = page["sharedWith"] if scope is None else films if not scope else ["tall"] * (scope[0] != "output")
         for output, film in films.items():
             if output != shown and output not in sharing:
-                assert (now := opened(output)).settings == film.settings
+                now = opened(output)
+                assert now.settings == film.settings
                 assert_same_frames(chance, film, now)
 
         new = opened(shown)

@@ -113,6 +113,9 @@ class Recut:
         if table.shows_visit:
             anchored = table.shot or table.start or not (table.to or self.scale != 1)
             changes |= {} if anchored and start == trim.start else {"from": self.visit_time(cut, start)}
+            name = table.shot or (table.start.name if isinstance(table.start, Named) else None)
+            if not table.name and name not in (None, str(changes.get("from", name)).split()[0]):
+                changes["name"] = name
             # A speed that follows from the two ends is kept by those, unless it can be written itself.
             written = trim.speed == (1 if trim.ramp else Fraction(str(table.speed[0].value)))
             if written or not (trim.ramp or isinstance(number(trim.speed), str)):

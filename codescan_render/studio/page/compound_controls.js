@@ -184,14 +184,20 @@ function keyed(schema, label, save) {
         if (!(value instanceof File)) saveKeys(keys.with(index, { ...keys[index], [part]: value }), gesture);
       });
     const value = partFor('value', valueSchema),
-      at = partFor('at', { ...definition('key.at'), placeholder: 'at' }),
+      at = partFor('at', { ...definition('key.at'), placeholder: 'evenly spread' }),
       ease = partFor('ease', definition('key.ease'));
     const remove = removeButton(`${label} key ${index + 1}`, () => saveKeys(keys.toSpliced(index, 1)));
-    const timing = row(at.element, ease.element, remove);
+    /** @param {string} name @param {...HTMLElement} parts */
+    const line = (name, ...parts) => row(make('small', {}, name), ...parts);
     return {
-      element: make('div', { className: 'key' }, timing, value.element),
+      element: make(
+        'div',
+        { className: 'key' },
+        line('At', at.element, remove),
+        line('Value', value.element),
+        line('Ease', ease.element),
+      ),
       show() {
-        timing.hidden = keys.length < 2;
         remove.disabled = keys.length <= least;
         at.show(keys[index].at);
         ease.show(keys[index].ease);

@@ -88,7 +88,7 @@ export const number = (schema, label, save) => {
     const least = schema.minimum ?? schema.exclusiveMinimum ?? -reach;
     const most = schema.maximum ?? schema.exclusiveMaximum ?? Infinity;
     if (document.activeElement !== slider.element) {
-      const [min, max] = [Math.max(least, -10 * reach), most <= 10 * reach ? most : reach];
+      const [min, max] = [least >= -10 * reach ? least : -reach, most <= 10 * reach ? most : reach];
       const step = schema.type === 'integer' ? 1 : 10 ** Math.floor(Math.log10((max - min) / 100));
       slider.element.step = String(step);
       slider.element.min = String(min === schema.exclusiveMinimum ? min + step : min);
@@ -161,7 +161,7 @@ export const vector = (schema, label, save) => {
   const show = (given) => {
     const list = given ?? schema.default;
     values = Array.isArray(list) ? list : boxes.map(() => 0);
-    for (const [place, box] of boxes.entries()) box.show(rounded(values[place]));
+    for (const [place, box] of boxes.entries()) box.show(Array.isArray(list) ? rounded(values[place]) : undefined);
   };
   return { element: row(...boxes.map(({ element }) => element)), show };
 };
