@@ -160,8 +160,9 @@ def _output_file(
         raise BadInput(f"{out}: this kind of file has no sound, so the change to audio would do nothing.")
     if out is None:
         path, take = Path(default_file(project, options)), project.request.take
-        # A take is named for itself, so that it does not replace the scripted film.
-        path = path.with_stem(f"{path.stem}-{Path(take).stem}") if take else path
+        # A take or the whole visit is named for itself, so that it does not replace the scripted film.
+        tags = [*([Path(take).stem] if take else []), *["uncut"] * project.request.uncut]
+        path = path.with_stem("-".join([path.stem, *tags]))
         out = f"{path}{'/' * (default_ending(project, options) == '/')}"
     project = _for_file(project, ending := ending_of(out), options, open_project)
     span = parse_seconds(start, "--from"), None if end is None else parse_seconds(end, "--to")

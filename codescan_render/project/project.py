@@ -158,7 +158,7 @@ class Project(Composition):
 
     def unused_changes(self, options: Collection[str] = ()) -> UnusedChanges:
         """Says which `--set` changes have no effect on this film. `options` names the command's other options."""
-        given = [*options, *(key for key in ("take", "assets") if getattr(self.request, key))]
+        given = [*options, *(key for key in ("take", "assets", "uncut") if getattr(self.request, key))]
         return unused_changes(self.direction, self.viewport.aspect, self.request.output, given)
 
 

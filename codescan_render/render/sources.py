@@ -132,17 +132,22 @@ class CutSource:
     size: Size
 
 
-Playbacks = WeakValueDictionary[Hashable, Playback]
+class LiveSources:
+    """The sources and the visits of the studio's versions of a film, for as long as any version uses them."""
+
+    def __init__(self) -> None:
+        self.sources = WeakValueDictionary[Hashable, CutSource]()
+        self.playbacks = WeakValueDictionary[Hashable, Playback]()
 
 
 class SourceCache:
     """Opens each source once, for all the cuts of a film or all the films of a batch, until its files change."""
 
-    def __init__(self, new_inputs: Callable[[], Inputs] = Inputs, live: Playbacks | None = None) -> None:
-        """The studio opens its film again at every edit, and passes the `live` visits of the versions still in use."""
-        self._new_inputs, self._live = new_inputs, live is not None
-        self._playbacks = Playbacks() if live is None else live
-        self._sources = OrderedDict[Hashable, CutSource]()
+    def __init__(self, new_inputs: Callable[[], Inputs] = Inputs, live: LiveSources | None = None) -> None:
+        """The studio opens its film again at every edit, and passes what is `live` from the versions before."""
+        self._new_inputs, self._live, self._in_use = new_inputs, live is not None, live or LiveSources()
+        self._recent = OrderedDict[Hashable, CutSource]()
+        """Keeps the latest sources alive."""
         self._kept: Kept = OrderedDict()
 
     def open(
@@ -156,21 +161,22 @@ class SourceCache:
         take: Take | None,
     ) -> CutSource:
         visit = pack, viewport, take, repr(schedule.cues)
-        source = self._sources.pop(key := (settings, size, visit), None)
+        source = self._in_use.sources.get(key := (settings, size, visit))
         if source is None or source.inputs.outdated():
             inputs = self._new_inputs()
             production = film.open(settings, pack, size, viewport, inputs, first_of(schedule.marks, schedule.starts))
             # Sources that differ only in how they look have the same visit, and it is acted out once.
             simulated = tuple(value for name, value in settings if name not in film.cosmetic)
             acted = (visit, _colourless(simulated), frozenset(inputs.assets)) if self._live else (visit, simulated)
-            playback = self._playbacks.get(acted)
+            playback = self._in_use.playbacks.get(acted)
             if playback is None or playback.inputs.outdated():
                 kept = None if self._live else self._kept
-                playback = self._playbacks[acted] = Playback(production, inputs, schedule, take, kept)
+                playback = self._in_use.playbacks[acted] = Playback(production, inputs, schedule, take, kept)
             source = CutSource(settings, schedule, production, playback, inputs, size)
-        self._sources[key] = source
-        if len(self._sources) > MAX_CACHED_SOURCES:
-            self._sources.popitem(last=False)
+        self._in_use.sources[key] = self._recent[key] = source
+        self._recent.move_to_end(key)
+        if len(self._recent) > MAX_CACHED_SOURCES:
+            self._recent.popitem(last=False)
         return source
 
 

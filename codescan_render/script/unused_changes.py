@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from codescan_render.core.errors import BadInput
+from codescan_render.script.cuts import Editing
 from codescan_render.script.overrides import gives_whole
-from codescan_render.script.reading import LISTS, Script
+from codescan_render.script.reading import FITTING, LISTS, Script
 from codescan_render.script.tables import SHAPES
 
 UnusedChanges = Mapping[str, str | None]
@@ -26,6 +27,8 @@ def unused_changes(script: Script, aspect: float, output: str | None, options: C
             return cause(keys[1:]) if keys[1:] else None
         if keys[0] in options:
             return f"--{'out' if keys[0] == 'file' else keys[0].replace('_', '-')} overrides it. Give only one of them"
+        if keys[0] in (*Editing.field_names(), *FITTING) and "uncut" in options:
+            return "--uncut leaves it out. Give only one of them"
         if keys[0] == "shot" and "take" in options and not cuts:
             return "--take is played in place of the beats. Give only one of them"
         if cuts and all(gives_whole(cut.set, keys) for cut in cuts):

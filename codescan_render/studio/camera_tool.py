@@ -18,9 +18,11 @@ from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.script import second_camera
 from codescan_render.script.keys import Key, KeyClock, is_plain
 from codescan_render.script.second_camera import CameraTable, SecondCamera
+from codescan_render.script.trimming import Trim
 from codescan_render.studio.notation import seconds
 from codescan_render.studio.tracks import key_times
 from codescan_render.studio.version import Version
+from codescan_render.timeline.edit_list import Slot
 
 FAR = 1000
 """An orbit's distance that is outside any target."""
@@ -39,12 +41,19 @@ class CameraTool:
     """Works on the second camera of the cut that is on screen at one frame of the film."""
 
     def __init__(self, version: Version, frame: int) -> None:
-        programme, time = version.project.programme, frame / version.project.fps
-        self.index = programme.edit.index_at(time)
-        self._version, self._cut, self._slot = version, programme.cuts[self.index], programme.edit.slots[self.index]
+        project, programme, time = version.project, version.project.programme, frame / version.project.fps
+        index = programme.edit.index_at(time)
+        self._version, self._cut, self._slot = version, programme.cuts[index], programme.edit.slots[index]
+        if programme.placed:
+            self._clock = programme.placed[index].clock
+        else:
+            # A key makes the shot a cut, whose targets are those that are there as it starts.
+            shots = map(project.frames_of, project.shots.values())
+            shot = next((frames for frames in shots if frame in frames), range(version.frames))
+            start, end = shot.start / project.fps, shot.stop / project.fps
+            self._cut, self._slot = replace(self._cut, trim=Trim(start, end - start)), Slot(start, end, start)
+            self._clock = KeyClock(end - start, version.output)
         self._elapsed = time - self._slot.origin
-        uncut = KeyClock(programme.edit.duration, version.output)
-        self._clock = programme.placed[self.index].clock if programme.placed else uncut
         subjects = self._cut.source.production.subjects()
         if subjects is None or not self._cut.shows_visit:
             raise BadInput("A card or a clip has no camera." if subjects else "This film has no second camera.")

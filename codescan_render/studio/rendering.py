@@ -60,7 +60,7 @@ def destination(command: FilmCommand, project: Project, script: Script, folder: 
         name = default_file(project, options, folder)
         tags = [
             take,
-            "uncut" if request.uncut and script.output(request.output).cut else None,
+            "uncut" if request.uncut else None,
             quality or request.quality,
             _digest_of_changes(command._replace(request=request)),
         ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from codescan_render.core.notation import QUALITIES, scaled_to_fit
 from codescan_render.core.units import Size
@@ -15,7 +15,7 @@ from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.exposure import Exposure, mapped
 from codescan_render.render.frame_renderer import Raster
 from codescan_render.render.options import Options, output_spec
-from codescan_render.render.sources import Playbacks, SourceCache
+from codescan_render.render.sources import LiveSources, SourceCache
 from codescan_render.studio.watching import Stamps, WatchedInputs
 
 QUICK = QUALITIES["draft"].size
@@ -25,14 +25,17 @@ _numbers = itertools.count(1)
 
 class Version:
     def __init__(
-        self, request: Request, options: Options, playbacks: Playbacks, stamps: Stamps, texts: Mapping[Path, str]
+        self, request: Request, options: Options, live: LiveSources, stamps: Stamps, texts: Mapping[Path, str]
     ) -> None:
         """Opens the film, and adds each file that it tries to `stamps`. `texts` replace their files' contents."""
         self.number, self.request = next(_numbers), request
         new_inputs = partial(WatchedInputs, stamps, texts)
-        sources, inputs = SourceCache(new_inputs, playbacks), new_inputs()
+        sources, inputs = SourceCache(new_inputs, live), new_inputs()
         request = replace(request, sound=bool(options.audio))
         self.project = project = Project(request, sources, inputs, alone=False)
+        for source in project.source, *(cut.source for cut in project.programme.cuts):
+            # One that an earlier version opened has tried its files already.
+            stamps |= cast(WatchedInputs, source.inputs).own
         self.script = project.direction
         self.output = self.script.output(request.output)
         self.frames = len(project.frame_numbers())

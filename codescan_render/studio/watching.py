@@ -23,9 +23,14 @@ class WatchedInputs(Inputs):
         """The `texts` are read in place of their files, so that an edit can be tried before it is saved."""
         super().__init__()
         self._stamps, self._texts = stamps, texts
+        self.own: Stamps = {}
+        """The files that were tried through these inputs, and not through others that share the `stamps`."""
+
+    def outdated(self) -> bool:
+        return any(stamp_of(path) != stamp for path, stamp in self.own.items())
 
     def watch(self, path: Path) -> Path:
-        self._stamps.setdefault(path.absolute(), stamp_of(path))
+        self.own[path.absolute()] = self._stamps.setdefault(path.absolute(), stamp_of(path))
         return path
 
     def asset(self, path: Path) -> Asset:

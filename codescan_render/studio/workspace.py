@@ -13,7 +13,7 @@ from codescan_render.core.errors import BadInput, RenderFailed
 from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.project.project import Request, script_for
 from codescan_render.render.options import Options
-from codescan_render.render.sources import Playbacks
+from codescan_render.render.sources import LiveSources
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.studio.project_folder import numbered
 from codescan_render.studio.script_file import Conflict, ScriptFile
@@ -28,7 +28,7 @@ class Workspace:
     def __init__(self, request: Request, options: Options, changed: Callable[[], object]) -> None:
         """`changed` is called whenever there is something new to tell the page."""
         self.request, self._options, self._changed = request, options, changed
-        self._playbacks, self._first = Playbacks(), request
+        self._live, self._first = LiveSources(), request
         self.file = ScriptFile(OWN_SCRIPT)
         """The user's own script, or if there is none yet, the file that the first edit will make."""
         self.version: Version | None = None
@@ -81,7 +81,8 @@ class Workspace:
 
     def choose(self, output: str | None, take: str | None, *, uncut: bool) -> None:
         """Shows another output or take, unless it cannot be opened. Only a take is shown `uncut`."""
-        request = replace(self.request, output=output, take=take, uncut=uncut if take else self._first.uncut)
+        uncut = uncut if take else self._first.uncut and not self._first.take
+        request = replace(self.request, output=output, take=take, uncut=uncut)
         # A take alone would be played on the bare page, and not on the film in which it was performed.
         if str(request.take) != str(self.request.take):
             script = request.script if take is None else self.current.project.script or request.script
@@ -107,7 +108,7 @@ class Workspace:
     def open(self, request: Request, text: str | None = None, stamps: Stamps | None = None) -> Version:
         """Opens a film. A `text` is read in place of the user's script."""
         texts = {} if text is None else {self.file.path: text}
-        return Version(request, self._options, self._playbacks, {} if stamps is None else stamps, texts)
+        return Version(request, self._options, self._live, {} if stamps is None else stamps, texts)
 
 
 def error_message(error: Exception) -> str:

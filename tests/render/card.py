@@ -89,7 +89,7 @@ class CardProject(Composition):
             name="cards",
             film=SimpleNamespace(renderer=card_renderer),
             source=source,
-            programme=Programme(edit, cuts, (), (), shots, {}, (), {}),
+            programme=Programme(edit, cuts, (), (), shots, {}, (), {}, (), (), {}),
             inputs=source.inputs,
             size=SIZE,
             fps=fps,

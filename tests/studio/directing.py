@@ -145,7 +145,7 @@ class Tab:
         self.page.dispatch_event(selector, "drop", {"dataTransfer": transfer})
 
     def drop_from_desktop(self, locator, path, share=0.5):
-        """Drags a file from outside the browser, through its own handling of input, to a share of an element's width."""
+        """Drags a file from outside the browser, as the system would, to a share of an element's width."""
         box, devtools = locator.bounding_box(), self.page.context.new_cdp_session(self.page)
         point = {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
         data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}

@@ -212,7 +212,7 @@ def test_performing_a_take_on_the_other_film_and_rendering_it(open_tab):
     tab.show("Render")
     tab.button("Render tiny").click()
     tab.says("#job-name", "Rendered tiny")
-    with av.open("out/tiny-take.mkv") as film:
+    with av.open("out/tiny-take-uncut.mkv") as film:
         frames = [frame.to_ndarray(format="rgb24") for frame in film.decode(video=0)]
     assert len(frames) == last + 1
     assert difference(tab.pixels(), frames[-1]) < SAME and difference(tab.pixels(), frames[0]) > 5
@@ -221,6 +221,6 @@ def test_performing_a_take_on_the_other_film_and_rendering_it(open_tab):
     tab.says("#job-news", "frames")
     tab.button("Cancel").click()
     tab.says("#job-name", "Cancelled main")
-    assert [path.name for path in Path("out").iterdir()] == ["tiny-take.mkv"]
+    assert [path.name for path in Path("out").iterdir()] == ["tiny-take-uncut.mkv"]
     # The server, its janitor and its own worker stay.
     assert len(tab.studio.processes()) <= 3

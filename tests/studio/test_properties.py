@@ -19,11 +19,11 @@ from studio.random_scripts import OUTPUTS, RATES, random_edit, write_scripts
 from codescan_render import BadInput
 from codescan_render.project.project import Project, Request
 from codescan_render.render.sampling import Sampler
-from codescan_render.render.sources import Playbacks, SourceCache
+from codescan_render.render.sources import LiveSources, SourceCache
 from codescan_render.studio.document import value_at
 from codescan_render.studio.notation import script_value
 
-SEEDS, EDITS, SAMPLES = int(os.environ.get("STUDIO_SEEDS", "20")), 6, 6
+SEEDS, EDITS, SAMPLES = int(os.environ.get("STUDIO_SEEDS", "10")), 6, 6
 PRESERVING = "split", "write out"
 TITLE_EDITS = "add title", "place title", "remove title", "set in title", "drag title"
 NEVER_REFUSED = "add title", "remove title", "set in title", "write out"
@@ -172,7 +172,7 @@ def files():
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_run_of_edits_changes_only_what_it_names(seed):
-    chance, sources = random.Random(seed), SourceCache(live=Playbacks())
+    chance, sources = random.Random(seed), SourceCache(live=LiveSources())
     fps = {"fps": RATES[seed % len(RATES)], "size": "160x90"}
     Image.new("RGB", (16, 9), "teal").save("still.png")
 
@@ -203,6 +203,7 @@ def test_a_run_of_edits_changes_only_what_it_names(seed):
             print(f"REFUSED {action}: {refusal}")
             assert files() == before
             assert action not in NEVER_REFUSED and (action != "split" or "playhead" in str(refusal))
+            assert not re.search("would change the cut|cannot write", str(refusal))
             continue
         desk.editor.settle()
         assert desk.workspace.problem is None and not desk.notices

@@ -8,13 +8,14 @@ from studio.directing import SHORT
 
 RATE, FPS, SECONDS = 48000, 30, 3
 LOWEST, CLIMB = 1000, 2000
-"""The soundtrack is a tone that starts at this many Hz and climbs by this many a second, so its pitch tells its time."""
+"""The soundtrack's tone starts at this many Hz and climbs by this many a second, so its pitch tells its time."""
 LISTEN = """() => {
   const { play } = Audio.prototype, canvas = document.getElementById('picture'), context = new AudioContext();
   const analyser = new AnalyserNode(context, { fftSize: 1024, smoothingTimeConstant: 0 }), bins = new Float32Array(512);
   window.heard = [];
   Audio.prototype.play = function () {
-    if (!window.sound) context.createMediaElementSource((window.sound = this)).connect(analyser).connect(context.destination);
+    if (!window.sound) context.createMediaElementSource(this).connect(analyser).connect(context.destination);
+    window.sound = this;
     context.resume();
     return play.call(this);
   };

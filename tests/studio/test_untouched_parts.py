@@ -13,7 +13,7 @@ from studio.random_scripts import RATES
 from codescan_render import BadInput, open_film
 from codescan_render.overlay.fonts import SERIF
 from codescan_render.script.starter import start_film
-from codescan_render.studio.camera_tool import CameraKey
+from codescan_render.studio.camera_tool import CameraKey, CameraTool
 from codescan_render.studio.document import value_at
 from codescan_render.studio.edits.titles import title_boxes
 from codescan_render.studio.script_file import Conflict
@@ -285,3 +285,22 @@ def test_a_key_that_is_dragged_to_a_beat_is_written_in_beats_and_the_others_stay
     desk.edit("key", **drag, ease=[0.2, 0, 0, 1])
     moved = {"at": "end - 1 beat", "value": 3, "ease": [0.2, 0, 0, 1]}
     assert written()["cut"][0]["animate"]["fog"]["density"] == [1, {"at": "26/30 s", "value": 2}, moved, 4]
+
+
+def test_an_edit_that_would_pull_repeats_along_is_refused_until_they_are_written_out():
+    write("from = 3, length = 1", 'each = "work", length = 0.2')
+    desk, before = Desk(size="160x90"), frames(10, 19)
+    with pytest.raises(BadInput, match='would change the cut "cut-2" too'):
+        desk.edit("trim", index=0, edge="end", frame=5)
+    desk.edit("write out", index=1)
+    desk.edit("trim", index=0, edge="end", frame=5)
+    assert frames(5, 14) == before
+
+
+def test_the_first_key_in_a_film_with_no_cuts_goes_to_its_shot_and_is_the_view_that_was_tried():
+    desk, aim = Desk(size="160x90"), CameraKey(look_at="work 1", orbit=(20, 5, 2))
+    index, (_, start, _) = next(found for found in enumerate(desk.cuts) if found[1][0] == "carousel")
+    tried = CameraTool(desk.workspace.version, start + 5).frame(aim).scene.camera
+    desk.edit("camera", frame=start + 5, aims=[aim])
+    assert ["camera" in cut for cut in written()["cut"]].index(True) == index
+    assert desk.workspace.version.exposures([start + 5])[0][0].scene.camera == tried

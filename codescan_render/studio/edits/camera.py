@@ -8,6 +8,7 @@ from codescan_render.core.limits import MAX_KEYS
 from codescan_render.script.repeating import NUMBER
 from codescan_render.studio.camera_tool import CameraKey, CameraTool
 from codescan_render.studio.edits.edit import Draft, Edit, Index
+from codescan_render.studio.edits.owning import own_list
 from codescan_render.studio.edits.recut import Recut
 from codescan_render.studio.edits.settings import is_usable_name
 from codescan_render.studio.edits.writing import part_at, put
@@ -24,6 +25,7 @@ class SetCamera(Edit):
     aims: Annotated[tuple[CameraKey, ...], Field(min_length=1, max_length=MAX_KEYS)]
 
     def apply(self, draft: Draft) -> None:
+        own_list(draft, "cut")
         project = draft.version.project
         recut = Recut(draft, project.programme.edit.index_at(self.frame / project.fps), retimes=False)
         recut.version.exposures([0])

@@ -8,7 +8,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.script.overrides import gives_whole
 from codescan_render.studio.document import value_at
 from codescan_render.studio.edits.edit import Draft, Index
-from codescan_render.studio.edits.scopes import ScopedEdit, narrower, settings_in
+from codescan_render.studio.edits.scopes import ScopedEdit, narrower, scopes_of, settings_in
 from codescan_render.studio.edits.writing import part_at, prune
 from codescan_render.studio.notation import rebased, script_value
 from codescan_render.studio.version import Version
@@ -30,8 +30,9 @@ class ListEdit(ScopedEdit):
         if not isinstance(items, tuple) or max(indices, default=-1) >= len(items):
             raise BadInput(f"{'.'.join(self.keys)}: this is not a list with such an item.")
         shown = part_at(draft.version.project.settings, self.keys)
-        tables = [[*scope, *self.keys] for scope in narrower(self.scope, list(filter(None, [draft.request.output])))]
-        if len(shown) != len(items) or any(gives_whole(draft.document.get([]), keys) for keys in tables[-1:]):
+        own, scopes = draft.document.get([]), scopes_of(draft.version)
+        hiding = (gives_whole(own, [*scope, *self.keys]) for scope in scopes[scopes.index(self.scope) + 1 :])
+        if len(shown) != len(items) or any(hiding):
             raise BadInput(f"{'.'.join(self.keys)}: this output has a list of its own. Change that one instead.")
         return list(script_value(items, draft.folder))
 

@@ -71,7 +71,7 @@ export function chrome() {
 function sharing({ output, take, sharedWith }) {
   if (take) return 'An edit here makes this take an output of its own. The scripted film stays as it is.';
   const others = sharedWith.length ? `, and ${sharedWith.join(', ')} with it` : ' only';
-  return `An edit here changes ${output ?? 'the main film'}${others}.`;
+  return `An edit here changes ${output ?? 'the main film'}${others}.${output ? '' : ' Music goes to every output.'}`;
 }
 
 /** @param {StudioPlayer} player @param {Preview} preview */

@@ -5,7 +5,7 @@ import { $, clamp, find, formatTime, make, once } from './dom.js';
 import { definition, leavesOf, valueAt } from './schema.js';
 import { cutAt, selectionAt } from './selection.js';
 import { edit, latest, notify, on, publish, waitingValue } from './server.js';
-import { isTyping, leaveField, onShortcut, typeInto } from './typing.js';
+import { leaveField, onShortcut, typeInto } from './typing.js';
 
 /** @import { Change, Schema, StudioPlayer } from './messages.js' */
 /** @import { Form } from './fields.js' */
@@ -33,10 +33,11 @@ export function cutPanel(schema, player) {
   const fields = { cut: cutFields(form, schema, () => index), title: titleFields(form, schema) };
   panel.append(fields.cut.element, fields.title.element);
 
+  const inUse = () => panel.querySelector(':is(input, textarea, select):focus') && selected();
+
   function update() {
     // While a field is in use, it goes on meaning the same cut, wherever an edit or playing takes the playhead.
-    const held = panel.contains(document.activeElement) && isTyping() && selected();
-    if (!held) ({ kind, index } = selectionAt(player));
+    if (!inUse()) ({ kind, index } = selectionAt(player));
     const { fps, cuts, secondCamera } = player.film,
       { start, end, table } = selected(),
       cut = kind === 'cut' ? cuts[index] : null;
@@ -133,12 +134,12 @@ export function cutPanel(schema, player) {
     shots.replaceChildren(...visitShots.map((name) => new Option(name, name)));
     $('setting-names').replaceChildren(...leavesOf(definition('settings'), values).map(([key]) => new Option(key)));
     update();
-    if (isTyping() && panel.contains(document.activeElement)) reveal(editsWords());
+    if (inUse()) reveal(editsWords());
   };
   player.addEventListener('load', load);
   player.addEventListener('change', () => {
     const title = player.film.titles[latest.title ?? -1];
-    if (title && !isTyping() && (player.index < title.start || player.index >= title.end)) publish('title', null);
+    if (title && !inUse() && (player.index < title.start || player.index >= title.end)) publish('title', null);
     if (kind === 'cut' && index !== cutAt(player)) update();
   });
   on('title', update);
