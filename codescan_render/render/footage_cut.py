@@ -61,7 +61,9 @@ class CutClip:
         if self.clip.still and not clock.length:
             raise BadInput(f'{where}: {self.footage.file.name} is a picture, so its cut needs a "length".')
         (first, last), start = self.clip.loop, Fraction(0)
-        if handover and "start" not in self.table.model_fields_set and (position := handover(self)) is not None:
+        if not isinstance(phase := self.table.phase[0], str):
+            start = clock.tempo.length(phase, f"{self.where}.phase") % (last - first)
+        elif handover and "start" not in self.table.model_fields_set and (position := handover(self)) is not None:
             start = (position - first) % (last - first)
         trim = played_towards(cut, start, last - first, clock, where)
         if start and not clock.length and trim.length < 1 / fps:  # The screen had all but finished its loop.

@@ -86,6 +86,7 @@ def written_cuts(
         repeats = []
         for repeat, (table, length) in enumerate(zip(tables, lengths, strict=True), 1):
             source = source_of(table, steps)
+            table = table.model_copy(update={"clip": table.clip.for_repeat(repeat)}) if table.clip else table
             clip = CutClip(table.clip, source, inputs, where) if table.clip else None
             repeats.append([WrittenCut(table, steps, source, clip, length, repeat)])
         before = output.cut[index - 1] if index and output.cut[index - 1].each == written.each else None

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
+from codescan_render.core.limits import MAX_CUTS
 from codescan_render.core.schema import Amount, Colour, File, Positive, Share, Table
-from codescan_render.script.keys import FEW, NUMBERS, POINTS, Key, constant
+from codescan_render.script.keys import FEW, NUMBERS, POINTS, Key, constant, listed
 from codescan_render.script.references import FromSetting
+from codescan_render.script.tempo import Time
 
 SCREEN = "screen"
 LEAST_ZOOM, MOST_ZOOM = 0.01, 100
@@ -27,6 +29,10 @@ class ClipTable(Table):
     """The seconds into the clip at which it starts. Left unset, a screen's clip takes up where the screen left off."""
     end: Positive | None = Field(None, alias="out")
     """The seconds into the clip at which it ends, or loops. The default is the clip's end."""
+    phase: Annotated[
+        tuple[Time | Literal["screen"], ...], Field(min_length=1, max_length=MAX_CUTS), BeforeValidator(listed)
+    ] = ("screen",)
+    """How far after its `in` it starts, or "screen" to take up from there. A list has one for each repeat."""
     fit: Literal["cover", "contain"] = "cover"
     """Whether the picture is cropped to cover the frame, or shown whole. Left unset, one with alpha is whole."""
     crop: Share = 1.0
@@ -44,7 +50,12 @@ class ClipTable(Table):
     """The shares of its bars that lie to its left and above it."""
 
     def replaced_by(self, keys: Collection[str]) -> Collection[str]:
-        return ("setting",) if "file" in keys else ("file",) if "setting" in keys else ()
+        others = {"file": ("setting", "phase"), "setting": ("file", "phase"), "in": ("phase",)}
+        return {other for key in keys for other in others.get(key, ())}
+
+    def for_repeat(self, repeat: int) -> Self:
+        """Returns the table with only the phase of one repeat, counted from 1. The last serves any further ones."""
+        return self.model_copy(update={"phase": self.phase[:repeat][-1:]}) if self.phase[1:] else self
 
     @model_validator(mode="before")
     @classmethod

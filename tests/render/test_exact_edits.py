@@ -63,3 +63,11 @@ def test_a_key_from_the_command_line_replaces_one_that_says_the_same():
     project = film(cut, set=["cut.1.from=3", "cut.1.camera.orbit=[0, 0, 2]"])
     table = project.programme.placed[0].table
     assert (table.shot, table.camera.position, visit_times(project, 0)) == (None, None, [[3]])
+
+
+def test_a_phase_says_where_in_its_loop_each_repeats_clip_starts():
+    clips = 'each = "work", length = 1, clip = { setting = "works.{n}.clip", out = 2, phase = ["1/3 s", 2.5] }'
+    starts = [cut.trim.start for cut in film("from = 3, length = 1", clips).programme.placed[1:4]]
+    assert starts == [Fraction(1, 3), 0.5, 0.5]
+    with pytest.raises(BadInput, match=r"clip\.phase.*should be seconds"):
+        film('length = 1, clip = { setting = "works.1.clip", phase = -1 }')

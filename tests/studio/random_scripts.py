@@ -38,6 +38,8 @@ OTHERS = [
     [{"card": {"text": "A card"}, "length": 0.5}],
     [{"clip": "still.png", "length": 0.4}],
     [{"clip": {"setting": "works.1.clip", "in": 0.2, "zoom": [1, 1.3]}, "length": 0.4}],
+    [{"clip": {"setting": "works.2.clip"}, "length": 0.4}],
+    [{"each": "work", "clip": {"setting": "works.{n}.clip"}, "total": 1.2}],
     [{"each": "work", "from": "room", "total": 1.3, "title": {"text": "Work {n}"}}],
     [
         {"each": "work", "from": 3, "total": "3 beats", "quantise": "1/2 beat", "name": "set-{n}"}

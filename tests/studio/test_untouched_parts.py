@@ -304,3 +304,15 @@ def test_the_first_key_in_a_film_with_no_cuts_goes_to_its_shot_and_is_the_view_t
     desk.edit("camera", frame=start + 5, aims=[aim])
     assert ["camera" in cut for cut in written()["cut"]].index(True) == index
     assert desk.workspace.version.exposures([start + 5])[0][0].scene.camera == tried
+
+
+def test_clips_keep_their_frames_but_for_one_that_opens_out_of_the_edited_cuts_screen():
+    write("from = 3, length = 1", 'each = "work", length = 0.5, clip = { setting = "works.{n}.clip", zoom = "screen" }')
+    desk, (matched, *others) = Desk(size="160x90"), frames(10, 15, 20)
+    desk.edit("trim", index=0, edge="end", frame=5)
+    assert frames(10, 15) == others and frames(5) != [matched]
+    assert written()["cut"][1]["clip"]["phase"][0] == "screen"
+    before = frames(5, 10, 15)
+    desk.edit("write out", index=1)
+    desk.edit("remove", index=0)
+    assert frames(0, 5, 10) == before

@@ -1,23 +1,26 @@
 """Changes some of a film's cuts, and holds the others still.
 
-A cut depends on its neighbours: one with no start continues from the cut before, a `duration` is shared out among
-them all, and the film's titles are timed by them. A `Recut` cuts those ties where an edit would pull on them, and
-refuses the edit if another cut changes all the same.
+A cut depends on its neighbours: one with no start continues from the cut before, a screen's clip takes up from the
+screen, a `duration` is shared out among them all, and the film's titles are timed by them. A `Recut` cuts those ties
+where an edit would pull on them, and refuses the edit if another cut changes all the same.
 """
 
+from collections import defaultdict
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.render.sequencing import PlacedCut
+from codescan_render.script.clip_table import SCREEN
 from codescan_render.script.keys import END
 from codescan_render.script.tempo import Named
 from codescan_render.script.trimming import first_of
 from codescan_render.studio.edits.edit import Draft
 from codescan_render.studio.edits.owning import fix_pace, own_list
-from codescan_render.studio.edits.title_timing import hold_titles
+from codescan_render.studio.edits.title_timing import hold_titles, list_keys
 from codescan_render.studio.edits.writing import put
-from codescan_render.studio.notation import beats, from_name, number, seconds
+from codescan_render.studio.notation import beats, from_name, number, script_value, seconds
 from codescan_render.studio.version import Version
 
 
@@ -149,11 +152,8 @@ class Recut:
         Unless it is `changed`, that goes for the first cut too. If it `keeps_end`, its pictures move as its end does.
         """
 
-        def new_places(after: Version) -> dict[tuple[int | None, int], PlacedCut]:
-            return {(self._order[table_of(cut)], cut.repeat): cut for cut in after.project.programme.placed}
-
         def moved(after: Version, time: Fraction) -> Fraction:
-            places, index = new_places(after), self.version.project.programme.edit.index_at(time)
+            places, index = self._new_places(after), self.version.project.programme.edit.index_at(time)
             for old in self.placed[index:]:
                 if new := places.get((table_of(old), old.repeat)):
                     edge = int(keeps_end and table_of(old) == self.table)
@@ -161,8 +161,8 @@ class Recut:
                     return min(max(shifted, new.slot.start), new.slot.end)
             return after.project.duration
 
-        after = hold_titles(self._draft, self.version, moved)
-        places = new_places(after)
+        self._hold_clips(self.table if changed else None)
+        places = self._new_places(hold_titles(self._draft, self.version, moved))
         for old, name in zip(self.placed, self.version.project.shots, strict=True):
             new = places.get((table_of(old), old.repeat))
             if new and not (changed and table_of(old) == self.table) and not _is_same(old, new):
@@ -173,11 +173,44 @@ class Recut:
         """Ends an edit that leaves every picture where it is."""
         hold_titles(self._draft, self.version)
 
+    def _new_places(self, after: Version) -> dict[tuple[int | None, int], PlacedCut]:
+        """Returns the cuts of a later version, by the index that each one's table had at first and by its repeat."""
+        return {(self._order[table_of(cut)], cut.repeat): cut for cut in after.project.programme.placed}
+
+    def _hold_clips(self, edited: int | None) -> None:
+        """Gives a `phase` to each clip that would start on another frame, unless it is still matched to its screen."""
+        clips = [cut for cut in self.placed if cut.clip and cut.table.clip and cut.table.clip.setting]
+        if not clips:
+            return
+        after = self._draft.version_with(list_keys(self._draft.request, "title"), [])
+        places, phases, held = self._new_places(after), defaultdict[int, list[Any]](list), set[int]()
+        for old in clips:
+            assert old.clip
+            table, phase = table_of(old), script_value(old.clip.table.phase[0], self._draft.folder)
+            new, screen = places.get((table, old.repeat)), _opens_from(self.placed, old)
+            if new and table != edited and new.trim.start != old.trim.start and not old.clip.clip.still:
+                now = _opens_from(after.project.programme.placed, new)
+                if not (screen and now and now is places.get((table_of(screen), screen.repeat))):
+                    first, last = old.clip.clip.loop
+                    phase = seconds(old.trim.start % (last - first), self.fps)
+                    held.add(table)
+            phases[table] += [phase] * (old.repeat - len(phases[table]))
+        for table in held:
+            written = phases[table] if phases[table][1:] else phases[table][0]
+            self._draft.document.set([*self.place(table), "clip", "phase"], written)
+
+
+def _opens_from(placed: Sequence[PlacedCut], cut: PlacedCut) -> PlacedCut | None:
+    """Returns the cut of the visit out of whose screen a cut of footage opens, if they make a match cut."""
+    head = next(index for index in range(placed.index(cut), -1, -1) if not placed[index].resumes)
+    opens = head and cut.table.clip and cut.table.clip.zoom[0].value == SCREEN
+    return placed[head - 1] if opens and placed[head - 1].table.shows_visit else None
+
 
 def _is_same(old: PlacedCut, new: PlacedCut) -> bool:
     """Whether a cut plays as it did, apart from two ties that are there by design.
 
-    The film's first cut takes in the time before the music's first beat, and a screen's clip takes up from the screen.
+    The film's first cut takes in the time before the music's first beat, and a match cut follows its screen.
     """
     if old.clock.lead_in != new.clock.lead_in or (old.clip and old.clip.screen(old.source)):
         return True
