@@ -172,7 +172,7 @@ def _trimmed(
         else:
             trim = trimmed(table, clock, after, source.schedule, source.playback.duration, where)
         clock = clock._replace(length=trim.length)
-        since, until = _part(table, clock, where)
+        since, until = part_of(table, clock, where)
         if before and resumes and not (table.to or table.shot):  # It does not jump, even if its speed is another.
             trim = trim._replace(start=before.trim.start + before.trim.travel(since) - trim.travel(since))
         if until < since or (until == since and not table.each):
@@ -183,7 +183,7 @@ def _trimmed(
         total += until - since
 
 
-def _part(table: CutTable, clock: KeyClock, where: str) -> tuple[Fraction, Fraction]:
+def part_of(table: CutTable, clock: KeyClock, where: str) -> tuple[Fraction, Fraction]:
     """Returns the seconds that a cut's `part` names. Repeats differ in length, so theirs stop at their ends."""
     endless = clock._replace(length=Fraction(MAX_SECONDS))
     since, until = (
@@ -208,5 +208,5 @@ def _resumes(table: CutTable, before: PlacedCut) -> bool:
     """Whether a cut is timed as the one before it is, and its `part` starts where that one's ends."""
     with suppress(BadInput):
         alike = all(getattr(table, key) == getattr(before.table, key) for key in ("shot", "start", "to", "length"))
-        return alike and _shown(table) == _shown(before.table) and _part(table, before.clock, "")[0] == before.part[1]
+        return alike and _shown(table) == _shown(before.table) and part_of(table, before.clock, "")[0] == before.part[1]
     return False

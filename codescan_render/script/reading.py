@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -16,7 +17,7 @@ from codescan_render.script.files import find_script, read_lineage, source_name
 from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import Schedule
-from codescan_render.script.tables import SHAPES, Delivery, Direction, Notation, Output, ScriptHeader
+from codescan_render.script.tables import ASPECTS, SHAPES, Delivery, Direction, Notation, Output, ScriptHeader
 from codescan_render.script.tempo import WrittenTime
 
 __all__ = ["Script", "find_script"]
@@ -235,8 +236,11 @@ class Script:
         own = self._settings[1:] if self._files else self._settings
         return [layer for source in own for layer in _applicable(source, aspect, output)]
 
-    def settings(self, aspect: float, output: str | None = None) -> Table:
-        """Returns the film's own settings with the `layers` laid over them."""
+    def settings(self, aspect: float, output: str | None = None, *, validates_all: bool = True) -> Table:
+        """Returns the film's own settings with the `layers` laid over them.
+
+        If it `validates_all`, it also finds a mistake in a table that this render does not use.
+        """
         film = film_named(self.film)
         settings = film.settings().changed(film.scripted if self.path else {}, self.film)
         for place, source in enumerate(self._settings):
@@ -246,11 +250,22 @@ class Script:
             applicable = _applicable(source, aspect, output)
             for layer in applicable:
                 settings = layer.laid_over(settings)
-            # Tables that this render does not use are validated too, so that a mistake is found early.
-            for layer in source:
-                if layer not in applicable:
+            for layer in (layer for layer in source if validates_all and layer not in applicable):
+                try:
                     layer.laid_over(settings)
+                except BadInput:
+                    if not self._holds_where_used(layer):
+                        raise
         return settings
+
+    def _holds_where_used(self, layer: Overrides) -> bool:
+        """Whether a table is valid in some render that uses it. It may change an item that only such a render has."""
+        output = str(layer.within[1]) if layer.within[1:] else None
+        for aspect in (aspect for aspect in ASPECTS if layer in self.layers(aspect, output)):
+            with suppress(BadInput):
+                self.settings(aspect, output, validates_all=False)
+                return True
+        return False
 
     def schedule(self, settings: Table, output: str | None = None, duration: Fraction | None = None) -> Schedule:
         """Times the beats. The `settings` say how often an `each` repeats, and the `output` may have its own tempo."""

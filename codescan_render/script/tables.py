@@ -17,6 +17,8 @@ SHAPES: Mapping[str, Callable[[float], bool]] = {
     "tall": lambda aspect: aspect < 0.7,
 }
 """The tables of settings that hold only for frames of some shapes. A later one is laid over an earlier."""
+ASPECTS = 16 / 9, 1, 4 / 5, 9 / 16
+"""A frame of each mix of the shapes that there can be."""
 
 Notation = NewType("Notation", str)
 """A size, a rate or a time, as text. Unlike other text, it may have a decimal comma."""

@@ -155,7 +155,9 @@ def assert_text_survives(edit, before, after):
     comments = [Counter(re.findall(r'# (?:"Note" \[\d+\]|Thought \d+)\.', text)) for text in (before, after)]
     assert comments[0] == comments[1]
     # A line goes only from a table of the kind that the edit is about.
-    about = {"set": edit.get("keys", [""])[0], "item": "works|signs"}.get(edit["action"].split()[-1], "cut|title")
+    about = {"set": edit.get("keys", [""])[0], "item": "works|signs|upright ="}.get(
+        edit["action"].split()[-1], "cut|title"
+    )
     about += "".join(f"|{key}" for key in edit.get("scope", ())[:1] if key != "output")
     lines, heading = before.splitlines(), ""
     gone = {i for tag, i1, i2, _, _ in difflib.SequenceMatcher(None, lines, after.splitlines(), False).get_opcodes()

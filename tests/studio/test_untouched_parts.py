@@ -316,3 +316,28 @@ def test_clips_keep_their_frames_but_for_one_that_opens_out_of_the_edited_cuts_s
     desk.edit("write out", index=1)
     desk.edit("remove", index=0)
     assert frames(0, 5, 10) == before
+
+
+def test_resetting_an_outputs_only_change_leaves_nothing_of_it():
+    text = 'version = 1\nextends = "codescan"\n'
+    desk = Desk(text, output="reel")
+    for value in 0.1, None:
+        desk.edit("set", "fog.density", value, scope=["output", "reel"])
+    assert SCRIPT.read_text() == text
+
+
+def test_a_table_may_change_an_item_that_only_its_own_films_have():
+    more = '[upright.works.6]\nname = "Sixth"\nclip = "a.png"\n[output.reel.works.7]\nname = "Seventh"\n'
+    SCRIPT.write_text(f'version = 1\nextends = "codescan"\n{more}')
+    assert len(open_film().project.settings.works) == 5
+    SCRIPT.write_text(SCRIPT.read_text().replace("works.7", "works.8"))
+    with pytest.raises(BadInput, match=r"output\.reel\.works"):
+        open_film()
+
+
+def test_parts_of_repeats_that_have_no_frame_keep_their_time_through_other_edits():
+    parts = (f"{EACH}, part = {part}" for part in ("[0, 0.03]", "[0.03, 0.47]", '[0.47, "end"]'))
+    write(*parts, "from = 3, length = 1", more='title = [{ text = "A", from = 0.2, length = 1 }]')
+    desk, before = Desk(size="160x90"), frames()
+    desk.edit("write out", index=0)
+    assert frames() == before

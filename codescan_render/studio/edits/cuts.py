@@ -13,6 +13,7 @@ from codescan_render.assets.footage import Footage
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.maths import half_up
+from codescan_render.render.sequencing import PlacedCut, part_of
 from codescan_render.script.keys import END
 from codescan_render.studio.edits.edit import Draft, Edit, Index, KeyPath, TableEdit
 from codescan_render.studio.edits.recut import Recut, run_of, table_of
@@ -253,7 +254,7 @@ def write_out(draft: Draft, index: int) -> None:
         if cut.table.total:
             table["length"] = recut.length(cut, cut.trim.length)
         if "part" in table:
-            table["part"] = [recut.cut_time(cut, time) for time in cut.part]
+            table["part"] = [recut.cut_time(cut, time) for time in _played_part(recut, cut)]
         # The first repeat stays in its table, with the comments there.
         if cut is next(other for other in repeats if other.steps == cut.steps) and cut.repeat == 1:
             draft.document.set(recut.place(table_of(cut)), table)
@@ -262,6 +263,21 @@ def write_out(draft: Draft, index: int) -> None:
     for table_index in set(run) - {table_of(cut) for cut in repeats if cut.repeat == 1}:
         recut.remove(table_index)
     recut.finish_in_place()
+
+
+def _played_part(recut: Recut, cut: PlacedCut) -> tuple[Fraction, Fraction]:
+    """Returns a repeat's part, with the time of any parts next to it that are too short to have a frame."""
+    tables, run = recut.version.output.cut, run_of(recut.version, table_of(cut))
+    played = {table_of(other) for other in recut.placed if other.repeat == cut.repeat}
+    resuming = {index for index in run[1:] if tables[index - 1].part[1] == tables[index].part[0]}
+    first = last = table_of(cut)
+    while first in resuming and first - 1 not in played:
+        first -= 1
+    while last + 1 in resuming - played:
+        last += 1
+    # Those that lie between two played parts go to the earlier.
+    since = cut.part[0] if first in resuming else part_of(tables[first], cut.clock, "")[0]
+    return since, part_of(tables[last], cut.clock, "")[1]
 
 
 def _is_still(draft: Draft, recut: Recut, file: str) -> bool:

@@ -8,7 +8,7 @@ from codescan_render.core.errors import BadInput
 from codescan_render.script.overrides import gives_whole
 from codescan_render.studio.document import value_at
 from codescan_render.studio.edits.edit import Draft, Index
-from codescan_render.studio.edits.scopes import ScopedEdit, narrower, scopes_of, settings_in
+from codescan_render.studio.edits.scopes import ScopedEdit, narrower, prune_scope, scopes_of, settings_in
 from codescan_render.studio.edits.writing import part_at, prune
 from codescan_render.studio.notation import rebased, script_value
 from codescan_render.studio.version import Version
@@ -66,6 +66,7 @@ class ListEdit(ScopedEdit):
                 moved = {str(new): changes.get(str(old + 1)) for new, old in enumerate(places, 1)}
                 document.set(path, {place: item for place, item in moved.items() if item is not None})
                 prune(document, scope, self.keys)
+                prune_scope(draft, scope, version)
 
 
 class AddItem(ListEdit):

@@ -156,8 +156,9 @@ class Recut:
             places, index = self._new_places(after), self.version.project.programme.edit.index_at(time)
             for old in self.placed[index:]:
                 if new := places.get((table_of(old), old.repeat)):
-                    edge = int(keeps_end and table_of(old) == self.table)
-                    shifted = time + new.slot[edge] - old.slot[edge] if old is self.placed[index] else new.slot.start
+                    by_end = keeps_end and table_of(old) == self.table
+                    shift = new.slot.end - old.slot.end if by_end else new.slot.origin - old.slot.origin
+                    shifted = time + shift if old is self.placed[index] else new.slot.start
                     return min(max(shifted, new.slot.start), new.slot.end)
             return after.project.duration
 

@@ -7,6 +7,7 @@ from codescan_render.core.schema import Table
 from codescan_render.script.overrides import Overrides, keys_of, parse_changes
 from codescan_render.script.tables import SHAPES, Output
 from codescan_render.studio.edits.edit import Draft, Edit, KeyPath
+from codescan_render.studio.edits.writing import prune
 from codescan_render.studio.toml_text import Keys
 from codescan_render.studio.version import Version
 
@@ -33,6 +34,12 @@ def settings_in(scope: Scope, version: Version) -> Table:
     chosen = [one for one in layers if one.within in scopes[: scopes.index(scope) + 1] and one.source != "--set"]
     start = project.film.settings().changed(project.film.scripted, version.script.film)
     return reduce(lambda settings, layer: layer.laid_over(settings), chosen, start)
+
+
+def prune_scope(draft: Draft, scope: Scope, version: Version) -> None:
+    """Removes a scope's table if it is empty, unless it is all that there is of an output."""
+    if scope[:1] != ("output",) or any(layer.within == scope for layer in version.script.inherited_layers):
+        prune(draft.document, [], scope)
 
 
 def require_not_set(draft: Draft, keys: Keys) -> None:

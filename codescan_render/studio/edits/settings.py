@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from codescan_render.script.beats import POINTER_VERBS
 from codescan_render.studio.edits.edit import Draft
-from codescan_render.studio.edits.scopes import Scope, ScopedEdit, narrower, settings_in
-from codescan_render.studio.edits.writing import part_at, prune, put_setting
+from codescan_render.studio.edits.scopes import Scope, ScopedEdit, narrower, prune_scope, settings_in
+from codescan_render.studio.edits.writing import part_at, put_setting
 from codescan_render.studio.notation import script_value
 from codescan_render.studio.toml_text import Keys, entries_of
 from codescan_render.studio.version import Version
@@ -34,8 +34,7 @@ class SetSetting(ScopedEdit):
             if isinstance(items, tuple) and draft.document.get(path) is None and draft.document.has_example(path):
                 draft.document.set(path, script_value(items, draft.folder))
         put_setting(draft.document, scope, settings, self.keys, self.value)
-        if scope[:1] != ("output",):
-            prune(draft.document, [], scope)
+        prune_scope(draft, scope, version)
         words = {key: word for word, key in version.project.film.repeatable.items()}
         if self.keys[0] in words and self.keys[2:] == ("name",) and (old := part_at(settings, self.keys)) != self.value:
             self._follow_name(draft, version, scope, old, f"{words[self.keys[0]]} {self.keys[1]}")
