@@ -1,7 +1,7 @@
 """Measures the studio through its real server: `python -m tools.studio_latency [--trials N] [--edits N]`.
 
-Each time runs from a scrub, or from writing the script as an editor would, until the new picture has arrived and been
-decoded. The playhead is at a random frame, and the workers are drawing in the background as they would be in use.
+Each time runs from a scrub, a trim, or writing the script as an editor would, until the new picture has arrived and
+been decoded. The playhead is at a random frame, and the workers are drawing in the background as they would be in use.
 """
 
 import argparse
@@ -28,7 +28,7 @@ EDITS: dict[str, Callable[[int], str]] = {
     "a cut": lambda n: f'[[cut]]\nfrom = "flight"\nlength = {20 + n / 100}\n[[cut]]\nfrom = "room"\nlength = 30',
 }
 """Each kind of edit, as the lines of its nth script."""
-TARGETS = {"a scrub": 0.25, "a word": 0.5, "a colour": 0.5, "a light": 0.5, "a beat": 1.5, "a cut": 1.5}
+TARGETS = {"a scrub": 0.25, "a word": 0.5, "a colour": 0.5, "a light": 0.5, "a beat": 1.5, "a cut": 1.5, "a trim": 1.5}
 THINKING_SECONDS = 1.5
 """The pause between two timed edits, in which the background gets going again."""
 
@@ -42,6 +42,12 @@ class Director:
         frame = self._random.randrange(self._studio.film["count"])
         Image.open(io.BytesIO(self._studio.post("picture", frame=frame).data)).load()
         return time.perf_counter() - started
+
+    def trim(self) -> float:
+        shown, started = self._studio.film["version"], time.perf_counter()
+        self._studio.post("edit", action="trim", index=0, edge="end", frame=self._studio.film["cuts"][0]["end"] - 1)
+        self._studio.until(lambda: self._studio.film["version"] != shown)
+        return time.perf_counter() - started + self.scrub()
 
     def save(self, kind: str) -> float:
         self._edits += 1
@@ -64,12 +70,13 @@ def main() -> None:
                 director.scrub()
             studio.until(lambda: any(key for *_, key in studio.latest["segments"]["segments"]))
 
+            on_page = {"a scrub": director.scrub, "a trim": director.trim}
             print("| to its picture from | median | slowest | target |\n|---|---|---|---|")
             for kind, target in TARGETS.items():
                 times = []
                 for _ in range(asked.trials + 1):
                     time.sleep(THINKING_SECONDS)
-                    times.append(director.save(kind) if kind in EDITS else director.scrub())
+                    times.append(on_page[kind]() if kind in on_page else director.save(kind))
                 # The first also takes back the kind of edit before it.
                 print(f"| {kind} | {statistics.median(times[1:]):.2f} s | {max(times[1:]):.2f} s | {target} s |")
 

@@ -5,6 +5,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -111,6 +112,7 @@ def pair(keys: Keys, value: Any) -> str:
     return f"{dotted(keys)} = {inline(value)}"
 
 
+@lru_cache(4096)
 def _keys(line: str) -> tuple[str, ...]:
     """Returns the keys of a heading, or of a line whose value is a list."""
     keys, table = tuple[str, ...](), tomllib.loads(line)
