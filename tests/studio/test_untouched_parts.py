@@ -341,3 +341,13 @@ def test_parts_of_repeats_that_have_no_frame_keep_their_time_through_other_edits
     desk, before = Desk(size="160x90"), frames()
     desk.edit("write out", index=0)
     assert frames() == before
+
+
+@pytest.mark.parametrize("file", ["film.toml", "middle.toml"])
+def test_a_list_does_not_bring_back_an_inherited_change_that_was_overridden(file):
+    Path("base.toml").write_text('version = 1\nextends = "codescan"\noutput.reel.signs.lines.1.size = 0.2\n')
+    for name, extended in ("film.toml", "middle.toml"), ("middle.toml", "base.toml"):
+        Path(name).write_text(f'version = 1\nextends = "{extended}"\n' + "signs.lines.1.size = 0.3\n" * (name == file))
+    desk = Desk(output="reel")
+    desk.edit("remove item", "signs.lines", index=1, scope=["upright"])
+    assert [line["size"] for line in desk.film["values"]["signs"]["lines"]] == [0.3]

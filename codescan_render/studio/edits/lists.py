@@ -39,13 +39,17 @@ class ListEdit(ScopedEdit):
     def own_whole(self, draft: Draft, items: list[Any]) -> None:
         """Writes the whole list in the scope, which then replaces all that the extended scripts say of it."""
         document, version, place = draft.document, draft.version, [*self.scope, *self.keys]
-        if isinstance(own := document.get(place), list):
+        if isinstance(document.get(place), list):
             return
         kind, scopes = type(version.project.settings), narrower(self.scope, list(version.script.direction.output))
+        wider = [scope for scope in scopes_of(version) if scope not in scopes]
+        overriding = [document.get([*scope, *self.keys]) for scope in wider]
         for layer in reversed(version.script.inherited_layers):
             changes = value_at(rebased(layer.data, kind, layer.folder, draft.folder), self.keys)
             if layer.within in scopes and changes is not None:
-                _fill(draft, [*map(str, layer.within), *self.keys], changes, own)
+                _fill(draft, [*map(str, layer.within), *self.keys], changes, overriding)
+            elif layer.within in wider:
+                overriding.append(changes)
         document.set(place, items)
 
     def renumber(self, draft: Draft, version: Version, order: Sequence[int]) -> None:
@@ -114,14 +118,11 @@ class MoveItem(ListEdit):
         self.renumber(draft, version, order)
 
 
-def _fill(draft: Draft, keys: list[str], value: Any, overriding: Any) -> None:
-    """Writes each part of a value that the script does not give yet, either at `keys` or in `overriding`."""
-    if (
-        isinstance(value, dict)
-        and isinstance(overriding, dict | None)
-        and isinstance(draft.document.get(keys), dict | None)
-    ):
+def _fill(draft: Draft, keys: list[str], value: Any, overriding: list[Any]) -> None:
+    """Writes each part of a value that is not given yet, either at `keys` or by any of the `overriding` values."""
+    given = [other for other in (draft.document.get(keys), *overriding) if other is not None]
+    if isinstance(value, dict) and all(isinstance(other, dict) for other in given):
         for key, item in value.items():
-            _fill(draft, [*keys, key], item, value_at(overriding, [key]))
-    elif overriding is None and draft.document.get(keys) is None:
+            _fill(draft, [*keys, key], item, [value_at(other, [key]) for other in overriding])
+    elif not given:
         draft.document.set(keys, value)
