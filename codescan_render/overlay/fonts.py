@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from codescan_render.core.errors import BadSetting
@@ -20,6 +21,14 @@ SYMBOLS = _FOLDER / "CodescanSymbols-Regular.ttf"
 
 MAX_CHARACTERS = 5000
 """The length of the longest text that one setting may hold."""
+
+
+@lru_cache(1024)
+def _cleaned_and_lacking(text: str, fonts: tuple[Font, ...]) -> tuple[str, str]:
+    """Returns a text cleaned for shaping, and the first of its characters that no font can draw, if there is one."""
+    text = cleaned(text)
+    distinct = dict.fromkeys(text[start:end] for start, end in graphemes(text))
+    return text, next(filter(None, (visible(one) for one in distinct if font_for(one, fonts) is None)), "")
 
 
 @dataclass(frozen=True)
@@ -55,10 +64,9 @@ class Typeface:
             raise BadSetting(place, f"too long: the limit is {MAX_CHARACTERS} characters. Shorten it.")
         if re.search("[\ud800-\udfff]", text):
             raise BadSetting(place, "not UTF-8 text. Write it in a script that is saved as UTF-8.")
-        text = cleaned(text)
-        for grapheme in dict.fromkeys(text[start:end] for start, end in graphemes(text)):
-            if font_for(grapheme, self.fonts) is None and visible(grapheme):
-                raise BadSetting(place, self._lacking(visible(grapheme)))
+        text, lacking = _cleaned_and_lacking(text, self.fonts)
+        if lacking:
+            raise BadSetting(place, self._lacking(lacking))
         if any(font.harfbuzz.face.has_color_svg for font in self.fonts):
             self._refuse_svg_glyphs(text, place)
         return text

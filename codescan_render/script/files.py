@@ -1,8 +1,10 @@
 """Finds a script's file, and reads it and the scripts that it extends."""
 
+import copy
 import os
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -72,11 +74,17 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
     return film, lineage
 
 
+@lru_cache(MAX_EXTENDS)
+def _parsed(text: str) -> dict[str, Any]:
+    """The studio reads the scripts that one extends several times at each edit."""
+    return tomllib.loads(text)
+
+
 def _read(path: Path, inputs: Inputs) -> tuple[ScriptHeader, dict[str, Any]]:
     """Returns a script's header, and its other keys unvalidated."""
     text = inputs.text(path, MAX_SCRIPT_BYTES)
     try:
-        data = tomllib.loads(text)
+        data = copy.deepcopy(_parsed(text))
     except tomllib.TOMLDecodeError as error:
         # The line is escaped, so that a pasted no-break space or curly quote can be seen.
         lines = [text.split("\n")[int(number) - 1] for number in re.findall(r"\(at line (\d+), col", str(error))[-1:]]
