@@ -12,6 +12,16 @@ from systems import installed_browser
 
 from codescan_render.cli import main
 
+UNWANTED_FEATURES = (
+    # Each new window would start pages of the browser's own, which cost more than most of ours.
+    *("WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "PreloadTopChromeWebUI", "InitialWebUI", "WebUIReloadButton"),
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's own, in which these keep the browser steady and off the network.
+    *("DestroyProfileOnBrowserClose", "PaintHolding", "HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable"),
+    *("AvoidUnnecessaryBeforeUnloadCheckSync", "SuppressFullscreenFromUnfocusedView", "LensOverlay", "MediaRouter"),
+    *("OptimizationHints", "NetworkTimeServiceQuerying", "AimEnabled", "PreconnectToSearch", "msForceBrowserSignIn"),
+)
+
 
 class Done(NamedTuple):
     status: int
@@ -23,7 +33,8 @@ class Done(NamedTuple):
 def browser():
     chromium = installed_browser("chromium", "chromium-browser", "google-chrome", "Google Chrome", "chrome", "msedge")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+        options = "--disable-gpu", "--disable-quic", f"--disable-features={','.join(UNWANTED_FEATURES)}"
+        yield playwright.chromium.launch(executable_path=chromium, args=options)
 
 
 @pytest.fixture(scope="module")

@@ -224,7 +224,7 @@ def test_a_slider_and_an_editor_that_breaks_and_mends_the_script_both_have_their
 )
 def test_the_templates_examples_can_be_switched_on_after_changes_on_the_page(film, changes):
     start_film(Path(), film)
-    template, desk = SCRIPT.read_text(), Desk()
+    template, desk = SCRIPT.read_text(), Desk(duration=20)
     for key, value in changes.items():
         desk.edit("set", key, value)
     edited = SCRIPT.read_text()
@@ -236,7 +236,7 @@ def test_the_templates_examples_can_be_switched_on_after_changes_on_the_page(fil
         assert value_at(settings, key.split(".")) == {"red": "#ff0000"}.get(value, value)
 
     SCRIPT.write_text(template)
-    desk = Desk()
+    desk = Desk(duration=20)
     for value in "red", None:
         desk.edit("set", "palette.accent", value)
     assert SCRIPT.read_text().replace("#[palette]", "# [palette]") == template.replace("#[palette]", "# [palette]")
