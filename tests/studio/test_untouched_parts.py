@@ -351,3 +351,17 @@ def test_a_list_does_not_bring_back_an_inherited_change_that_was_overridden(file
     desk = Desk(output="reel")
     desk.edit("remove item", "signs.lines", index=1, scope=["upright"])
     assert [line["size"] for line in desk.film["values"]["signs"]["lines"]] == [0.3]
+
+
+def test_a_title_over_a_later_part_moves_just_as_its_picture_does():
+    parts = (f"from = 3, length = 1, part = {part}" for part in ("[0, 0.06]", '[0.06, "end"]'))
+    write(*parts, more='title = [{ text = "A", from = 0.2, length = 0.4 }]')
+    desk, before = Desk(fps=25, size="160x90"), frames(5, 9, fps=25)
+    desk.edit("add", index=-1, shot="room")
+    assert frames(43, 47, fps=25) == before
+
+
+def test_removing_the_only_item_that_an_output_changes_leaves_nothing_of_that_output():
+    desk = Desk('version = 1\nextends = "codescan"\n[output.trailer.works.5]\nname = "Ours"\n')
+    desk.edit("remove item", "works", index=4)
+    assert "trailer" not in written().get("output", {})
