@@ -92,7 +92,7 @@ def written_cuts(
         before = output.cut[index - 1] if index and output.cut[index - 1].each == written.each else None
         if written.alternate and not before:
             raise BadInput(f'{where}.alternate: the cut before must have the same "each".')
-        if before and (written.alternate or before.part[1] == written.part[0]):  # The second is the rest of that cut.
+        if before and written.takes_turns_with(before):
             repeats = [first + rest for first, rest in zip(groups.pop(), repeats, strict=True)]
         groups.append(repeats)
         count += len(tables)

@@ -89,6 +89,14 @@ class CutTable(Table):
         """Whether the speed changes."""
         return len({key.value for key in self.speed}) > 1
 
+    def is_rest_of(self, before: "CutTable") -> bool:
+        """Whether its `part` is written to start where that of the cut before it ends."""
+        return before.part[1] == self.part[0]
+
+    def takes_turns_with(self, before: "CutTable") -> bool:
+        """Whether each of its repeats plays straight after the same item's repeat of the cut before it."""
+        return before.each == self.each and (self.alternate or self.is_rest_of(before))
+
     def replaced_by(self, keys: Collection[str]) -> Collection[str]:
         given = self.given().keys()
         replaced = {other for pair in ALTERNATIVES for key, other in (pair, pair[::-1]) if key in keys}

@@ -76,7 +76,7 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
 
 @lru_cache(MAX_EXTENDS)
 def _parsed(text: str) -> dict[str, Any]:
-    """The studio reads the scripts that one extends several times at each edit."""
+    """Returns a script's values. They are kept, since the studio reads each script several times at each edit."""
     return tomllib.loads(text)
 
 

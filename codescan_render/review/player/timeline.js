@@ -77,6 +77,11 @@ export class Timeline {
     return (clientX - this.#lanes.getBoundingClientRect().left) / this.#frameWidth;
   }
 
+  /** Returns how many frames a width in px spans. @param {number} width */
+  framesIn(width) {
+    return width / this.#frameWidth;
+  }
+
   /**
    * Makes a child draggable. `move` and `drop` get the frames moved since the press. A cancelled drag is redrawn.
    * @param {HTMLElement} child @param {{ move?: DragListener, drop?: DragListener }} listeners

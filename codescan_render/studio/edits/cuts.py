@@ -269,7 +269,7 @@ def _played_part(recut: Recut, cut: PlacedCut) -> tuple[Fraction, Fraction]:
     """Returns a repeat's part, with the time of any parts next to it that are too short to have a frame."""
     tables, run = recut.version.output.cut, run_of(recut.version, table_of(cut))
     played = {table_of(other) for other in recut.placed if other.repeat == cut.repeat}
-    resuming = {index for index in run[1:] if tables[index - 1].part[1] == tables[index].part[0]}
+    resuming = {index for index in run[1:] if tables[index].is_rest_of(tables[index - 1])}
     first = last = table_of(cut)
     while first in resuming and first - 1 not in played:
         first -= 1

@@ -1,7 +1,6 @@
 """Gives the output that is shown its own copy of the cuts or the titles, so that an edit to them changes no other."""
 
 import itertools
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -131,7 +130,8 @@ def _cuts_for_shots(version: Version) -> list[dict[str, Any]]:
     schedule, tables = project.source.schedule, list[dict[str, Any]]()
     names = first_of(schedule.marks, schedule.starts, {END: project.duration})
     for shot, following in zip(project.shots.values(), [*list(project.shots)[1:], END], strict=True):
-        start, end = (math.ceil(time * fps) / fps for time in (shot.start, shot.end))
+        frames = project.frames_of(shot)
+        start, end = frames.start / fps, frames.stop / fps
         if (start, end) == (shot.start, shot.end):
             tables.append({"shot": shot.name})
         elif start < end:

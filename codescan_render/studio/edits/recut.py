@@ -34,8 +34,7 @@ def run_of(version: Version, table: int) -> range:
     tables = version.output.cut
 
     def joined(later: int) -> bool:
-        first, second = tables[later - 1 : later + 1]
-        return bool(second.each) and first.each == second.each and (second.alternate or first.part[1] == second.part[0])
+        return bool(tables[later].each) and tables[later].takes_turns_with(tables[later - 1])
 
     start = next(index for index in range(table, -1, -1) if not (index and joined(index)))
     return range(start, next((index for index in range(table + 1, len(tables)) if not joined(index)), len(tables)))

@@ -44,7 +44,7 @@ export function cutLanes(timeline, player, snapping) {
       .catch(notify)
       .finally(() => timeline.redraw());
   /** @param {number} delta */
-  const isClick = (delta) => Math.abs(delta) < CLICK_PX * (timeline.indexAt(1) - timeline.indexAt(0));
+  const isClick = (delta) => Math.abs(delta) < timeline.framesIn(CLICK_PX);
 
   /**
    * Makes a block that can be clicked, and dragged by its body or either edge.

@@ -42,11 +42,10 @@ export function keyLane(timeline, player, snapping) {
       draw(lane);
     };
     const limits = [Math.max(start, (frames[key - 1] ?? -1) + 1), Math.min(end, (frames[key + 1] ?? Infinity) - 1)];
-    const clickFrames = () => CLICK_PX * (timeline.indexAt(1) - timeline.indexAt(0));
     button.onclick = ({ detail }) => detail || choose();
     timeline.drag(button, {
       move(delta, event) {
-        if (Math.abs(delta) >= clickFrames()) button.classList.add('dragged');
+        if (Math.abs(delta) >= timeline.framesIn(CLICK_PX)) button.classList.add('dragged');
         if (button.matches('.dragged')) timeline.place(button, snapping.to(frame + delta, event, limits));
       },
       drop(delta, event) {

@@ -59,7 +59,7 @@ export class Snapping {
       { index: film.count, label: 'end of the film', named: false },
       ...film.markers.filter(({ mark }) => !mark).map(({ index, label }) => ({ index, label, named: false })),
     ];
-    const reach = altKey ? -1 : SNAP_PX * (this.#timeline.indexAt(1) - this.#timeline.indexAt(0));
+    const reach = altKey ? -1 : this.#timeline.framesIn(SNAP_PX);
     const [stop] = stops
       .filter((one) => Math.abs(one.index - index) <= reach && least <= one.index && one.index <= most)
       .sort((a, b) => Math.abs(a.index - index) - Math.abs(b.index - index));
