@@ -22,8 +22,8 @@ studio: $(VENV)/film.stamp | system
 	$(BIN)/codescan-render studio $(ARGS)
 
 # The files run in the order that tests/conftest.py gives them. BLAS threads would only spin against the other processes.
-test: | system-test
-	$(MAKE) --no-print-directory --jobs 4 lint
+test: | system-node
+	$(MAKE) --no-print-directory --jobs 4 system-test lint
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 	$(BIN)/codescan-render check
 	$(BIN)/codescan-render check --script banknotes --out out/diff/banknotes
