@@ -12,6 +12,7 @@ from codescan_render.geometry.transforms import Array
 
 # glTF spells its samplers with OpenGL's own numbers.
 NEAREST, LINEAR, TRILINEAR, REPEAT, CLAMP = 9728, 9729, 9987, 10497, 33071
+_SLOTS = {"colour_map": "base_colour"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,9 @@ class Map:
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """glTF's metallic-roughness material. Colours are linear; the colour and emissive maps are sRGB."""
+    """glTF's metallic-roughness material, with its extensions. Colours are linear, and the maps of colours are sRGB."""
 
+    name: str = ""
     colour: Vec3 = (1.0, 1.0, 1.0)
     opacity: float = 1.0
     metalness: float = 1.0
@@ -84,6 +86,33 @@ class Material:
     cutoff: float = 0.5
     double_sided: bool = False
     unlit: bool = False
+    specular_map: Map | None = None
+    """The map's alpha scales both `reflectance` and `grazing`."""
+    specular_colour_map: Map | None = None
+    """The map scales `reflectance`."""
+    clearcoat: float = 0.0
+    clearcoat_map: Map | None = None
+    """The map has the clearcoat's strength in red."""
+    clearcoat_roughness: float = 0.0
+    clearcoat_roughness_map: Map | None = None
+    """The map has the clearcoat's roughness in green."""
+    clearcoat_normal_map: Map | None = None
+    clearcoat_normal_scale: float = 1.0
+    sheen: Vec3 = (0.0, 0.0, 0.0)
+    sheen_colour_map: Map | None = None
+    sheen_roughness: float = 0.0
+    sheen_roughness_map: Map | None = None
+    """The map has the sheen's roughness in alpha."""
+    transmission: float = 0.0
+    transmission_map: Map | None = None
+    """The map has the transmission in red."""
+    ior: float = 1.5
+    thickness: float = 0.0
+    """The depth of the volume under the surface, in the mesh's units. At 0 the surface is a thin wall."""
+    thickness_map: Map | None = None
+    """The map has the thickness in green."""
+    absorption: Vec3 = (0.0, 0.0, 0.0)
+    """The volume's attenuation coefficient, for each world unit. Beer's law lets exp(-absorption · d) through."""
     clear_depth: float | None = None
     """The depth up to which the fog leaves the surface alone. Further away, the surface fades as others do."""
     tone_gain: float | None = None
@@ -91,14 +120,8 @@ class Material:
 
     @property
     def maps(self) -> dict[str, Map]:
-        slots = {
-            "base_colour": self.colour_map,
-            "metallic_roughness": self.metallic_roughness_map,
-            "normal": self.normal_map,
-            "occlusion": self.occlusion_map,
-            "emissive": self.emissive_map,
-        }
-        return {slot: found for slot, found in slots.items() if found}
+        """The maps that the material has, by the names that the shaders give them."""
+        return {_SLOTS.get(name, name[:-4]): found for name, found in vars(self).items() if isinstance(found, Map)}
 
 
 @dataclass(frozen=True, eq=False)
