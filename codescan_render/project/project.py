@@ -100,6 +100,9 @@ class Project(Composition):
 
         film, settings = film_named(script.film), script.settings(viewport.aspect, request.output)
         self.take_file = given.value("take", lambda name, _: Path(name), None)
+        if film.seconds and (self.take_file or script.direction.shot):
+            where, given_up = (given.origin("take"), "take") if self.take_file else (script.place(("shot",)), "beats")
+            raise BadInput(f'{where}: the film "{script.film}" has no visitor, so it plays no {given_up}. Use cuts.')
         take = read_take(self.take_file, inputs) if self.take_file else None
         duration, visit_duration = (given.value(key, parse_seconds, None) for key in ("duration", "visit_duration"))
         self.duration_given = duration is not None
@@ -121,6 +124,9 @@ class Project(Composition):
                 return sources.open(film, changed, self.pack, size, viewport, schedule_for(changed), take)
 
         def schedule(changed: Table) -> Schedule:
+            if film.seconds:
+                seconds = film.seconds(changed, self.pack, inputs)
+                return Schedule.unattended(script.film, seconds, script.source, visit_duration)
             if take and not script.direction.shot:
                 return Schedule({}, script.source)
             return script.schedule(changed, request.output, visit_duration)

@@ -14,6 +14,9 @@ from codescan_render.protocol.content import ContentItem
 from codescan_render.protocol.editing import Animation, OverlayItem, Subjects, Titler, Viewpoint
 from codescan_render.protocol.events import Event
 
+END = "end"
+"""The name of a cut's end among its own times, and of the visit's end unless a mark or a shot has it."""
+
 Scene = tuple[object, ...]
 """A film's own description of one 3D picture, as a named tuple. Its `repr` must change whenever its pixels would."""
 
@@ -110,8 +113,11 @@ class RendererOptions(NamedTuple):
 class SceneRenderer(Protocol[SceneT_contra]):
     """Draws any of a film's scenes, at any size. It belongs to the GL context that was current when it was made."""
 
-    def draw(self, samples: Sequence[SceneT_contra], into: AnyPixels) -> None:
-        """Draws one scene, or the motion blur of several, the first of which is at the frame's own time."""
+    def draw(self, samples: Sequence[SceneT_contra], into: AnyPixels, *, alpha: bool = False) -> None:
+        """Draws one scene, or the motion blur of several, the first of which is at the frame's own time.
+
+        With `alpha`, a transparent background is left out, and the pixels have straight alpha.
+        """
 
     def close(self) -> None:
         """Closes the files that it has open."""
@@ -205,18 +211,22 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     open: Callable[[SettingsT, Path, Size, Size, Inputs, Mapping[str, Fraction]], Production[MomentT, SceneT]]
     """Takes the settings, a pack's folder, the size, the viewport, the record of inputs, and its marks and shots."""
     renderer: Callable[[RendererOptions], SceneRenderer[SceneT]]
-    pack: Path
+    seconds: Callable[[SettingsT, Path, Inputs], Fraction] | None = None
+    """For a film with no visitor, returns how long it lasts, given the settings, a pack and the record of inputs."""
+    transparent: Callable[[SettingsT], bool] = lambda settings: False
+    """Tells whether the settings leave out the background, so that the film's files need alpha."""
+    pack: Path = Path()
     """The folder of the built-in assets."""
-    files: Mapping[str, Callable[[Asset], object]]
+    files: Mapping[str, Callable[[Asset], object]] = field(default_factory=dict)
     """Each file of a pack, with a check that raises BadInput unless the file is what it claims to be."""
-    survey: Callable[[Path], PackReport]
+    survey: Callable[[Path], PackReport] = lambda pack: PackReport({}, ())
     content: Callable[[SettingsT, Path], Iterable[ContentItem]] = lambda settings, pack: ()
     """Yields every text that is shown, and every picture of a pack that is shown and that no setting replaces."""
-    progress_name: str
+    progress_name: str = "progress"
     """What `Production.progress` measures, in a word."""
-    look: Collection[str]
+    look: Collection[str] = ()
     """The tables of settings that a cut can animate."""
-    cosmetic: Collection[str]
+    cosmetic: Collection[str] = ()
     """The tables of settings that change only how a moment is shown, and never the visit."""
     effects: Collection[str] = ()
     """The tables of the look that a footage cut can ask for. The renderer then gets its frames as `FlatScene`s."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Inputs
+from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.notation import parse_seconds
 from codescan_render.core.schema import Steps
 from codescan_render.protocol.film import AnyFilm
@@ -120,8 +121,7 @@ class Assembly:
             return lambda time: time * factor
         if not isinstance(schedule, Schedule):
             return None
-        written = self._script.schedule(self._base.settings, self._name, timed_to)
-        return partial(written.retimed, fitted=schedule)
+        return partial(schedule.fitted_to(timed_to).retimed, fitted=schedule)
 
     def _place(self, *steps: str | int) -> str:
         return self._script.place(steps, self._name)
@@ -162,7 +162,8 @@ class Assembly:
 
     def _cut(self, cuts: Sequence[PlacedCut], index: int, titling: Titling) -> Cut:
         (table, steps, source, trim, clock, *_), clip, slot = cuts[index], cuts[index].clip, cuts[index].slot
-        where, visit = self._place(*steps), source.playback.duration
+        # A film with no visitor plays on for as long as its cuts need.
+        where, visit = self._place(*steps), Fraction(MAX_SECONDS) if self._film.seconds else source.playback.duration
         this = "this cut" if clock.scale == 1 else "fitted to the film's duration, this cut"
         if slot.start == slot.end:
             raise BadInput(f"{where}: {this} is too short to have a frame at {float(self._fps):.5g} fps.")

@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Colour, Table
 from codescan_render.core.units import RATE, Size
-from codescan_render.protocol.film import AnyFilm, AnyProduction, Moment
+from codescan_render.protocol.film import END, AnyFilm, AnyProduction, Moment
 from codescan_render.script.alignment import Timetable, Trace
 from codescan_render.script.performance import Performance
 from codescan_render.script.trimming import first_of
@@ -164,7 +164,8 @@ class SourceCache:
         source = self._in_use.sources.get(key := (settings, size, visit))
         if source is None or source.inputs.outdated():
             inputs = self._new_inputs()
-            production = film.open(settings, pack, size, viewport, inputs, first_of(schedule.marks, schedule.starts))
+            marks = first_of(schedule.marks, schedule.starts, {END: schedule.beats[-1].end} if film.seconds else {})
+            production = film.open(settings, pack, size, viewport, inputs, marks)
             # Sources that differ only in how they look have the same visit, and it is acted out once.
             simulated = tuple(value for name, value in settings if name not in film.cosmetic)
             acted = (visit, _colourless(simulated), frozenset(inputs.assets)) if self._live else (visit, simulated)

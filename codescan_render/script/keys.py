@@ -13,12 +13,10 @@ from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_KEYS
 from codescan_render.core.schema import Table
 from codescan_render.geometry.transforms import Array
+from codescan_render.protocol.film import END as END
 from codescan_render.script.easing import AnyEase, easing
 from codescan_render.script.tempo import Named, Tempo, When, WrittenTime
 from codescan_render.timeline.keyframes import evenly, timed
-
-END = "end"
-"""The name of a cut's end among its own times, and of the visit's end unless a mark or a shot has it."""
 
 T = TypeVar("T")
 Curve = Callable[[Fraction | float], Array]

@@ -66,6 +66,8 @@ class Schedule:
         place = place or partial(place_in, source)
         cues = [cue for name, shot in shots.items() for cue in _cues(name, shot, counts or {}, place)]
         self.cues = _timed(cues, duration, tempo or Tempo())
+        self.fitted_to = partial(Schedule, shots, source, tempo=tempo, counts=counts, place=place)
+        """Returns the same beats, fitted to another duration, or with None, as they were written."""
         self.beats = tuple(
             PlayedBeat(cue.shot, cue.beat.label, Fraction(cue.start, RATE), Fraction(cue.end, RATE), cue.beat.mark)
             for cue in self.cues
@@ -86,6 +88,12 @@ class Schedule:
                 self.marks[mark] = Fraction(cue.start + half_up(share * (cue.end - 1 - cue.start)), RATE)
         if self.beats and self.beats[-1].end > MAX_SECONDS:
             raise BadInput(f"{source}: the beats last longer than the limit of {MAX_SECONDS} s.")
+
+    @classmethod
+    def unattended(cls, name: str, seconds: Fraction, source: str, duration: Fraction | None) -> "Schedule":
+        """Returns the one shot of a film that has no visitor."""
+        beat = {"hold": max(float(seconds), 1 / RATE), "marks": {"opening": 0.0, "midway": 0.5}}
+        return cls({name: ShotTable.read({"beats": [beat]}, source)}, source, duration)
 
     def shot(self, name: str) -> Shot:
         return self.shots[name]
