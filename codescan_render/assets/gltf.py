@@ -21,22 +21,28 @@ from codescan_render.geometry.transforms import Array
 
 DRACO = "KHR_draco_mesh_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"
+LIGHTS = "KHR_lights_punctual"
 VISIBILITY = "KHR_node_visibility"
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _SUPPORTED = {
     DRACO,
     INSTANCING,
+    LIGHTS,
     SPECULAR_GLOSSINESS,
     VISIBILITY,
     "EXT_texture_webp",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
     "KHR_materials_ior",
+    "KHR_materials_sheen",
     "KHR_materials_specular",
+    "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_texture_transform",
 }
-_IGNORABLE = {"KHR_lights_punctual", "EXT_lights_image_based", "KHR_materials_variants"}
+_IGNORABLE = {"EXT_lights_image_based", "KHR_materials_variants"}
 """A model may require these and still be drawn, since it is lit by the film and has default materials."""
 _MESHOPT = {"EXT_meshopt_compression", "KHR_meshopt_compression"}
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
@@ -44,7 +50,7 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "
 
 
 class Gltf:
-    """A .glb or a .gltf in memory. A malformed one raises a built-in exception, which `load_model` reports."""
+    """A .glb or a .gltf in memory. A malformed one raises a built-in exception, which `open_model` reports."""
 
     def __init__(self, asset: Asset, sides: tuple[SideFile, ...] | None) -> None:
         self.path, self._sides = asset.path, sides
@@ -73,10 +79,7 @@ class Gltf:
         """Returns the names of the extensions that the file uses, and that the model is drawn without."""
         used = {*self.json.get("extensionsUsed", []), *self.json.get("extensionsRequired", [])}
         for material in self.json.get("materials", []):
-            extensions = material.get("extensions", {})
-            used |= extensions.keys()
-            if extensions.get("KHR_materials_specular", {}).keys() & {"specularTexture", "specularColorTexture"}:
-                used.add("KHR_materials_specular (its textures)")
+            used |= material.get("extensions", {}).keys()
         return sorted(used - _SUPPORTED)
 
     def resolve(self, uri: str) -> bytes:

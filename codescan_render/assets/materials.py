@@ -2,12 +2,20 @@
 
 import math
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
 from codescan_render.assets.gltf import SPECULAR_GLOSSINESS, Gltf, Json
 from codescan_render.assets.specular_glossiness import converted
+from codescan_render.core.errors import BadInput
+from codescan_render.core.limits import MAX_MAP_PLACEMENTS, MAX_MAPS
 from codescan_render.geometry.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, TextureSource
+
+_INFINITE_IOR = 1000.0
+"""What stands for an index of refraction of 0, by which glTF means infinity."""
+_DARKEST = 1e-6
+"""The least that an attenuation colour lets through, since 0 has no logarithm."""
 
 
 def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
@@ -33,17 +41,28 @@ def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
         (u, v), (su, sv) = placing.get("offset", (0, 0)), placing.get("scale", (1, 1))
         cos, sin = math.cos(placing.get("rotation", 0)), math.sin(placing.get("rotation", 0))
         rotation, scale, matrix = np.array([(cos, sin), (-sin, cos)]), np.diag([su, sv]), np.eye(3)
-        matrix[:2] = np.column_stack([scale @ rotation if as_page else rotation @ scale, (u, v)])
+        matrix[:2] = np.column_stack([scale @ rotation if as_page else rotation @ scale, (u, v)]) + 0.0  # No -0.0.
         return Map(picture(info["index"]), placing.get("texCoord", info.get("texCoord", 0)), matrix)
 
-    def material(entry: Json) -> Material:
+    def material(entry: Json, name: str) -> Material:
         pbr, extensions = entry.get("pbrMetallicRoughness", {}), entry.get("extensions", {})
         r, g, b, opacity = pbr.get("baseColorFactor", (1, 1, 1, 1))
         strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
         ior = extensions.get("KHR_materials_ior", {}).get("ior", 1.5)
         specular = extensions.get("KHR_materials_specular", {})
         grazing, tint = specular.get("specularFactor", 1), specular.get("specularColorFactor", (1, 1, 1))
+        coat, sheen, glass, volume = (
+            extensions.get(f"KHR_materials_{layer}", {}) for layer in ("clearcoat", "sheen", "transmission", "volume")
+        )
+        # A layer whose factor is 0 cannot be seen, so its maps are not read.
+        coat = coat if coat.get("clearcoatFactor") else {}
+        sheen = sheen if any(sheen.get("sheenColorFactor", ())) else {}
+        glass = glass if glass.get("transmissionFactor") else {}
+        volume = volume if glass and volume.get("thicknessFactor") else {}
+        specular = specular if grazing else {}
+        distance = volume.get("attenuationDistance") or math.inf
         found = Material(
+            name=name,
             colour=(r, g, b),
             opacity=opacity,
             metalness=pbr.get("metallicFactor", 1),
@@ -62,9 +81,41 @@ def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
             cutoff=entry.get("alphaCutoff", 0.5),
             double_sided=entry.get("doubleSided", False),
             unlit="KHR_materials_unlit" in extensions,
+            specular_map=texture_map(specular.get("specularTexture")),
+            specular_colour_map=texture_map(specular.get("specularColorTexture")),
+            clearcoat=coat.get("clearcoatFactor", 0),
+            clearcoat_map=texture_map(coat.get("clearcoatTexture")),
+            clearcoat_roughness=coat.get("clearcoatRoughnessFactor", 0),
+            clearcoat_roughness_map=texture_map(coat.get("clearcoatRoughnessTexture")),
+            clearcoat_normal_map=texture_map(coat.get("clearcoatNormalTexture")),
+            clearcoat_normal_scale=coat.get("clearcoatNormalTexture", {}).get("scale", 1),
+            sheen=tuple(sheen.get("sheenColorFactor", (0, 0, 0))),
+            sheen_colour_map=texture_map(sheen.get("sheenColorTexture")),
+            sheen_roughness=sheen.get("sheenRoughnessFactor", 0),
+            sheen_roughness_map=texture_map(sheen.get("sheenRoughnessTexture")),
+            transmission=glass.get("transmissionFactor", 0),
+            transmission_map=texture_map(glass.get("transmissionTexture")),
+            ior=ior or _INFINITE_IOR,
+            thickness=volume.get("thicknessFactor", 0),
+            thickness_map=texture_map(volume.get("thicknessTexture")),
+            absorption=tuple(-math.log(max(c, _DARKEST)) / distance for c in volume.get("attenuationColor", (1, 1, 1))),
         )
         if SPECULAR_GLOSSINESS in extensions:
-            return converted(found, extensions[SPECULAR_GLOSSINESS], texture_map, str(gltf.path))
-        return found
+            found = converted(found, extensions[SPECULAR_GLOSSINESS], texture_map, str(gltf.path))
+        return within_limits(found, gltf.path)
 
-    return [material(entry) for entry in gltf.json.get("materials", [])]
+    entries = enumerate(gltf.json.get("materials", []), 1)
+    return [material(entry, entry.get("name") or f"material {n}") for n, entry in entries]
+
+
+def within_limits(material: Material, file: Path) -> Material:
+    """Returns the material, unless it has more maps than the shader can take."""
+    maps, subject = material.maps.values(), f'{file}: material "{material.name}"'
+    if len(maps) > MAX_MAPS:
+        raise BadInput(f"{subject} has {len(maps)} maps, and the limit is {MAX_MAPS}. Replace some with constants.")
+    if (placements := len({(each.uv_set, each.transform.tobytes()) for each in maps})) > MAX_MAP_PLACEMENTS:
+        raise BadInput(
+            f"{subject} places its maps in {placements} ways, and the limit is {MAX_MAP_PLACEMENTS}. "
+            "Give more of them the same UV set and transform."
+        )
+    return material

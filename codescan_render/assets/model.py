@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.assets.animation import KeyframeTrack, Pose, animate, read_tracks
+from codescan_render.assets.cameras_and_lamps import ModelCamera, ModelLamp, read_cameras, read_lamps
 from codescan_render.assets.gltf import INSTANCING, VISIBILITY, Gltf, Json
 from codescan_render.assets.materials import read_materials
 from codescan_render.assets.model_files import SideFile, damaged
@@ -93,6 +94,8 @@ class Model:
     """The name of each animation. One that has none is numbered, as "animation 1"."""
     ignored: list[str]
     """The extensions that the file uses, and that the model is drawn without."""
+    cameras: list[ModelCamera]
+    lamps: list[ModelLamp]
 
     @property
     def triangles(self) -> int:
@@ -129,11 +132,11 @@ class Model:
 
 def load_model(asset: Asset) -> Model:
     """Reads a pack's model, which holds all its own data, as the page does."""
-    return load_with_side_files(asset, None)
+    return open_model(asset, None)
 
 
 @weak_cache
-def load_with_side_files(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
+def open_model(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
     """Reads a model with what `side_files` found for it, and refuses one that could fail in the middle of a render."""
     try:
         model = _read(Gltf(asset, sides), asset, as_page=sides is None)
@@ -205,22 +208,24 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
             own = Surface(replace(geometry), surface.material) if morph or geometry is not surface.geometry else surface
             yield Part(index, root, own, None if geometry.joints is None else skin(node["skin"]), morph)
 
-    def walk(index: int, root: int, depth: int, visible: bool) -> None:
-        if index in seen:
+    visible: list[int] = []
+    stack = [(root, root, 0, True) for root in reversed(_scene_roots(gltf.json))]
+    while stack:
+        index, root, depth, shown = stack.pop()
+        if index in seen or index < 0:
             raise ValueError(f"node {index} is in the scene twice")
         seen.add(index)
-        generations.extend([] for _ in range(depth + 1 - len(generations)))
+        if depth == len(generations):
+            generations.append([])
         generations[depth].append(index)
         node = nodes[index]
-        visible = visible and node.get("extensions", {}).get(VISIBILITY, {}).get("visible", True)
-        if "mesh" in node and visible:
-            parts.extend(parts_on(index, root))
-        for child in node.get("children", ()):
+        if shown := shown and node.get("extensions", {}).get(VISIBILITY, {}).get("visible", True):
+            visible.append(index)
+            parts.extend(parts_on(index, root) if "mesh" in node else ())
+        for child in reversed(node.get("children", ())):
             parents[child] = index
-            walk(child, root, depth + 1, visible)
+            stack.append((child, root, depth + 1, shown))
 
-    for root in gltf.json["scenes"][gltf.json.get("scene", 0)].get("nodes", ()):
-        walk(root, root, 0, True)
     transforms = [_local_transform(node) for node in nodes]
     rest = {
         path: np.array([each[path] for each in transforms], float).reshape(-1, len(default))
@@ -229,7 +234,17 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
     names = [node.get("name", "") for node in nodes]
     animations = [each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)]
     levels = [np.array(generation, np.int64) for generation in generations]
-    return Model(asset, names, parents, levels, parts, rest, tracks, animations, gltf.ignored_extensions())
+    ignored, cameras, lamps = gltf.ignored_extensions(), read_cameras(gltf, seen), read_lamps(gltf, visible)
+    return Model(asset, names, parents, levels, parts, rest, tracks, animations, ignored, cameras, lamps)
+
+
+def _scene_roots(document: Json) -> list[int]:
+    """Returns the roots of the default scene. A file with no scenes shows every node that has no parent."""
+    if scenes := document.get("scenes"):
+        return list(scenes[document.get("scene", 0)].get("nodes", ()))
+    nodes = document.get("nodes", [])
+    children = {child for node in nodes for child in node.get("children", ())}
+    return [index for index in range(len(nodes)) if index not in children]
 
 
 def _local_transform(node: Json) -> Json:

@@ -15,7 +15,17 @@ from codescan_render.assets.primitives import AT_REST
 def with_roots(model: Model, roots: Sequence[int]) -> Model:
     """Returns the model with only these roots in its scene. Nodes keep their indices."""
     generations = [np.array(roots, np.int64), *model.generations[1:]]
-    return replace(model, generations=generations, parts=[part for part in model.parts if part.root in roots])
+    kept = np.zeros(len(model.names), bool)
+    kept[generations[0]] = True
+    for nodes in generations[1:]:
+        kept[nodes] = kept[model.parents[nodes]]
+    return replace(
+        model,
+        generations=generations,
+        parts=[part for part in model.parts if kept[part.root]],
+        cameras=[camera for camera in model.cameras if kept[camera.node]],
+        lamps=[lamp for lamp in model.lamps if kept[lamp.node]],
+    )
 
 
 def with_tracks(model: Model, change: Callable[[KeyframeTrack], KeyframeTrack | None]) -> Model:
@@ -61,4 +71,6 @@ def grafted(host: Model, guest: Model, name: str, chain: Sequence[Json]) -> Mode
             for path, rest in AT_REST.items()
         },
         tracks=host.tracks + [replace(track, nodes=track.nodes + shift) for track in guest.tracks],
+        cameras=host.cameras + [camera._replace(node=camera.node + shift) for camera in guest.cameras],
+        lamps=host.lamps + [lamp._replace(node=lamp.node + shift) for lamp in guest.lamps],
     )

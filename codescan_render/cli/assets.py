@@ -109,13 +109,13 @@ def stock(request: "Request", as_json: Json = False, quiet: Quiet = False) -> No
 
 
 def _survey_model(path: Path) -> "PackReport":
-    from codescan_render.assets.model import load_with_side_files
+    from codescan_render.assets.model import open_model
     from codescan_render.assets.model_files import side_files
     from codescan_render.core.inputs import Asset, Inputs
     from codescan_render.protocol.film import PackReport
 
     asset = Asset.at(path)
-    model = load_with_side_files(asset, side_files(asset, Inputs()))
+    model = open_model(asset, side_files(asset, Inputs()))
     return PackReport({**model.summary(), "animations": model.animation_names}, [])
 
 

@@ -13,8 +13,14 @@ MAX_TRIANGLES = 5_000_000
 """The most triangles in one model, counting every instance."""
 MAX_MORPH_OFFSETS = 50_000_000
 """The most that a mesh's vertices times its morph targets may come to."""
+MAX_NODES = 200_000
+MAX_MAPS = 10
+"""The most maps in one material, which leaves the shader some of OpenGL's 16 texture units."""
+MAX_MAP_PLACEMENTS = 5
+"""The most different pairs of a UV set and a texture transform in one material."""
 MAX_TEXTURE_SIDE = 16384
 """The longest side of a model's texture, a picture or a clip, in pixels."""
+MAX_ENVIRONMENT_BYTES = 2000 << 20
 MAX_CUTS = 500
 """The most cuts in a film, with every `each` written out, and the most titles."""
 MAX_KEYS = 64

@@ -155,8 +155,10 @@ def test_weights_for_too_many_targets_are_refused(tmp_path):
 
 def test_every_extension_that_is_drawn_without_is_named(tmp_path):
     glb = Builder()
-    specular = {"specularTexture": {"index": 0}}
-    glb.add("nodes", mesh=glb.quad({"extensions": {"KHR_materials_sheen": {}, "KHR_materials_specular": specular}}))
-    glb.tree |= {"extensionsUsed": ["KHR_texture_transform", "ACME_fur"], "extensionsRequired": ["KHR_lights_punctual"]}
-    ignored = ["ACME_fur", "KHR_lights_punctual", "KHR_materials_sheen", "KHR_materials_specular (its textures)"]
+    glb.add("nodes", mesh=glb.quad({"extensions": {"KHR_materials_sheen": {}, "KHR_materials_iridescence": {}}}))
+    glb.tree |= {
+        "extensionsUsed": ["KHR_texture_transform", "ACME_fur"],
+        "extensionsRequired": ["KHR_materials_variants"],
+    }
+    ignored = ["ACME_fur", "KHR_materials_iridescence", "KHR_materials_variants"]
     assert glb.load(tmp_path).ignored == ignored

@@ -11,7 +11,7 @@ import pytest
 from assets.glbs import INPUTS, pack
 from script.directing import run
 
-from codescan_render.assets.model import load_model, load_with_side_files
+from codescan_render.assets.model import load_model, open_model
 from codescan_render.assets.model_files import side_files
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset, Inputs
@@ -38,7 +38,7 @@ def naming(buffer="input.bin", image="input.png", suffix=".gltf", encoding="utf-
 
 def read(path):
     asset = Asset.at(path)
-    return load_with_side_files(asset, side_files(asset, Inputs()))
+    return open_model(asset, side_files(asset, Inputs()))
 
 
 def require_the_sample(model):

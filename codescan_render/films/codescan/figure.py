@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from codescan_render.assets.animation_choice import compatible_animations, playing
-from codescan_render.assets.model import Model, load_with_side_files
+from codescan_render.assets.model import Model, open_model
 from codescan_render.assets.model_files import SideFile, side_files
 from codescan_render.assets.scene_graph import grafted, with_roots
 from codescan_render.core.errors import BadInput, BadSetting, suggest
@@ -45,7 +45,7 @@ class FigureDesign(NamedTuple):
                 raise BadSetting("figure.animation", "this chooses among the animations of figure.model. Set that too.")
             return cls(height=figure.height, turn=figure.turn)
         sides = side_files(inputs.asset(figure.model), inputs)
-        model = inputs.load(lambda asset: load_with_side_files(asset, sides), figure.model)
+        model = inputs.load(lambda asset: open_model(asset, sides), figure.model)
         names = model.animation_names
         if figure.animation is not None and figure.animation not in names:
             advice = suggest(figure.animation, names) if names else "It has none."

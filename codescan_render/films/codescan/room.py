@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from codescan_render.assets.model import Model, Part, load_model, load_with_side_files
+from codescan_render.assets.model import Model, Part, load_model, open_model
 from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
@@ -58,7 +58,7 @@ class Room:
 
     def __init__(self, model: Model, noise: tuple[int, ...], figure: FigureDesign = PACKS_FIGURE) -> None:
         """`noise` has the numbers of the screens that play noise, whatever texture they wear."""
-        self._loaded = model, load_with_side_files(figure.model, figure.sides) if figure.model else None
+        self._loaded = model, open_model(figure.model, figure.sides) if figure.model else None
         """The models as they were read. While this room holds them, the next one need not read them again."""
         drawn = {part.root for part in model.parts}
         root = next((r for r in model.roots if "sketchfab" in model.names[r].lower() and r in drawn), None)

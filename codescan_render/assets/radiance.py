@@ -1,0 +1,83 @@
+"""Reads an environment's light from an equirectangular OpenEXR or Radiance HDR picture, through FFmpeg."""
+
+import re
+import struct
+from functools import lru_cache
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from codescan_render.core.errors import BadInput
+from codescan_render.core.inputs import Asset
+from codescan_render.core.limits import MAX_ENVIRONMENT_BYTES, MAX_TEXTURE_SIDE
+from codescan_render.core.units import Size
+
+WIDEST = 4096
+"""The width, in pixels, to which a wider environment is shrunk."""
+_BRIGHTEST = 65504.0
+"""The largest half float. A sun that overflowed to infinity is given this."""
+
+
+@lru_cache(maxsize=2)
+def load_radiance(asset: Asset) -> NDArray[np.float32]:
+    """Returns linear RGB as (height, width, 3), top row first, finite and not negative. The array is read-only."""
+    if asset.stamp.size > MAX_ENVIRONMENT_BYTES:
+        raise BadInput(f"{asset.path}: larger than the limit of {MAX_ENVIRONMENT_BYTES >> 20} MB. Use a smaller copy.")
+    decoder, size = _header(asset)
+    described = f"{asset.path}: the environment is {size.width}×{size.height}"
+    if size.width > MAX_TEXTURE_SIDE:
+        raise BadInput(f"{described}, and the limit is {MAX_TEXTURE_SIDE} px wide. Use a smaller copy.")
+    if not 1.8 * size.height <= size.width <= 2.2 * size.height:
+        raise BadInput(f"{described}. Use an equirectangular panorama, which is twice as wide as it is high.")
+    frame = _decoded(asset, decoder)
+    # FFmpeg's planes are green, blue and red, or else grey, and then any alpha.
+    order = (2, 0, 1) if frame.format.is_rgb else (0, 0, 0)
+    radiance = np.dstack([_channel(frame, plane) for plane in order])
+    radiance.flags.writeable = False
+    return radiance
+
+
+def _header(asset: Asset) -> tuple[str, Size]:
+    """Returns FFmpeg's decoder for the file, and the picture's size."""
+    with asset.open() as file:
+        head = file.read(1 << 20)
+    if head.startswith(b"v/1\x01"):
+        if window := re.search(rb"displayWindow\0box2i\0.{4}(.{16})", head, re.DOTALL):
+            left, top, right, bottom = struct.unpack("<4i", window[1])
+            return "exr", Size(right - left + 1, bottom - top + 1)
+    elif head.startswith(b"#?"):
+        if sides := re.search(rb"\n[-+]Y (\d{1,9}) [-+]X (\d{1,9})\n", head):
+            return "hdr", Size(int(sides[2]), int(sides[1]))
+    else:
+        raise BadInput(f"{asset.path}: not an OpenEXR or Radiance HDR picture. Use an .exr or an .hdr panorama.")
+    raise _damaged(asset)
+
+
+def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
+    codec = av.CodecContext.create(decoder, "r")
+    assert isinstance(codec, av.VideoCodecContext)
+    codec.thread_type = "SLICE"
+    try:
+        return codec.decode(av.Packet(asset.read()))[0]
+    except (av.FFmpegError, IndexError):
+        raise _damaged(asset) from None
+
+
+def _channel(frame: av.VideoFrame, index: int) -> NDArray[np.float32]:
+    """Returns one plane of a frame, cleaned and shrunk. FFmpeg's own conversions would clamp it at 1."""
+    bits, plane = frame.format.components[0].bits, frame.planes[index]
+    stored = np.frombuffer(memoryview(plane), f"f{bits // 8}").reshape(frame.height, -1)
+    interleaved = len(frame.format.components) // len(frame.planes)
+    values = stored[:, : frame.width * interleaved : interleaved].astype(np.float32)
+    np.fmax(values, 0, out=values)
+    values[np.isinf(values)] = _BRIGHTEST
+    if frame.width <= WIDEST:
+        return values
+    size = WIDEST, round(frame.height * WIDEST / frame.width)
+    return np.asarray(Image.fromarray(values).resize(size, Image.Resampling.BOX))
+
+
+def _damaged(asset: Asset) -> BadInput:
+    return BadInput(f"{asset.path}: the picture is cut short or damaged. Download or export it again.")
