@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .mesh import Floats, Ints
 
-_DRACO = "KHR_draco_mesh_compression"
+_DRACO, _CLEARCOAT = "KHR_draco_mesh_compression", "KHR_materials_clearcoat"
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "float32": 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _DRACO_KINDS = {0: "POSITION", 1: "NORMAL", 2: "COLOR_0", 3: "TEXCOORD_0"}
@@ -30,6 +30,7 @@ class Surface:
     colour: tuple[float, ...] = (1.0, 1.0, 1.0)
     glow: tuple[float, ...] | None = None
     image: bytes | None = None
+    clearcoat: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -74,16 +75,16 @@ def _compress(primitive: Primitive) -> bytes:
 class Document:
     """A glTF file being put together. Methods that add something return its index."""
 
-    def __init__(self, credit: str) -> None:
+    def __init__(self, credit: str, scene: str = "Room") -> None:
         self.triangles = 0
         self._binary = bytearray()
         self._surfaces: dict[Surface, int] = {}
         self._json: dict[str, Any] = {
-            "asset": {"version": "2.0", "generator": "codescan-render tools.room", "copyright": credit},
+            "asset": {"version": "2.0", "generator": f"codescan-render tools.{scene.lower()}", "copyright": credit},
             "extensionsUsed": [_DRACO],
             "extensionsRequired": [_DRACO],
             "scene": 0,
-            "scenes": [{"name": "Room", "nodes": []}],
+            "scenes": [{"name": scene, "nodes": []}],
             "samplers": [{"magFilter": _LINEAR, "minFilter": _TRILINEAR, "wrapS": _CLAMP, "wrapT": _CLAMP}],
         }
 
@@ -132,8 +133,11 @@ class Document:
                     "images", name=surface.name, mimeType="image/jpeg", bufferView=self._view(surface.image)
                 )
                 pbr["baseColorTexture"] = {"index": self.add("textures", name=surface.name, source=image, sampler=0)}
-            glow = {"emissiveFactor": list(surface.glow)} if surface.glow else {}
-            self._surfaces[surface] = self.add("materials", name=surface.name, pbrMetallicRoughness=pbr, **glow)
+            extra: dict[str, Any] = {"emissiveFactor": list(surface.glow)} if surface.glow else {}
+            if surface.clearcoat:
+                extra["extensions"] = {_CLEARCOAT: {"clearcoatFactor": surface.clearcoat}}
+                self._json["extensionsUsed"] = [_DRACO, _CLEARCOAT]
+            self._surfaces[surface] = self.add("materials", name=surface.name, pbrMetallicRoughness=pbr, **extra)
         return self._surfaces[surface]
 
     def _primitive(self, primitive: Primitive) -> dict[str, Any]:
