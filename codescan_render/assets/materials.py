@@ -1,50 +1,67 @@
 """A glTF file's materials, read as three.js r185's GLTFLoader reads them, and specular-glossiness ones too."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from codescan_render.assets.gltf import SPECULAR_GLOSSINESS, Gltf, Json
+from codescan_render.assets.pictures import check_encoded
 from codescan_render.assets.specular_glossiness import converted
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_MAP_PLACEMENTS, MAX_MAPS
 from codescan_render.geometry.surfaces import LINEAR, REPEAT, TRILINEAR, Map, Material, TextureSource
 
+CLAY = Material(name="clay", colour=(0.56, 0.52, 0.47), metalness=0.0, roughness=0.65)
+"""The material of a mesh that has none. glTF's own default is a rough white metal, which shows no form."""
 _INFINITE_IOR = 1000.0
 """What stands for an index of refraction of 0, by which glTF means infinity."""
 _DARKEST = 1e-6
 """The least that an attenuation colour lets through, since 0 has no logarithm."""
 
 
-def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
-    """With `as_page`, a texture is scaled after it is rotated, as three.js does. glTF itself has the other order."""
+def material_reader(gltf: Gltf) -> Callable[[int], Material]:
+    """Returns a function from an index to its material. So one that no mesh uses is neither read nor refused."""
 
     @cache
-    def picture(index: int) -> TextureSource:
-        texture = gltf.json["textures"][index]
-        image = gltf.json["images"][texture.get("extensions", {}).get("EXT_texture_webp", texture)["source"]]
-        sampler = gltf.json["samplers"][texture["sampler"]] if "sampler" in texture else {}
+    def encoded(index: int, name: str) -> bytes:
+        image = gltf.json["images"][index]
+        data = bytes(gltf.views[image["bufferView"]]) if "bufferView" in image else gltf.resolve(image["uri"])
+        check_encoded(data, f'{gltf.path}, texture "{name}"')
+        return data
+
+    @cache
+    def picture(source: int, sampler_index: int | None, name: str | None) -> TextureSource:
+        """Blender writes a texture for each use of an image. Those that are alike share one upload."""
+        image = gltf.json["images"][source]
+        sampler = {} if sampler_index is None else gltf.json["samplers"][sampler_index]
+        name = image["uri"] if gltf.is_side_file(image) else name or image.get("name", "")
         return TextureSource(
-            name=image["uri"] if gltf.is_side_file(image) else texture.get("name") or image.get("name", ""),
-            encoded=gltf.views[image["bufferView"]] if "bufferView" in image else gltf.resolve(image["uri"]),
+            name=name,
+            encoded=encoded(source, name),
             wrap=(sampler.get("wrapS", REPEAT), sampler.get("wrapT", REPEAT)),
             minify=sampler.get("minFilter", TRILINEAR),
             magnify=sampler.get("magFilter", LINEAR),
         )
 
     def texture_map(info: Json | None) -> Map | None:
-        if info is None:
+        if info is None or (source := _source(texture := gltf.json["textures"][info["index"]])) is None:
             return None
         placing = info.get("extensions", {}).get("KHR_texture_transform", {})
         (u, v), (su, sv) = placing.get("offset", (0, 0)), placing.get("scale", (1, 1))
         cos, sin = math.cos(placing.get("rotation", 0)), math.sin(placing.get("rotation", 0))
         rotation, scale, matrix = np.array([(cos, sin), (-sin, cos)]), np.diag([su, sv]), np.eye(3)
-        matrix[:2] = np.column_stack([scale @ rotation if as_page else rotation @ scale, (u, v)]) + 0.0  # No -0.0.
-        return Map(picture(info["index"]), placing.get("texCoord", info.get("texCoord", 0)), matrix)
+        # three.js scales a texture after it rotates it, and glTF has the other order.
+        matrix[:2] = np.column_stack([scale @ rotation if gltf.as_page else rotation @ scale, (u, v)])
+        uv_set = placing.get("texCoord", info.get("texCoord", 0))
+        return Map(picture(source, texture.get("sampler"), texture.get("name")), uv_set, matrix)
 
-    def material(entry: Json, name: str) -> Material:
+    @cache
+    def material(index: int) -> Material:
+        entry = gltf.json["materials"][index]
         pbr, extensions = entry.get("pbrMetallicRoughness", {}), entry.get("extensions", {})
         r, g, b, opacity = pbr.get("baseColorFactor", (1, 1, 1, 1))
         strength = extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1)
@@ -60,9 +77,10 @@ def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
         glass = glass if glass.get("transmissionFactor") else {}
         volume = volume if glass and volume.get("thicknessFactor") else {}
         specular = specular if grazing else {}
-        distance = volume.get("attenuationDistance") or math.inf
+        survives = np.maximum(volume.get("attenuationColor", (1, 1, 1)), _DARKEST)
+        absorption = np.log(1 / survives) / (volume.get("attenuationDistance") or math.inf)
         found = Material(
-            name=name,
+            name=entry.get("name") or f"material {index + 1}",
             colour=(r, g, b),
             opacity=opacity,
             metalness=pbr.get("metallicFactor", 1),
@@ -98,22 +116,33 @@ def read_materials(gltf: Gltf, as_page: bool) -> list[Material]:
             ior=ior or _INFINITE_IOR,
             thickness=volume.get("thicknessFactor", 0),
             thickness_map=texture_map(volume.get("thicknessTexture")),
-            absorption=tuple(-math.log(max(c, _DARKEST)) / distance for c in volume.get("attenuationColor", (1, 1, 1))),
+            absorption=tuple(absorption.tolist()),
         )
         if SPECULAR_GLOSSINESS in extensions:
             found = converted(found, extensions[SPECULAR_GLOSSINESS], texture_map, str(gltf.path))
-        return within_limits(found, gltf.path)
+        return _checked(found, gltf.path)
 
-    entries = enumerate(gltf.json.get("materials", []), 1)
-    return [material(entry, entry.get("name") or f"material {n}") for n, entry in entries]
+    return material
 
 
-def within_limits(material: Material, file: Path) -> Material:
-    """Returns the material, unless it has more maps than the shader can take."""
+def _source(texture: Json) -> Any:
+    """Returns the index of a texture's image, or None if it has none."""
+    extensions = texture.get("extensions", {})
+    return extensions.get("EXT_texture_webp", extensions.get("EXT_texture_avif", texture)).get("source")
+
+
+def _checked(material: Material, file: Path) -> Material:
+    """Returns the material, unless the shader cannot take it."""
     maps, subject = material.maps.values(), f'{file}: material "{material.name}"'
+    for field, value in vars(material).items():
+        default = getattr(CLAY, field)
+        if isinstance(default, float | tuple) and (
+            np.shape(value) != np.shape(default) or not np.isfinite(value).all()
+        ):
+            raise BadInput(f"{subject} has {value} for its {field}. Export it again.")
     if len(maps) > MAX_MAPS:
         raise BadInput(f"{subject} has {len(maps)} maps, and the limit is {MAX_MAPS}. Replace some with constants.")
-    if (placements := len({(each.uv_set, each.transform.tobytes()) for each in maps})) > MAX_MAP_PLACEMENTS:
+    if (placements := len({(each.uv_set, *each.transform.flat) for each in maps})) > MAX_MAP_PLACEMENTS:
         raise BadInput(
             f"{subject} places its maps in {placements} ways, and the limit is {MAX_MAP_PLACEMENTS}. "
             "Give more of them the same UV set and transform."

@@ -1,4 +1,4 @@
-"""A glTF model: its nodes, their meshes, and their world transforms at any time."""
+"""A model: its nodes, their meshes, and their world transforms at any time."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from codescan_render.assets.animation import KeyframeTrack, Pose, animate, read_tracks
 from codescan_render.assets.cameras_and_lamps import ModelCamera, ModelLamp, read_cameras, read_lamps
-from codescan_render.assets.gltf import INSTANCING, VISIBILITY, Gltf, Json
-from codescan_render.assets.materials import read_materials
-from codescan_render.assets.model_files import SideFile, damaged
-from codescan_render.assets.pictures import check_encoded
+from codescan_render.assets.gltf import INSTANCING, Gltf, Json
+from codescan_render.assets.materials import CLAY, material_reader
+from codescan_render.assets.model_files import SideFile, damaged, model_format, require_few_triangles
+from codescan_render.assets.node_tree import read_node_tree
 from codescan_render.assets.primitives import (
     AT_REST,
     Indices,
@@ -24,9 +24,11 @@ from codescan_render.assets.primitives import (
 from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
-from codescan_render.core.limits import MAX_TRIANGLES
+from codescan_render.core.limits import MAX_NODES
 from codescan_render.geometry.surfaces import Geometry, Material, Surface
 from codescan_render.geometry.transforms import Array, compose, quaternion_rotations, transform
+
+_PAINTED_CLAY = replace(CLAY, colour=(1.0, 1.0, 1.0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,8 @@ class Model:
     """The extensions that the file uses, and that the model is drawn without."""
     cameras: list[ModelCamera]
     lamps: list[ModelLamp]
+    missing: tuple[str, ...] = ()
+    """The material libraries and textures that an OBJ or a PLY file names, and that it is drawn without."""
 
     @property
     def triangles(self) -> int:
@@ -117,7 +121,8 @@ class Model:
 
     def summary(self) -> dict[str, int | list[str]]:
         """Returns what `assets check` says of any model."""
-        return {"triangles": self.triangles, "extensions drawn without": self.ignored}
+        missing = {"missing files": list(self.missing)} if self.missing else {}
+        return {"triangles": self.triangles, "extensions drawn without": self.ignored, **missing}
 
     def world(self, clock: float | None = None, roots: dict[int, Array] | None = None) -> Array:
         """Returns every node's (4, 4) world matrix, at rest or `clock` seconds in, with `roots` overriding some."""
@@ -139,27 +144,44 @@ def load_model(asset: Asset) -> Model:
 def open_model(asset: Asset, sides: tuple[SideFile, ...] | None) -> Model:
     """Reads a model with what `side_files` found for it, and refuses one that could fail in the middle of a render."""
     try:
-        model = _read(Gltf(asset, sides), asset, as_page=sides is None)
+        if model_format(asset) != "glTF":
+            return _read_plain(asset, sides or ())
+        model = _read(Gltf(asset, sides))
         # Posing it once shows any index that is out of range.
         world = model.world(0.0)
+        if not np.isfinite(world).all():
+            raise ValueError("a node's transform is not a number")
         for part in model.parts:
             part.morphed(0.0)
             if part.surface.geometry.joints is not None:
                 part.joints(world)[part.surface.geometry.joints.max()]
-    except (LookupError, ValueError, TypeError, AttributeError, RecursionError) as error:
+    except (LookupError, ValueError, TypeError, AttributeError, ArithmeticError) as error:
         raise damaged(asset, error) from None
     return model
 
 
-def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
-    """Walks the default scene and reads what it uses. See `read_materials` for `as_page`."""
-    nodes, materials = gltf.json.get("nodes", []), read_materials(gltf, as_page)
-    for picture in {found.picture for material in materials for found in material.maps.values()}:
-        check_encoded(picture.encoded or b"", f'{gltf.path}, texture "{picture.name}"')
-    parents = np.full(len(nodes), -1)
+def _read_plain(asset: Asset, sides: tuple[SideFile, ...]) -> Model:
+    """Reads an OBJ, an STL or a PLY file, with a root node for each object."""
+    # trimesh and SciPy are slow to import, and a glTF model needs neither.
+    from codescan_render.assets import obj, plain_mesh, ply, stl
+
+    kind = model_format(asset)
+    mesh = stl.read_stl(asset) if kind == "STL" else (obj.read_obj if kind == "OBJ" else ply.read_ply)(asset, sides)
+    if len({piece.name for piece in mesh.pieces}) > MAX_NODES:
+        raise BadInput(f"{asset.path}: more than the limit of {MAX_NODES:,} objects. Join some of them.")
+    names, centres, surfaces = zip(*plain_mesh.objects(mesh, asset.path), strict=True)
+    parts = [Part(node, node, surface, None) for node, each in enumerate(surfaces) for surface in each]
+    rest = {path: np.tile(np.array(default, float), (len(names), 1)) for path, default in AT_REST.items()}
+    rest["translation"] = np.array(centres)
+    parents, generations = np.full(len(names), -1), [np.arange(len(names))]
+    return Model(asset, list(names), parents, generations, parts, rest, [], [], [], [], [], mesh.missing)
+
+
+def _read(gltf: Gltf) -> Model:
+    """Reads what the default scene uses."""
+    tree, read_material = read_node_tree(gltf), material_reader(gltf)
+    nodes = gltf.json.get("nodes", [])
     parts: list[Part] = []
-    generations: list[list[int]] = [[]]
-    seen: set[int] = set()
     tracks, morph_tracks = read_tracks(gltf)
     triangles = 0
 
@@ -169,7 +191,8 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
         for primitive in entry["primitives"]:
             if "POSITION" in primitive["attributes"]:
                 geometry, sources = read_geometry(gltf, primitive, entry.get("name", ""), skinned)
-                material = materials[primitive["material"]] if "material" in primitive else Material()
+                default = Material() if gltf.as_page else CLAY if geometry.colours is None else _PAINTED_CLAY
+                material = read_material(primitive["material"]) if "material" in primitive else default
                 if primitive.get("mode", 4) < 4:
                     # The specification lights lines and points only if they have normals.
                     material = replace(material, double_sided=True, unlit=material.unlit or geometry.normals is None)
@@ -194,8 +217,7 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
         for primitive, surface, sources in surfaces(node["mesh"], "skin" in node and not attributes) if copies else ():
             geometry = surface.geometry
             triangles += copies * len(geometry.faces)
-            if triangles > MAX_TRIANGLES or copies * len(geometry.positions) > 3 * MAX_TRIANGLES:
-                raise BadInput(f"{gltf.path}: more than the limit of {MAX_TRIANGLES:,} triangles.")
+            require_few_triangles(gltf.asset, max(triangles, copies * len(geometry.positions) // 3))
             targets = None
             if primitive.get("targets") and (any(weights) or index in morph_tracks):
                 targets = read_morph_targets(gltf, primitive, sources, copies)
@@ -208,54 +230,12 @@ def _read(gltf: Gltf, asset: Asset, as_page: bool) -> Model:
             own = Surface(replace(geometry), surface.material) if morph or geometry is not surface.geometry else surface
             yield Part(index, root, own, None if geometry.joints is None else skin(node["skin"]), morph)
 
-    visible: list[int] = []
-    stack = [(root, root, 0, True) for root in reversed(_scene_roots(gltf.json))]
-    while stack:
-        index, root, depth, shown = stack.pop()
-        if index in seen or index < 0:
-            raise ValueError(f"node {index} is in the scene twice")
-        seen.add(index)
-        if depth == len(generations):
-            generations.append([])
-        generations[depth].append(index)
-        node = nodes[index]
-        if shown := shown and node.get("extensions", {}).get(VISIBILITY, {}).get("visible", True):
-            visible.append(index)
-            parts.extend(parts_on(index, root) if "mesh" in node else ())
-        for child in reversed(node.get("children", ())):
-            parents[child] = index
-            stack.append((child, root, depth + 1, shown))
-
-    transforms = [_local_transform(node) for node in nodes]
-    rest = {
-        path: np.array([each[path] for each in transforms], float).reshape(-1, len(default))
-        for path, default in AT_REST.items()
-    }
-    names = [node.get("name", "") for node in nodes]
+    for index, root in tree.visible:
+        parts.extend(parts_on(index, root) if "mesh" in nodes[index] else ())
+    names = [str(node.get("name") or "") for node in nodes]
     animations = [each.get("name") or f"animation {n}" for n, each in enumerate(gltf.json.get("animations", []), 1)]
-    levels = [np.array(generation, np.int64) for generation in generations]
-    ignored, cameras, lamps = gltf.ignored_extensions(), read_cameras(gltf, seen), read_lamps(gltf, visible)
-    return Model(asset, names, parents, levels, parts, rest, tracks, animations, ignored, cameras, lamps)
-
-
-def _scene_roots(document: Json) -> list[int]:
-    """Returns the roots of the default scene. A file with no scenes shows every node that has no parent."""
-    if scenes := document.get("scenes"):
-        return list(scenes[document.get("scene", 0)].get("nodes", ()))
-    nodes = document.get("nodes", [])
-    children = {child for node in nodes for child in node.get("children", ())}
-    return [index for index in range(len(nodes)) if index not in children]
-
-
-def _local_transform(node: Json) -> Json:
-    """Returns a node's translation, rotation and scale, however the file gives them."""
-    if "matrix" not in node:
-        return AT_REST | node
-    from scipy.spatial.transform import Rotation
-
-    matrix = np.array(node["matrix"], float).reshape(4, 4).T
-    scale = np.linalg.norm(matrix[:3, :3], axis=0)
-    # As in three.js, a mirror is put on the x axis.
-    scale[0] *= -1 if np.linalg.det(matrix) < 0 else 1
-    rotation = Rotation.from_matrix(matrix[:3, :3] / scale).as_quat() if scale.all() else AT_REST["rotation"]
-    return {"translation": matrix[:3, 3], "rotation": rotation, "scale": scale}
+    cameras = read_cameras(gltf, np.concatenate(tree.generations).tolist())
+    lamps, ignored = read_lamps(gltf, [index for index, _ in tree.visible]), gltf.ignored_extensions()
+    return Model(
+        gltf.asset, names, tree.parents, tree.generations, parts, tree.rest, tracks, animations, ignored, cameras, lamps
+    )

@@ -45,18 +45,19 @@ def read_geometry(gltf: Gltf, primitive: Json, name: str, skinned: bool) -> tupl
 
     Also returns the stored vertex that each of the geometry's was made from, since lines and points become solids.
     """
-    attributes, faces = gltf.primitive(primitive, name)
-    sources = np.arange(len(attributes["POSITION"]))
-    if faces.shape[1] < 3 and len(faces):
+    attributes, sources, faces = gltf.primitive(primitive, name)
+    if not len(faces):
+        return Geometry(attributes["POSITION"], faces, np.zeros((2, 3))), sources
+    if faces.shape[1] < 3:
         if len(faces) > MAX_TRIANGLES // 6:
             raise BadInput(f'{gltf.path}: mesh "{name}" has more than {MAX_TRIANGLES // 6:,} lines or points.')
-        sources, offsets, faces = _prisms(attributes["POSITION"], faces)
-        attributes = {key: values[sources] for key, values in attributes.items()}
+        ends, offsets, faces = _prisms(attributes["POSITION"], faces)
+        attributes, sources = {key: values[ends] for key, values in attributes.items()}, sources[ends]
         attributes["POSITION"] += offsets
     index = primitive["attributes"]["POSITION"]
     accessor = gltf.json["accessors"][index]
     # The page measures stacks and screens by the declared bounds, which differ slightly from Draco's rounded points.
-    bounds = gltf.scaled(index, [accessor["min"], accessor["max"]]) if "min" in accessor else None
+    bounds = gltf.scaled(index, [accessor["min"], accessor["max"]]) if gltf.as_page and "min" in accessor else None
     colours, joints, weights = attributes.get("COLOR_0"), None, None
     if skinned and "JOINTS_0" in attributes:
         sets = [key.removeprefix("JOINTS") for key in attributes if key.startswith("JOINTS_")]
@@ -108,7 +109,7 @@ def read_morph_targets(gltf: Gltf, primitive: Json, sources: Indices, copies: in
         stacked = np.zeros((len(targets), vertices, 3), np.float32)
         for row, target in enumerate(targets):
             if attribute in target:
-                stacked[row] = gltf.floats(target[attribute]).reshape(stored, 3)[sources]
+                stacked[row] = gltf.scaled(target[attribute], gltf.raw(target[attribute]).reshape(stored, 3)[sources])
         return stacked
 
     return MorphTargets(offsets("POSITION"), offsets("NORMAL") if any("NORMAL" in each for each in targets) else None)

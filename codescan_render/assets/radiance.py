@@ -1,10 +1,12 @@
 """Reads an environment's light from an equirectangular OpenEXR or Radiance HDR picture, through FFmpeg."""
 
+import math
 import re
 import struct
 from functools import lru_cache
 
 import av
+import av.logging
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -15,7 +17,7 @@ from codescan_render.core.limits import MAX_ENVIRONMENT_BYTES, MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
 
 WIDEST = 4096
-"""The width, in pixels, to which a wider environment is shrunk."""
+"""An environment of more pixels across is shrunk by a whole factor, which keeps the light of a small sun exact."""
 _BRIGHTEST = 65504.0
 """The largest half float. A sun that overflowed to infinity is given this."""
 
@@ -58,11 +60,27 @@ def _header(asset: Asset) -> tuple[str, Size]:
 def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
     codec = av.CodecContext.create(decoder, "r")
     assert isinstance(codec, av.VideoCodecContext)
-    codec.thread_type = "SLICE"
+    # FFmpeg leaves a block that it cannot decode black, and says so only in the log of the thread that tried.
+    codec.thread_count = 1
+    level, skipping = av.logging.get_level(), av.logging.get_skip_repeated()
+    av.logging.set_level(av.logging.ERROR)
+    av.logging.set_skip_repeated(False)
     try:
-        return codec.decode(av.Packet(asset.read()))[0]
-    except (av.FFmpegError, IndexError):
-        raise _damaged(asset) from None
+        with av.logging.Capture() as errors:
+            frames = codec.decode(av.Packet(asset.read()))
+    except av.FFmpegError:
+        frames = []
+    finally:
+        av.logging.set_level(level)
+        av.logging.set_skip_repeated(skipping)
+    if frames and not errors:
+        return frames[0]
+    if decoder == "hdr":
+        raise _damaged(asset)
+    raise BadInput(
+        f"{asset.path}: the picture is cut short, damaged, or a kind of OpenEXR that FFmpeg cannot decode, such as "
+        "32-bit PIZ. Use an .hdr copy, or save it as one layer with ZIP compression."
+    )
 
 
 def _channel(frame: av.VideoFrame, index: int) -> NDArray[np.float32]:
@@ -73,10 +91,7 @@ def _channel(frame: av.VideoFrame, index: int) -> NDArray[np.float32]:
     values = stored[:, : frame.width * interleaved : interleaved].astype(np.float32)
     np.fmax(values, 0, out=values)
     values[np.isinf(values)] = _BRIGHTEST
-    if frame.width <= WIDEST:
-        return values
-    size = WIDEST, round(frame.height * WIDEST / frame.width)
-    return np.asarray(Image.fromarray(values).resize(size, Image.Resampling.BOX))
+    return np.asarray(Image.fromarray(values).reduce(math.ceil(frame.width / WIDEST)))
 
 
 def _damaged(asset: Asset) -> BadInput:

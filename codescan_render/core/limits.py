@@ -14,6 +14,8 @@ MAX_TRIANGLES = 5_000_000
 MAX_MORPH_OFFSETS = 50_000_000
 """The most that a mesh's vertices times its morph targets may come to."""
 MAX_NODES = 200_000
+MAX_POINTS = 250_000
+"""The most points of a cloud that are drawn. A larger cloud is thinned."""
 MAX_MAPS = 10
 """The most maps in one material, which leaves the shader some of OpenGL's 16 texture units."""
 MAX_MAP_PLACEMENTS = 5

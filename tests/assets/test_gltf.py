@@ -119,7 +119,7 @@ def test_sparse_positions_in_a_strip(tmp_path):
         (lambda tree: tree["accessors"][0].update(count=3), "vertices that it does not have"),
         (lambda tree: tree["accessors"][0].update(count=10**9), "limit of 5,000,000 triangles"),
         (lambda tree: tree.update(extensionsRequired=["EXT_meshopt_compression"]), "gltf-transform/cli copy .*m.glb"),
-        (lambda tree: tree.update(extensionsRequired=["KHR_texture_basisu"]), "needs KHR_texture_basisu"),
+        (lambda tree: tree.update(extensionsRequired=["KHR_texture_basisu"]), "KHR_texture_basisu.*cli ktxdecompress "),
         (lambda tree: tree.update(extensionsRequired=["KHR_materials_anisotropy"]), "needs KHR_materials_anis"),
     ],
 )

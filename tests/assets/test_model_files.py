@@ -55,7 +55,10 @@ def require_the_sample(model):
         ("base colour #1.png", "model/base colour #1.png"),
         ("50%25.png", "model/50%25.png"),
         ("maps\\a.png", "model/maps/a.png"),
-        ("../a.png", "a.png"),
+        ("maps/../a.png", "model/a.png"),
+        ("maps/A.PNG", "model/maps/a.png"),
+        ("C:\\Users\\Ann\\maps\\a.png", "model/maps/a.png"),
+        ("file:///Users/ann/a.png", "model/a.png"),
     ],
 )
 def test_a_side_file_is_found_however_its_name_is_spelled(uri, file, suffix):
@@ -83,6 +86,19 @@ def test_data_uris_a_file_uri_and_a_byte_order_mark():
 def test_a_side_file_that_cannot_be_had_is_refused_by_name(names, message):
     with pytest.raises(BadInput, match=f"m.gltf.*{message}"):
         read(naming(**names))
+
+
+@pytest.mark.parametrize("uri", ["../a.png", "maps/../../a.png", "%2e%2e%5Ca.png", "link.png", "{}", "file://{}"])
+def test_nothing_is_read_from_outside_the_folder(uri):
+    outside = Path("a.png").absolute()
+    outside.write_bytes(IMAGE)
+    if uri == "link.png":
+        try:
+            Path("model/link.png").symlink_to(outside)
+        except OSError:
+            pytest.skip("this account may not make symbolic links")
+    with pytest.raises(BadInput, match=r"m\.gltf.*outside its own folder"):
+        read(naming(image=uri.format("/" + outside.as_posix().lstrip("/"))))
 
 
 def test_a_packs_room_may_name_no_other_file():
