@@ -4,6 +4,7 @@ Blender writes an animation for each action. So a file's animations may be the p
 object, or alternatives for one object or rig, or both.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -29,17 +30,21 @@ def rigs(model: Model) -> NDArray[np.int64]:
     return labels
 
 
-def compatible_animations(model: Model, candidates: Iterable[int]) -> tuple[int, ...]:
-    """Returns the indices in `candidates`, less any that animates the same object, rig or morph as an earlier one."""
+def compatible_animations(model: Model, candidates: Iterable[int], *, by_property: bool = False) -> tuple[int, ...]:
+    """Returns the indices in `candidates`, less any that animates the same object, rig or morph as an earlier one.
+
+    `by_property`, one that moves an object goes with one that turns or scales it.
+    """
     labels, taken, chosen = rigs(model), set[tuple[str, int]](), []
+    moved = defaultdict[int, set[tuple[str, int]]](set)
+    for track in model.tracks:
+        moved[track.animation] |= {(track.path * by_property, int(labels[node])) for node in track.nodes}
+    for part in model.parts:
+        for track in part.morph.tracks if part.morph else ():
+            moved[track.animation].add(("weights", part.node))
     for animation in candidates:
-        tracks = (track for track in model.tracks if track.animation == animation)
-        moved = {("node", int(labels[node])) for track in tracks for node in track.nodes}
-        for part in model.parts:
-            if part.morph and any(track.animation == animation for track in part.morph.tracks):
-                moved.add(("weights", part.node))
-        if moved.isdisjoint(taken):
-            taken |= moved
+        if moved[animation].isdisjoint(taken):
+            taken |= moved[animation]
             chosen.append(animation)
     return tuple(chosen)
 
@@ -50,12 +55,12 @@ def playing(model: Model, animations: tuple[int, ...]) -> Model:
     A cycle that starts with the first animation loops on its own length. Any other is a step in a sequence, so it
     holds its last pose until the longest has ended.
     """
-    model = with_tracks(model, lambda track: track if track.animation in animations else None)
+    chosen = set(animations)
+    model = with_tracks(model, lambda track: track if track.animation in chosen else None)
     tracks, longest = model.all_tracks, model.loop
-    starts = {
-        animation: min((track.times[0] for track in tracks if track.animation == animation), default=longest)
-        for animation in animations
-    }
+    starts = dict.fromkeys(chosen, longest)
+    for track in tracks:
+        starts[track.animation] = min(starts[track.animation], track.times[0])
     late = min(starts.values(), default=0) + 0.05
     steps = {track.animation for track in tracks if starts[track.animation] > late or not _is_cycle(track)}
     return with_tracks(model, lambda track: replace(track, loop=longest) if track.animation in steps else track)

@@ -3,6 +3,8 @@
 import difflib
 from collections.abc import Iterable
 
+LISTED = 80
+
 
 class BadInput(Exception):
     """Something the user gave us cannot be used. Exit status 2."""
@@ -25,7 +27,8 @@ class RenderFailed(Exception):
 
 
 def suggest(word: str, valid: Iterable[str]) -> str:
-    """A sentence naming the valid word nearest to `word`, or all of them when none is near."""
+    """A sentence naming the valid word nearest to `word`, or the first `LISTED` when none is near."""
     names = list(valid)
+    listed = names if len(names) <= LISTED else [*names[:LISTED], f"and {len(names) - LISTED} more"]
     near = difflib.get_close_matches(word, names, n=1)
-    return f'Did you mean "{near[0]}"?' if near else f"Choose from: {', '.join(names)}."
+    return f'Did you mean "{near[0]}"?' if near else f"Choose from: {', '.join(listed)}."

@@ -3,9 +3,9 @@
 import functools
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 import pydantic
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, model_validator
@@ -120,6 +120,28 @@ def _merged(base: Any, given: Any, steps: Steps) -> Any:
 
 
 T = TypeVar("T", bound=Table)
+
+
+class Names(dict[str, T]):
+    """Tables under names that come from a user's own file, and so may have dots in them. Nothing may change it."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+ByName = AfterValidator(lambda tables: Names(tables))
+"""A setting that holds `Names` is an `Annotated[dict[str, T], ByName]`."""
+
+
+def whole_names(kind: type[Table], keys: Sequence[str]) -> list[str]:
+    """Mends a key path in a `kind` that was split at the dots of a name, such as `nodes.Cube.001.turn`."""
+    field = kind.model_fields.get(kind.field_names().get(keys[0], "")) if keys[1:] else None
+    if field is None or ByName not in field.metadata:
+        return list(keys)
+    item = get_args(field.annotation)[1]
+    ends = [end for end in range(2, len(keys)) if keys[end] in item.field_names()]
+    end = ends[-1] if ends else len(keys) if item.shorthand else max(len(keys) - 1, 2)
+    return [keys[0], ".".join(keys[1:end]).strip("\"'"), *keys[end:]]
 
 
 def table(kind: type[T], **values: Any) -> T:

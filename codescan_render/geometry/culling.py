@@ -26,7 +26,7 @@ class Visibility(NamedTuple):
     """The box around it in the world, (n, 2, 3)."""
 
 
-def _kept_with_geometry(measure: Callable[[Geometry], T]) -> Callable[[Geometry], T]:
+def kept_with_geometry(measure: Callable[[Geometry], T]) -> Callable[[Geometry], T]:
     """Caches a measure of each geometry without keeping that geometry alive."""
     results: WeakKeyDictionary[Geometry, T] = WeakKeyDictionary()
 
@@ -39,12 +39,12 @@ def _kept_with_geometry(measure: Callable[[Geometry], T]) -> Callable[[Geometry]
     return cached
 
 
-@_kept_with_geometry
+@kept_with_geometry
 def _corners(geometry: Geometry) -> Array:
     return corners(box_around(geometry.positions))
 
 
-@_kept_with_geometry
+@kept_with_geometry
 def _joint_corners(geometry: Geometry) -> tuple[NDArray[np.int64], Array]:
     """Returns the joints that pull on a mesh, and the corners of the box around what each pulls."""
     assert geometry.joints is not None and geometry.weights is not None

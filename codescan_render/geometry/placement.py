@@ -29,6 +29,19 @@ class Placement(NamedTuple):
     """Whether cast light is made stronger on it, as a film's lighting is on an actor."""
     casts: float = 1.0
     """The factor, from 0 to 1, on the light, the shadow and the reflection that it casts."""
+    colour: Vec3 | None = None
+    """The linear colour that replaces the material's. A plain glow takes it too, at the strength that it had."""
+
+    @property
+    def base_colour(self) -> Vec3:
+        return self.colour or self.surface.material.colour
+
+    @property
+    def emissive(self) -> list[float]:
+        material = self.surface.material
+        if self.colour and not material.emissive_map:
+            return [channel * max(material.emissive) * self.glow for channel in self.colour]
+        return [channel * self.glow for channel in material.emissive]
 
     @property
     def alpha(self) -> float:
@@ -40,7 +53,8 @@ class Placement(NamedTuple):
 
     @property
     def blends(self) -> bool:
-        return self.surface.material.alpha == "BLEND" or (self.opacity is not None and self.opacity < 1)
+        material = self.surface.material
+        return material.alpha == "BLEND" or material.thin_glass or (self.opacity is not None and self.opacity < 1)
 
     @property
     def geometry(self) -> Geometry:
@@ -62,3 +76,7 @@ class Sky(NamedTuple):
     bottom: Vec3
     latitudes: tuple[float, float]
     """The latitudes of the gradient's foot and its head, in radians."""
+
+    def uniforms(self) -> dict[str, object]:
+        """Returns the uniforms of shaders/surface/sky.frag."""
+        return {"uTop": self.top, "uBottom": self.bottom, "uAngles": self.latitudes}

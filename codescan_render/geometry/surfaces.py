@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -12,6 +13,8 @@ from codescan_render.geometry.transforms import Array
 
 # glTF spells its samplers with OpenGL's own numbers.
 NEAREST, LINEAR, TRILINEAR, REPEAT, CLAMP = 9728, 9729, 9987, 10497, 33071
+CLEAR_ROUGHNESS = 0.12
+"""Glass that is no rougher than this does not visibly blur what is behind it."""
 _SLOTS = {"colour_map": "base_colour"}
 
 
@@ -64,7 +67,6 @@ class Map:
 class Material:
     """glTF's metallic-roughness material, with its extensions. Colours are linear, and the maps of colours are sRGB."""
 
-    name: str = ""
     colour: Vec3 = (1.0, 1.0, 1.0)
     opacity: float = 1.0
     metalness: float = 1.0
@@ -86,6 +88,7 @@ class Material:
     cutoff: float = 0.5
     double_sided: bool = False
     unlit: bool = False
+    name: str = ""
     specular_map: Map | None = None
     """The map's alpha scales both `reflectance` and `grazing`."""
     specular_colour_map: Map | None = None
@@ -119,6 +122,15 @@ class Material:
     """If given, the colour map is what should be seen once the ACES tone map has run and this gain has followed it."""
 
     @property
+    def refracts(self) -> bool:
+        """Whether it bends or blurs what is seen through it. Other glass is a clear, thin wall."""
+        return self.transmission > 0 and not self.unlit and (self.thickness > 0 or self.roughness > CLEAR_ROUGHNESS)
+
+    @property
+    def thin_glass(self) -> bool:
+        return self.transmission > 0 and not (self.unlit or self.refracts)
+
+    @cached_property
     def maps(self) -> dict[str, Map]:
         """The maps that the material has, by the names that the shaders give them."""
         return {_SLOTS.get(name, name[:-4]): found for name, found in vars(self).items() if isinstance(found, Map)}

@@ -59,9 +59,9 @@ class PipelineRenderer(Generic[SceneT]):
         self._pipelines: dict[object, tuple[Pipeline[SceneT], FinalImage, int]] = {}
         """Each pipeline with its output, and the count of frames at its last use. The longest unused comes first."""
 
-    def draw(self, samples: Sequence[SceneT], into: AnyPixels) -> None:
+    def draw(self, samples: Sequence[SceneT], into: AnyPixels, *, alpha: bool = False) -> None:
         size, total = Size(into.shape[1], into.shape[0]), len(samples)
-        pipeline, output = self._pipeline(samples[0], size, total >= JITTERED_SAMPLES, into.itemsize > 1)
+        pipeline, output = self._pipeline(samples[0], size, total >= JITTERED_SAMPLES, into.itemsize > 1, alpha)
         pipeline.draw([Sample(scene, flatten(scene.look)[0], n, total) for n, scene in enumerate(samples)], output)
         output.read(into)
         self._device.collect()
@@ -71,11 +71,13 @@ class PipelineRenderer(Generic[SceneT]):
         self._pipelines.clear()
         self._device.close()
 
-    def _pipeline(self, scene: SceneT, size: Size, jittered: bool, deep: bool) -> tuple[Pipeline[SceneT], FinalImage]:
+    def _pipeline(
+        self, scene: SceneT, size: Size, jittered: bool, deep: bool, alpha: bool
+    ) -> tuple[Pipeline[SceneT], FinalImage]:
         design, constants = scene.design, flatten(scene.look)[1]
-        kept = self._pipelines.pop(key := (design, constants, size, jittered, deep), None)
+        kept = self._pipelines.pop(key := (design, constants, size, jittered, deep, alpha), None)
         stopwatch, _, frame_cache = self._options
-        setup = Setup(self._device, size, design.viewport, dict(constants), stopwatch, jittered, frame_cache)
+        setup = Setup(self._device, size, design.viewport, dict(constants), stopwatch, jittered, frame_cache, alpha)
         pipeline, output = kept[:2] if kept else (self._built(setup, design), setup.choose(FinalImage)(setup, deep))
         self._frames += 1
         self._pipelines[key] = pipeline, output, self._frames

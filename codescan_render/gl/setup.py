@@ -25,6 +25,8 @@ class Setup(NamedTuple):
     jittered: bool = False
     """Whether an exposure has so many samples that their jitter covers a pixel evenly."""
     frame_cache: FrameCache | None = None
+    alpha: bool = False
+    """Whether the picture keeps its alpha, if its background is transparent."""
 
     def choose(self, plain: type[T]) -> type[T]:
         """Returns a class of the plain renderer, or the shortcut that stands in for it."""

@@ -26,6 +26,7 @@ class Format(NamedTuple):
 # llvmpipe converts half floats in software, so light is kept in whole floats.
 RGBA32F = Format(GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT)
 R32F = Format(GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT)
+RGB9E5 = Format(GL.GL_RGB9_E5, GL.GL_RGBA, GL.GL_FLOAT)
 RGBA8 = Format(GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
 SRGB8 = Format(GL.GL_SRGB8_ALPHA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE)
 RGBA16 = Format(GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT)
@@ -66,7 +67,9 @@ class Texture:
         minify: int = LINEAR,
         magnify: int | None = None,
         wrap: tuple[int, int] = (CLAMP, CLAMP),
+        levels: int | None = None,
     ) -> None:
+        """If it is minified through mipmaps, it has that many `levels`, or else all."""
         if max(size) > device.largest_texture:
             raise BadInput(f"A picture of {size} is more than this device can hold: {device.largest_texture} a side.")
         self.size, self.format = size, format
@@ -80,8 +83,8 @@ class Texture:
         self.samples = samples
         """The samples that a shader finds in each texel."""
         self.target = GL.GL_TEXTURE_2D_MULTISAMPLE if samples > 1 else GL.GL_TEXTURE_2D
-        levels = range(1 if minify in (NEAREST, LINEAR) else max(size).bit_length())
-        self._mipmapped = len(levels) > 1
+        levels = 1 if minify in (NEAREST, LINEAR) else levels or max(size).bit_length()
+        self._mipmapped = levels > 1
         self.name = device.new_name(self, GL_1_1.glGenTextures, GL_1_1.glDeleteTextures)
         self.bind()
         if samples > 1:
@@ -92,10 +95,10 @@ class Texture:
             (GL.GL_TEXTURE_MAG_FILTER, magnify or (NEAREST if minify == NEAREST else LINEAR)),
             (GL.GL_TEXTURE_WRAP_S, wrap[0]),
             (GL.GL_TEXTURE_WRAP_T, wrap[1]),
-            (GL.GL_TEXTURE_MAX_LEVEL, levels[-1]),
+            (GL.GL_TEXTURE_MAX_LEVEL, levels - 1),
         ):
             GL.glTexParameteri(self.target, parameter, value)
-        for level in levels:
+        for level in range(levels):
             level_size = (max(side >> level, 1) for side in size)
             GL_1_0.glTexImage2D(self.target, level, format.internal, *level_size, 0, *format[1:], None)
 

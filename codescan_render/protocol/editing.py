@@ -67,6 +67,13 @@ class Subjects(Protocol[MomentT_contra]):
     def names(self) -> Collection[str]:
         """Every name that `follow` takes."""
 
+    @property
+    def unit(self) -> float:
+        """A length that is small for this film, in its own units. A camera keeps a twentieth of it from its target."""
+
+    def animated(self, moment: MomentT_contra, animation: Animation | None) -> Any:
+        """Returns the moment to give `follow` and its function, with whatever the cut's animation does to things."""
+
     def follow(
         self, name: str, moment: MomentT_contra, time: Fraction
     ) -> Callable[[MomentT_contra, Fraction], Subject]:

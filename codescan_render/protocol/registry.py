@@ -7,6 +7,8 @@ from codescan_render.core.resources import PACKAGE
 from codescan_render.protocol.film import AnyFilm
 
 DEFAULT_FILM = "codescan"
+MODEL_FILM = "scene"
+"""The film that shows a model which is given in place of a script."""
 
 
 def film_names() -> list[str]:

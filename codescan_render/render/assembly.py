@@ -19,7 +19,7 @@ from codescan_render.render.sources import CutSource
 from codescan_render.render.titling import Retiming, Titling
 from codescan_render.script.animation import LookAnimation
 from codescan_render.script.cuts import CutTable
-from codescan_render.script.overrides import Overrides
+from codescan_render.script.overrides import Overrides, locating_errors
 from codescan_render.script.reading import Script
 from codescan_render.script.repeating import item_counts
 from codescan_render.script.schedule import PlayedBeat, Schedule, Shot
@@ -175,12 +175,17 @@ class Assembly:
         if clip:
             effects = effects_asked(table, self._film, where)
             footage = FootagePlayer(clip, trim, clock, effects, list(fovs_around(cuts, index)))
-        if table.camera:
-            aspect = source.production.viewport.aspect
-            camera = SecondCamera(table.camera, clock, source.production.subjects(), aspect, f"{where}.camera")
         if table.animate:
             keys = self._overrides(table.animate, *steps, "animate")
             animation = LookAnimation(keys, clock, source.settings, self._film.look)
+            if self._film.seconds:  # With no visit to act out, a name that the film lacks can be found at once.
+                with locating_errors([keys]):
+                    first = source.production.visit().snapshot()
+                    source.production.describe(first, Fraction(0), animation=animation.at(Fraction(0)))
+        if table.camera:
+            subjects, aspect = source.production.subjects(), source.production.viewport.aspect
+            animated = animation.at if animation else lambda _: None
+            camera = SecondCamera(table.camera, clock, subjects, aspect, f"{where}.camera", animated)
         if table.card:
             card = titling.card(table.card, source, (*steps, "card"), trim.length)
         if table.title:

@@ -148,11 +148,10 @@ def effects_asked(cut: CutTable, film: AnyFilm, where: str) -> list[str]:
 
 def _keys_of_setting(key: str, source: CutSource, where: str) -> dict[str, Any]:
     """Returns the keys of `Footage` that a setting gives."""
-    value = setting_at(source.settings, key.split("."), where)
+    pictures = source.production.pictures()
+    value = pictures[key].value if key in pictures else setting_at(source.settings, key.split("."), where)
     if value is None:
-        if key not in (pictures := source.production.pictures()):
-            raise BadInput(f'{where}: the setting "{key}" is not set, and the film has no picture in its place.')
-        value = pictures[key].value
+        raise BadInput(f'{where}: the setting "{key}" is not set, and the film has no picture in its place.')
     keys = value.given() if isinstance(value, Table) else {"file": value}
     if not isinstance(keys.get("file"), Path):
         raise BadInput(f'{where}: the setting "{key}" is not a clip or a picture.')

@@ -6,7 +6,7 @@ from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_KEYS
-from codescan_render.core.schema import Steps, Table, place_in
+from codescan_render.core.schema import Names, Steps, Table, place_in, whole_names
 from codescan_render.protocol.editing import Animation
 from codescan_render.script.keys import Curve, Key, KeyClock
 from codescan_render.script.overrides import Overrides
@@ -18,11 +18,13 @@ class LookAnimation:
         """`look` names the tables of `settings` that may be animated."""
         self._settings = settings
         self._curves: dict[tuple[str, ...], Curve] = {}
-        for key_path, written in leaves(table.data):
+        for parts, written in leaves(table.data):
+            key_path = tuple(whole_names(type(settings), parts))
             where = place_in(table.source, table.within + key_path)
             if key_path[0] not in look:
                 raise BadInput(f'{where}: only the look can be animated: {", ".join(look)}. For this, use "set".')
-            setting_at(settings, key_path, where)
+            if not isinstance(parts_of(settings)[key_path[0]], Names):  # Any name may be new.
+                setting_at(settings, key_path, where)
             if not isinstance(written, list) or not 2 <= len(written) <= MAX_KEYS:
                 raise BadInput(
                     f"{where}: should be a list of 2 to {MAX_KEYS} values to pass through, not {written!r:.60}."
@@ -62,7 +64,7 @@ def _replaced(old: Any, key_path: Sequence[str], numbers: Any) -> Any:
     parts[key_path[0]] = _replaced(parts[key_path[0]], key_path[1:], numbers)
     if isinstance(old, Table):
         return old.model_copy(update={old.field_names()[key_path[0]]: parts[key_path[0]]})
-    return tuple(parts.values())
+    return Names(parts) if isinstance(old, Names) else tuple(parts.values())
 
 
 def leaves(table: dict[str, Any], key_path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:

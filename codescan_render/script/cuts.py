@@ -64,6 +64,7 @@ class CutTable(Table):
     animate: dict[str, Any] = Field(default_factory=dict)
     """Settings of the look, each with a list of keys."""
     camera: CameraTable | None = None
+    """A second camera. In a scene, it may instead be the name of one of the model's own."""
     ease: AnyEase = "smooth"
     """The easing of the cut's keys: a name, or the four numbers of CSS's cubic-bezier()."""
     card: CardTable | None = None
@@ -103,6 +104,14 @@ class CutTable(Table):
         # An end that went with the old start does not go with a shot, nor a step with anything but a total.
         replaced |= {"to"} if "shot" in keys and "from" in given else set()
         return replaced | ({"quantise"} if "length" in keys else set())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _named_camera_is_a_setting(cls, given: Any) -> Any:
+        keys = dict(given) if isinstance(given, dict) else {}
+        if isinstance(name := keys.pop("camera", None), str) and isinstance(own := keys.get("set", {}), dict):
+            return keys | {"set": own | {"camera": name}}
+        return given
 
     @model_validator(mode="before")
     @classmethod

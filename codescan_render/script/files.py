@@ -8,16 +8,19 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from codescan_render.assets.model_files import FORMATS
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SCRIPT_BYTES
 from codescan_render.core.resources import SHIPPED_SCRIPTS
-from codescan_render.protocol.registry import DEFAULT_FILM, film_named
+from codescan_render.protocol.registry import DEFAULT_FILM, MODEL_FILM, film_named
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.tables import SHAPES, ScriptHeader
 
 OWN_SCRIPT = Path("film.toml")
 """The script that `init` writes, and so the default in its folder."""
+MODEL_SUFFIXES = {*FORMATS, ".fbx", ".usdz", ".usd", ".usdc", ".blend", ".dae", ".3ds", ".3mf", ".step", ".stp"}
+"""Those that cannot be read are here too, so that the message says what to export."""
 MAX_EXTENDS = 16
 """The most scripts that one may extend, directly or through others."""
 
@@ -34,8 +37,13 @@ def find_script(name: str | Path | None, folder: Path = Path(), where: str = "--
     if isinstance(name, str) and name in names:
         return names[name]
     if isinstance(name, str) and re.fullmatch(r"[\w-]{0,100}", name) and not (folder / name).is_file():
-        raise BadInput(f'{where} "{name}": no such script. {suggest(name, names)} Or name a .toml file.')
+        raise BadInput(f'{where} "{name}": no such script. {suggest(name, names)} Or name a .toml file or a model.')
     return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises for an unknown user)
+
+
+def is_model(path: Path) -> bool:
+    """Whether the file is a 3D model, which stands for a script that gives only `model`."""
+    return path.suffix.lower() in MODEL_SUFFIXES
 
 
 def source_name(path: Path) -> str:
@@ -82,6 +90,8 @@ def _parsed(text: str) -> dict[str, Any]:
 
 def _read(path: Path, inputs: Inputs) -> tuple[ScriptHeader, dict[str, Any]]:
     """Returns a script's header, and its other keys unvalidated."""
+    if is_model(path):
+        return ScriptHeader(version=1, film=MODEL_FILM), {"model": f"./{path.name}"}
     text = inputs.text(path, MAX_SCRIPT_BYTES)
     try:
         data = copy.deepcopy(_parsed(text))

@@ -10,7 +10,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
 from codescan_render.core.errors import BadInput, BadSetting
-from codescan_render.core.schema import Steps, Table, place_in
+from codescan_render.core.schema import Steps, Table, place_in, whole_names
 from codescan_render.script.keys import Key
 from codescan_render.script.tables import Notation
 from codescan_render.script.tempo import WrittenTime
@@ -69,7 +69,10 @@ class Changes(NamedTuple):
             keys = keys_of(dotted)
             if not all(keys):
                 raise BadInput(f'{self.source}: "{dotted}" is not a key. Write one such as grain.intensity.')
-            value = _value(text, keys[-1], kinds_at(*root(keys)), self.literal)
+            kind, within = root(keys)
+            if within:
+                keys = [*keys[: -len(within)], *(within := whole_names(kind, within))]
+            value = _value(text, keys[-1], kinds_at(kind, within), self.literal)
             # Changes share a table where they can, so that a new item's keys may come in any order.
             if not tables or not _put(tables[-1], keys, value):
                 tables.append({})
@@ -96,8 +99,9 @@ def locating_errors(layers: Sequence[Overrides]) -> Iterator[None]:
         yield
     except BadSetting as error:
         for layer in reversed(layers):
-            if layer.gives(steps := tuple(error.key.split("."))):
-                raise BadInput(f"{place_in(layer.source, layer.within + steps)}: {error.cause}") from None
+            for steps in tuple(error.key.split(".")), tuple(error.key.split(".", 1)):  # A name may have dots in it.
+                if layer.gives(steps):
+                    raise BadInput(f"{place_in(layer.source, layer.within + steps)}: {error.cause}") from None
         raise
     except BadInput as error:
         for layer in reversed(layers):

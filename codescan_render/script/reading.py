@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 from codescan_render.core.derived import Derived
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.schema import Steps, Table, place_in, unknown_field
+from codescan_render.core.schema import Steps, Table, place_in, unknown_field, whole_names
 from codescan_render.protocol.registry import DEFAULT_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
@@ -116,7 +116,7 @@ class Script:
 
     def refusal_of_key(self, dotted: str) -> str | None:
         """Returns why `--set` would refuse a key whatever its value, or None if it is one."""
-        kind, keys = self._root(dotted.split("."))
+        kind, keys = self._path(dotted)
         for depth, key in enumerate(keys):
             if not kinds_at(kind, keys[: depth + 1]):
                 parents = kinds_at(kind, keys[:depth])
@@ -129,9 +129,13 @@ class Script:
 
     def takes_a_value(self, dotted: str) -> bool:
         """Whether a key is that of one value, and not of a table or a list."""
-        kinds = kinds_at(*self._root(dotted.split(".")))
+        kinds = kinds_at(*self._path(dotted))
         values = str, int, float, bool, Path, WrittenTime, Notation
         return any(kind in values or getattr(kind, "shorthand_merges", False) for kind in kinds)
+
+    def _path(self, dotted: str) -> tuple[type[Table], Sequence[str]]:
+        kind, keys = self._root(dotted.split("."))
+        return kind, whole_names(kind, keys)
 
     def _root(self, keys: Sequence[str]) -> tuple[type[Table], Sequence[str]]:
         """Returns the type of the table that a key path belongs to, and the rest of the path within that table."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from codescan_render.core.errors import BadInput, suggest
-from codescan_render.core.schema import Table
+from codescan_render.core.schema import Names, Table, whole_names
 
 
 class FromSetting(Table):
@@ -18,7 +18,7 @@ class FromSetting(Table):
 def setting_at(settings: Table, key_path: Sequence[str], where: str) -> Any:
     """Returns the setting at a key path, such as ("works", "2", "name"). List items are counted from 1."""
     value: Any = settings
-    for key in key_path:
+    for key in whole_names(type(settings), key_path):
         parts = parts_of(value)
         if key not in parts:
             fix = suggest(key, parts) if parts else "The key goes on past a single value."
@@ -31,6 +31,8 @@ def parts_of(value: object) -> dict[str, Any]:
     """Returns what a table or a list holds, by the keys that `--set` takes."""
     if isinstance(value, Table):
         return {key: getattr(value, name) for key, name in value.field_names().items()}
+    if isinstance(value, Names):
+        return dict(value)
     return {str(place): item for place, item in enumerate(value, 1)} if isinstance(value, tuple) else {}
 
 

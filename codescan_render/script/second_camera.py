@@ -13,15 +13,17 @@ from codescan_render.core.schema import Share, Table, Vec3
 from codescan_render.geometry import framing
 from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.transforms import Array
-from codescan_render.protocol.editing import Subject, Subjects, Viewpoint
+from codescan_render.protocol.editing import Animation, Subject, Subjects, Viewpoint
 from codescan_render.protocol.film import Moment
 from codescan_render.script.keys import FEW, NUMBERS, POINTS, Key, KeyClock, constant
 
 NEAREST = 0.05
-"""The least distance, in world units, from the camera to the point that it looks at or focuses on."""
+"""The least distance, in the film's `unit`s, from the camera to the point that it looks at or focuses on."""
 WIDEST, NARROWEST = 140, 5
 """The limits of the field of view, in degrees."""
 SMALLEST_BOX = 0.01
+FURTHEST = 1e7
+"""The largest coordinate, which a model in millimetres or on a map may need."""
 
 
 def _box(edges: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
@@ -30,10 +32,10 @@ def _box(edges: tuple[float, float, float, float]) -> tuple[float, float, float,
     return edges
 
 
-Coordinate = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
+Coordinate = Annotated[float, Field(strict=True, ge=-FURTHEST, le=FURTHEST)]
 Angle = Annotated[float, Field(strict=True, ge=-3600, le=3600)]
 FieldOfView = Annotated[float, Field(strict=True, ge=NARROWEST, le=WIDEST)]
-Distance = Annotated[float, Field(strict=True, gt=0, le=1000)]
+Distance = Annotated[float, Field(strict=True, gt=0, le=FURTHEST)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 Orbit = tuple[Angle, Annotated[float, Field(strict=True, gt=-90, lt=90)], Distance]
 FrameBox = Annotated[tuple[Share, Share, Share, Share], AfterValidator(_box)]
@@ -77,11 +79,19 @@ class CameraTable(Table):
 
 class SecondCamera:
     def __init__(
-        self, table: CameraTable, clock: KeyClock, subjects: Subjects[Moment] | None, aspect: float, where: str
+        self,
+        table: CameraTable,
+        clock: KeyClock,
+        subjects: Subjects[Moment] | None,
+        aspect: float,
+        where: str,
+        animation: Callable[[Fraction], Animation | None] = lambda _: None,
     ) -> None:
+        """`animation` gives the cut's animated settings at some seconds into it, since they may move a target."""
         if subjects is None:
             raise BadInput(f"{where}: this film has no second camera.")
         self.table, self._subjects, self._aspect, self._where = table, subjects, aspect, where
+        self._animation, self._nearest = animation, NEAREST * subjects.unit
         self._follow: dict[str, Callable[[Moment, Fraction], Subject]] = {}
         self.with_targets: Callable[[Any, Moment, Fraction], Any] = lambda scene, *_: scene
         """Returns the page's scene with all that the camera looks at or focuses on in it."""
@@ -104,6 +114,7 @@ class SecondCamera:
 
     def begin(self, moment: Moment, time: Fraction) -> None:
         """Resolves each target's name at the cut's first moment. Refuses a target that cannot be shown."""
+        moment = self._subjects.animated(moment, self._animation(Fraction(0)))
         self._follow = {name: self._subjects.follow(name, moment, time) for name in self._names}
         for name, follow in self._follow.items():
             if cause := follow(moment, time).absence:
@@ -112,6 +123,7 @@ class SecondCamera:
 
     def at(self, elapsed: Fraction, moment: Moment, time: Fraction) -> Viewpoint:
         """Returns the camera at some seconds into the cut. Refuses one that is inside its target."""
+        moment = self._subjects.animated(moment, self._animation(elapsed))
         table, found = self.table, {name: follow(moment, time) for name, follow in self._follow.items()}
         targets = [found[key.value] if isinstance(key.value, str) else _point(key.value) for key in table.look_at]
         weights, offset = self.look_weights(elapsed), self._offset(elapsed)
@@ -127,7 +139,7 @@ class SecondCamera:
         else:
             position = self._place(elapsed) if table.position else look_at + self._orbit(elapsed, targets[0])
         distance = math.dist(position, look_at)
-        if distance < NEAREST or any(target.contains(_vector(position)) for target in targets):
+        if distance < self._nearest or any(target.contains(_vector(position)) for target in targets):
             when = f"{max(float(elapsed), 0):.2f} s into the cut"
             raise BadInput(f"{self._where}: the camera is inside what it looks at, {when}. Move it further off.")
         axis = (look_at - position) / distance
@@ -136,7 +148,7 @@ class SecondCamera:
             foci = (key.value for key in table.focus)
             depths = [axis @ (found[at].centre - position) if isinstance(at, str) else at for at in foci]
             focus = float(_mean(depths, self._focus_weights(elapsed)))
-        return Viewpoint(_vector(position), _vector(look_at), fov, roll, max(focus, NEAREST))
+        return Viewpoint(_vector(position), _vector(look_at), fov, roll, max(focus, self._nearest))
 
     def _lens(self, elapsed: Fraction) -> tuple[float, float]:
         return float(self._fov(elapsed)), float(self._roll(elapsed))

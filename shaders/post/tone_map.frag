@@ -1,12 +1,13 @@
 // tone_map.frag: from light to display values. The bloom is added before the curve, and the grain comes after it.
 // In:  uImage, uBloom  linear light
-// Out: sRGB-encoded; the grain can take it past 1
+//      uOverWhite      with MATTE, the same picture over white, where uImage has it over black
+// Out: sRGB-encoded; the grain can take it past 1. With MATTE, it has straight alpha.
 
 #include "post/each_pixel.glsl"
 #include "common/aces.glsl"
 #include "common/srgb.glsl"
 
-uniform Image uImage;
+uniform Image uImage, uOverWhite;
 #ifdef BLOOM
 uniform sampler2D uBloom;  // BLOOM is the scale and the offset from uv to its own coordinates
 #endif
@@ -20,19 +21,33 @@ vec3 neutral(vec3 light) {
     return mix(light * scale, vec3(1.0), (1.0 - scale) * (1.0 - scale));
 }
 
-vec4 shade() {
-    vec3 light = fetch(uImage).rgb;
+vec3 displayed(vec3 light) {
 #ifdef BLOOM
     light += interpolated(textureLod(uBloom, BLOOM.xy * coarseUv + BLOOM.zw, 0.0)).rgb;
 #endif
-#ifdef NEUTRAL
+#if !defined(EXPOSURE)
+    return encodeSrgb(clamp(light, 0.0, 1.0));  // The scene pass has applied the curve.
+#elif defined(NEUTRAL)
     // NEUTRAL is the mean gain of all that follows, which is taken out so that colours come out as they were given.
-    vec3 shown = encodeSrgb(clamp(neutral(light * EXPOSURE), 0.0, 1.0)) * (1.0 / NEUTRAL);
+    return encodeSrgb(clamp(neutral(light * EXPOSURE), 0.0, 1.0)) * (1.0 / NEUTRAL);
 #else
-    vec3 shown = encodeSrgb(clamp(aces(light, EXPOSURE), 0.0, 1.0));
+    return encodeSrgb(clamp(aces(light, EXPOSURE), 0.0, 1.0));
+#endif
+}
+
+vec4 shade() {
+    vec4 shown = vec4(displayed(fetch(uImage).rgb), 1.0);
+#ifdef MATTE
+    // Triangulation matting (Smith and Blinn 1996), in display values, which is how others will composite the result.
+    vec3 covered = 1.0 - displayed(fetch(uOverWhite).rgb) + shown.rgb;
+    shown.a = max(max(covered.r, covered.g), covered.b);
+    shown.rgb /= max(shown.a, 1e-4);
 #endif
 #ifdef GRAIN
-    shown *= grainGain(pixel);
+    shown.rgb *= grainGain(pixel);
+    #ifndef EXPOSURE
+    shown.rgb *= 1.0 / (1.0 + GRAIN * MEAN_GRAIN);
+    #endif
 #endif
-    return vec4(shown, 1.0);
+    return shown;
 }

@@ -71,11 +71,11 @@ void main() {
 #ifndef WHITE
     for (int channel = 0; channel < 4; channel++) oPlanes[channel] = planes[channel];
 #elif WHITE == 255
-    uvec4 pixels = levels(planes[0]) | levels(planes[1]) << 8 | levels(planes[2]) << 16 | 0xff000000u;
+    uvec4 pixels = levels(planes[0]) | levels(planes[1]) << 8 | levels(planes[2]) << 16 | levels(planes[3]) << 24;
     oUpper = pixels.xyxy;
     oLower = pixels.zwzw;
 #else
-    uvec4 redGreen = levels(planes[0]) | levels(planes[1]) << 16, blueAlpha = levels(planes[2]) | 0xffff0000u;
+    uvec4 redGreen = levels(planes[0]) | levels(planes[1]) << 16, blueAlpha = levels(planes[2]) | levels(planes[3]) << 16;
     oUpper = uvec4(redGreen.x, blueAlpha.x, redGreen.y, blueAlpha.y);
     oLower = uvec4(redGreen.z, blueAlpha.z, redGreen.w, blueAlpha.w);
 #endif

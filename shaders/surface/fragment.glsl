@@ -1,16 +1,27 @@
 // fragment.glsl: a surface's colour map, its opacity and its output. The including file defines radiance().
 // Out: rgb  linear light, premultiplied by the opacity
 //      a    one over the depth; the opacity instead if it BLENDs; 1 in the floor's MIRROR image
+// With a TONE_CURVE, a lit surface's light goes through that, so that edges, glass and blurs mix what will be seen.
+// With SUNK, whatever lies below that height is left out.
 // Deliberate difference from three.js: an opaque material's colour maps are filtered before they are made linear, as
 // the page filters its clips. Their mipmaps are made in linear light.
 
+#ifndef VERTEX_LIT
+in vec3 vPosition;
+#endif
 #ifdef COLOURS
 centroid in vec4 vColour;
 #endif
 #if UV_COUNT > 0
 in vec2 vUvs[UV_COUNT];
 #endif
+#if defined(TRANSMISSION) && defined(BLEND) && !defined(REFRACTS) && !defined(MIRROR)
+#define THIN_GLASS
+layout(location = 0, index = 0) out vec4 oColour;
+layout(location = 0, index = 1) out vec4 oPassed;  // the factor on what has been drawn
+#else
 out vec4 oColour;
+#endif
 
 #ifdef JITTERED
 // An exposure's jittered samples filter a map too, so each of them reads it finer.
@@ -19,16 +30,25 @@ out vec4 oColour;
 #define sampleMap(map, uv) texture(map, uv)
 #endif
 #include "surface/material.glsl"
-#include "common/aces.glsl"
+#include "common/tone_curves.glsl"
 
 const float BRIGHTEST = 65504.0;  // the largest half float, in which the page keeps its light
 
 // The light that reaches the camera through the fog, given the colour map's linear `texel`.
 vec3 radiance(vec3 texel);
 
+// For glass, radiance() also sets the share that comes through and, if it refracts, the light that it is a share of.
+vec3 transmittance = vec3(0.0), behind = vec3(0.0);
+
 void main() {
     vec4 texel = vec4(1.0);
-#ifdef BASE_COLOUR_MAP
+#if defined(SHARP)
+    // Four finer lookups keep a screen's small type legible, even from the side.
+    vec2 uv = BASE_COLOUR_MAP, a = 0.125 * dFdx(uv) + 0.375 * dFdy(uv), b = 0.375 * dFdx(uv) - 0.125 * dFdy(uv);
+    texel.rgb = decodeSrgb(0.25 * (
+        texture(uBaseColourMap, uv + a, -1.5) + texture(uBaseColourMap, uv - a, -1.5)
+        + texture(uBaseColourMap, uv + b, -1.5) + texture(uBaseColourMap, uv - b, -1.5)).rgb);
+#elif defined(BASE_COLOUR_MAP)
     texel = colourMap(uBaseColourMap, BASE_COLOUR_MAP);
 #endif
 #ifdef TONE_GAIN
@@ -45,17 +65,33 @@ void main() {
 #else
     vec3 light = clamp(radiance(texel.rgb) * (1.0 / BRIGHTEST), 0.0, 1.0) * BRIGHTEST;
 #endif
+#if defined(TONE_CURVE) && defined(LIT)
+    light = TONE_CURVE(EXPOSURE * light);
+#endif
+#ifdef REFRACTS
+    light += transmittance * behind;
+#endif
 
     // Discards come after every derivative and mipmapped lookup, which are undefined once a neighbour is discarded.
 #ifdef MASK
     if (opacity < uMapScales.z) discard;
 #endif
+#ifdef SUNK
+    if (vPosition.y < SUNK) discard;
+#endif
 #if defined(MIRROR)
+    #ifdef TRANSMISSION
+    opacity *= 1.0 - 0.9 * transmittance.g;
+    #endif
     #ifdef BLEND
     // Dithering leaves each pixel the depth of what it shows, for the blur. The pattern is Jimenez's (2014).
     if (opacity <= fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))))) discard;
     #endif
     oColour = vec4(light, 1.0);
+#elif defined(THIN_GLASS)
+    opacity = clamp(opacity, 0.0, 1.0);
+    oColour = vec4(light, 1.0) * opacity;
+    oPassed = vec4(mix(vec3(1.0), clamp(transmittance, 0.0, 1.0), opacity), 1.0);
 #elif defined(BLEND)
     oColour = vec4(light, 1.0) * clamp(opacity, 0.0, 1.0);
 #else

@@ -12,9 +12,15 @@
 //   FssEss, FmsEms   the light reflected after one bounce among the facets, and after more; Ems is 1 - Ess
 //
 // gl/forward/lights.py gives KEY_DIRECTION, KEY_COLOUR, ENVIRONMENT, and LAMPS, which is a run of LAMP(…) calls.
-// The material gives the dielectric's REFLECTANCE: f0 in rgb, and f90 in a.
+// With PANORAMA_LEVELS, the light comes from gl/forward/panorama_lighting.py instead.
 
+#ifdef PANORAMA_LEVELS
+#include "surface/panorama.glsl"
+#define Radiance vec3
+#else
 #include "surface/environment.glsl"
+#define Radiance float
+#endif
 
 const float PI = 3.14159265;
 
@@ -35,6 +41,7 @@ struct Direct {
     vec3 E;      // the irradiance
     vec3 EDV;    // E · D_GGX · V_SmithGGXCorrelated
     vec3 EDVFc;  // the same, times the (1 - VoH)^5 of F_Schlick
+    vec3 EDVSheen;  // E · D_Charlie · V_Neubelt
 };
 
 // D_GGX is a2 / (PI · this²). Walter et al. 2007.
@@ -61,6 +68,11 @@ void addLight(inout Direct sum, vec3 L, vec3 colour, float attenuation, vec3 N, 
     sum.E += colour * E;
     sum.EDV += colour * EDV;
     sum.EDVFc += colour * (EDV * oneMinusVoH2 * oneMinusVoH2 * oneMinusVoH);
+#ifdef SHEEN
+    // Estevez and Kulla 2017, with the visibility term of Neubelt and Pettineo 2013.
+    float power = inversesqrt(a2), D = (2.0 + power) * pow(max(1.0 - NoH2, 0.0078125), 0.5 * power) * (0.5 / PI);
+    sum.EDVSheen += colour * (E * D * saturate(0.25 / (NoL + NoV - NoL * NoV + 1e-6)));
+#endif
 }
 
 // Inverse-square as near as 0.1, and windowed to reach nothing at `range`. `inverse` is one over the distance.
@@ -83,26 +95,40 @@ void addLamp(inout Direct sum, vec3 toLamp, vec3 colour, float range, vec3 N, ve
 
 #define LAMP(position, colour, range) addLamp(sum, position - P, colour, range, N, V, NoV, a2);
 
+#ifdef PANORAMA_LEVELS
+#include "surface/punctual.glsl"
+#endif
+
+Direct directLight(vec3 P, vec3 N, vec3 V, float NoV, float a2) {
+    Direct sum = Direct(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
+#ifdef PANORAMA_LEVELS
+    addPunctualLights(sum, P, N, V, NoV, a2);
+#else
+    addLight(sum, KEY_DIRECTION, KEY_COLOUR, 1.0, N, V, NoV, a2);
+    LAMPS
+#endif
+    return sum;
+}
+
 // Returns FmsEms. Fdez-Agüera 2019.
 vec3 multipleScattering(vec3 FssEss, vec3 f0, float Ems) {
     vec3 Favg = f0 + (1.0 - f0) * (1.0 / 21.0);
     return FssEss * Favg * Ems / (1.0 - Ems * Favg);
 }
 
-// Sums the key light, the lamps and the environment. `ao` is the ambient occlusion.
-Shade illuminate(vec3 P, vec3 N, vec3 baseColour, float metallic, float perceptualRoughness, float ao) {
+// Sums the direct lights and the environment.
+Shade illuminate(vec3 P, vec3 N, vec3 baseColour, Material material) {
+    float metallic = material.metallic, perceptualRoughness = material.perceptualRoughness, ao = material.ambientOcclusion;
     vec3 V = normalize(uEye - P);
     float signedNoV = dot(N, V), NoV = saturate(signedNoV);
     float alpha = perceptualRoughness * perceptualRoughness, a2 = alpha * alpha;
 
-    Direct sum = Direct(vec3(0.0), vec3(0.0), vec3(0.0));
-    addLight(sum, KEY_DIRECTION, KEY_COLOUR, 1.0, N, V, NoV, a2);
-    LAMPS
+    Direct sum = directLight(P, N, V, NoV, a2);
 
     vec4 dfg = textureLod(uDfg, vec2(perceptualRoughness, NoV), 0.0);
     float Ems = 1.0 - dfg.x - dfg.y;
-    vec3 f0 = REFLECTANCE.rgb;
-    float f90 = mix(REFLECTANCE.a, 1.0, metallic);
+    vec3 f0 = material.reflectance.rgb;
+    float f90 = mix(material.reflectance.a, 1.0, metallic);
     vec3 FssEss = f0 * dfg.x + f90 * dfg.y;
     // A dielectric's later bounces are a few parts in a thousand, so they are taken as grey.
     vec3 FmsEms = multipleScattering(FssEss.ggg, f0.ggg, Ems);
@@ -116,8 +142,8 @@ Shade illuminate(vec3 P, vec3 N, vec3 baseColour, float metallic, float perceptu
     Fr = sum.E * multipleScattering(FssEss * (f0 * dfg.z + f90 * dfg.w), f0, Ems * (1.0 - dfg.z - dfg.w));
 #endif
 
-    float radiance = ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, a2), perceptualRoughness);
-    float irradiance = ENVIRONMENT * environmentLight(N, 1.0);
+    Radiance radiance = ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, a2), perceptualRoughness);
+    Radiance irradiance = ENVIRONMENT * environmentLight(N, 1.0);
     vec3 indirectFr = FssEss * radiance + FmsEms * irradiance;
 #ifdef OCCLUSION_MAP
     // Lagarde and de Rousiers 2014.

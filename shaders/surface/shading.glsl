@@ -7,7 +7,7 @@
 #endif
 
 Shade shadePoint(vec3 P, vec3 N, vec3 baseColour, Material material) {
-    Shade shade = illuminate(P, N, baseColour, material.metallic, material.perceptualRoughness, material.ambientOcclusion);
+    Shade shade = illuminate(P, N, baseColour, material);
 #ifdef EMITTERS
     Shade screens = areaLights(P, N);
     shade = Shade(shade.Fd + screens.Fd * material.ambientOcclusion, shade.Fr + screens.Fr);

@@ -1,13 +1,17 @@
 // surface.frag: lights and fogs each pixel of a mesh. With GROUND, the mesh is the floor, and ground.glsl adds to it.
-// Follows three.js r185 MeshStandardMaterial and, unless LIT, MeshBasicMaterial.
+// Follows three.js r185 MeshPhysicalMaterial and, unless LIT, MeshBasicMaterial.
 
 #include "surface/fragment.glsl"
 #include "surface/shading.glsl"
+#include "surface/layers.glsl"
+#ifdef TRANSMISSION
+#include "surface/transmission.glsl"
+#endif
 #ifdef GROUND
 #include "light/ground.glsl"
 #endif
 
-in vec3 vPosition, vClip;
+in vec3 vClip;
 #ifdef NORMALS
 in vec3 vNormal;
 #endif
@@ -15,40 +19,57 @@ in vec3 vNormal;
 in vec3 vTangent, vBitangent;
 #endif
 
-#ifdef NORMAL_MAP
-vec3 mappedNormal(vec3 N, float side) {
-    vec3 bent = sampleMap(uNormalMap, NORMAL_MAP).xyz * 2.0 - 1.0;
-    bent.xy *= uMapScales.x * side;
-    #ifdef TANGENTS
+// Tilts N by a normal map's `texel`, which was read at `uv`.
+vec3 mappedNormal(vec3 N, vec3 texel, vec2 uv, float scale) {
+    vec3 bent = texel * 2.0 - 1.0;
+    bent.xy *= scale;
+#ifdef TANGENTS
     return normalize(vTangent * bent.x + vBitangent * bent.y + N * bent.z);
-    #else
+#else
     // Schüler's frame from derivatives. Our rows run down, which negates both axes; glTF's v negates the second again.
     vec3 across = cross(dFdy(vPosition), N), along = cross(N, dFdx(vPosition));
-    vec2 dx = dFdx(NORMAL_MAP), dy = dFdy(NORMAL_MAP);
+    vec2 dx = dFdx(uv), dy = dFdy(uv);
     vec3 T = across * dx.x + along * dy.x, B = across * dx.y + along * dy.y;
     bent.xy *= inversesqrt(max(dot(T, T), dot(B, B)) + 1e-30);
     return normalize(B * bent.y - T * bent.x + N * bent.z);
-    #endif
-}
 #endif
+}
 
-Shade shadePixel(vec3 baseColour) {
+// The light that leaves the surface for the camera, apart from what comes through it.
+vec3 shadePixel(vec3 baseColour, vec3 emissive) {
 #ifdef LIT
     float side = 1.0;
     #ifdef DOUBLE_SIDED
     side = gl_FrontFacing ? 1.0 : -1.0;
     #endif
     Material material = sampleMaterial();
-    vec3 N = normalize(vNormal) * side;
+    vec3 smoothN = normalize(vNormal) * side, N = smoothN;
     // A surface that curves within a pixel is that much rougher, which keeps its highlights from sparkling.
-    vec3 curving = max(abs(dFdx(N)), abs(dFdy(N)));
-    material.perceptualRoughness = saturate(material.perceptualRoughness + max(max(curving.x, curving.y), curving.z));
+    vec3 turning = max(abs(dFdx(N)), abs(dFdy(N)));
+    float curving = max(max(turning.x, turning.y), turning.z);
+    material.perceptualRoughness = saturate(material.perceptualRoughness + curving);
     #ifdef NORMAL_MAP
-    N = mappedNormal(N, side);
+    N = mappedNormal(N, sampleMap(uNormalMap, NORMAL_MAP).xyz, NORMAL_MAP, uMapScales.x * side);
     #endif
-    return shadePoint(vPosition, N, baseColour, material);
+    Shade shade = shadePoint(vPosition, N, baseColour, material);
+    #ifdef TRANSMISSION
+    shade.Fd *= transmit(vPosition, N, baseColour, material);
+    #endif
+    vec3 light = baseColour * shade.Fd + shade.Fr;
+    #ifdef SHEEN
+    light = underSheen(light, vPosition, N, material.ambientOcclusion);
+    #endif
+    light += emissive;
+    #ifdef CLEARCOAT_NORMAL_MAP
+    vec3 texel = sampleMap(uClearcoatNormalMap, CLEARCOAT_NORMAL_MAP).xyz;
+    smoothN = mappedNormal(smoothN, texel, CLEARCOAT_NORMAL_MAP, uClearcoat.z * side);
+    #endif
+    #ifdef CLEARCOAT
+    light = underClearcoat(light, vPosition, smoothN, curving, material.ambientOcclusion);
+    #endif
+    return light;
 #else
-    return Shade(vec3(1.0), vec3(0.0));
+    return baseColour + emissive;
 #endif
 }
 
@@ -62,8 +83,9 @@ vec3 radiance(vec3 texel) {
 #elif defined(EMISSIVE_MAP)
     emissive *= colourMap(uEmissiveMap, EMISSIVE_MAP).rgb;
 #endif
-    Shade shade = shadePixel(baseColour);
-    vec3 light = mix(FOG_COLOUR, baseColour * shade.Fd + shade.Fr + emissive, fogTransmittance(vClip.z));
+    vec3 shaded = shadePixel(baseColour, emissive);
+    // What comes through glass has been fogged already.
+    vec3 light = mix(FOG_COLOUR * (1.0 - transmittance), shaded, fogTransmittance(vClip.z));
 #ifdef GROUND
     light = illuminateGround(light, uBaseColour.rgb * texel, vPosition, vClip.z, 0.5 + 0.5 * vClip.xy / vClip.z);
 #endif

@@ -1,21 +1,17 @@
 """Banknotes' titles, which rise into place as a note's headline does."""
 
+from functools import partial
+
 from codescan_render.core.inputs import Inputs
-from codescan_render.core.maths import smooth
 from codescan_render.films.banknotes.stage import Stage
-from codescan_render.overlay.items import Drawing, Rgba, Text, grouped
+from codescan_render.overlay.items import Rgba
 from codescan_render.overlay.settings import face_for
-from codescan_render.overlay.titles.style import TitleStyle
+from codescan_render.overlay.titles.style import TitleStyle, rising
 from codescan_render.overlay.titles.titler import Titles
 
 
 def titles(stage: Stage, inputs: Inputs) -> Titles:
     settings, look = stage.settings, stage.settings.headline
-
-    def arriving(letters: tuple[Text, ...], share: float) -> tuple[Drawing, ...]:
-        shown = smooth(min(2 * share, 1))
-        return grouped(letters, offset=(0, look.rise * (1 - shown)), opacity=shown)
-
     style = TitleStyle(
         viewport=stage.viewport,
         safe_area=stage.area,
@@ -26,7 +22,7 @@ def titles(stage: Stage, inputs: Inputs) -> Titles:
         heading_colour=Rgba.of(look.colour),
         body_colour=Rgba.of(look.name_colour),
         ground=Rgba.of(settings.post.navy),
-        arriving=arriving,
+        arriving=partial(rising, look.rise),
         logo=stage.logo,
     )
     return Titles(style)

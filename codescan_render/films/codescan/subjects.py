@@ -47,6 +47,11 @@ class RoomSubjects:
             self.names[f"set {piece.name}"] = partial(self._in_wall, piece, screen)
         self.names |= {CLOSING_SET: self._closing_set, FIGURE: self._figure}
 
+    unit = 1.0
+
+    def animated(self, moment: Moment, animation: object) -> Moment:
+        return moment
+
     def follow(self, name: str, moment: Moment, time: Fraction) -> Follow:
         return self.names[name](moment, time)
 

@@ -1,14 +1,17 @@
 """The look's `lights` and `fog`, as the parameters of shaders/surface/lighting.glsl and fog.glsl."""
 
 import math
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from codescan_render.core.schema import Vec3
 from codescan_render.geometry.look import from_look, linear
 from codescan_render.geometry.transforms import Array
+from codescan_render.gl.forward.environment import Environment
+from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
+from codescan_render.gl.shader import Defines
 
 SHORTEST_RANGE = 1e-6
 """A lamp's range is at least this, in world units, so that its fourth power is not zero in 32 bits."""
@@ -22,10 +25,31 @@ def _light(colour: str, intensity: float) -> Array:
     return np.array(linear(colour), np.float32) * intensity
 
 
-class Lighting:
+class Light(NamedTuple):
+    """The light that falls on one mesh, as its shader takes it."""
+
+    variant: Defines
+    uniforms: Uniforms
+
+
+class Lighting(Protocol):
+    """An environment, some direct lights and a fog."""
+
+    @property
+    def defines(self) -> Defines: ...
+
+    def falling_on(self, boxes: Array) -> list[Light]:
+        """Returns the light for each of (n, 2, 3) boxes in the world."""
+
+
+class PageLighting:
+    """A key light and some lamps, in three.js's white room."""
+
     def __init__(self, setup: Setup) -> None:
+        self._environment = environment = setup.device.shared(Environment)
         lamps = {f"LAMP_{n}": f"lights.spill.{n}" for n in range(1, setup.constants["lights.spill"] + 1)}
-        self.defines = {
+        self.defines: dict[str, object] = {
+            **environment.defines,
             "KEY_DIRECTION": from_look("lights.key.position", derive=_direction),
             "KEY_COLOUR": from_look("lights.key.colour", "lights.key.intensity", derive=_light),
             "ENVIRONMENT": from_look("lights.environment"),
@@ -39,8 +63,8 @@ class Lighting:
                 f"{name}_COLOUR": from_look(f"{key}.colour", f"{key}.intensity", derive=_light),
                 f"{name}_RANGE": from_look(f"{key}.distance", derive=lambda distance: max(distance, SHORTEST_RANGE)),
             }
-        self.lamp_calls = " ".join(f"LAMP({name}_POSITION, {name}_COLOUR, {name}_RANGE)" for name in lamps)
-        """The macro LAMPS, for a draw that a lamp reaches."""
+        calls = " ".join(f"LAMP({name}_POSITION, {name}_COLOUR, {name}_RANGE)" for name in lamps)
+        self._unreached, self._reached = (Light({"LAMPS": each}, environment.uniforms) for each in ("", calls))
 
         bounds = [(f"{key}.position", f"{key}.distance") for key in lamps.values()]
         # A lamp that moves is taken to reach everything, so that its moving never calls for another program.
@@ -50,8 +74,8 @@ class Lighting:
         ]
         self._spheres = np.reshape(spheres, (-1, 4))
 
-    def reached(self, boxes: Array) -> NDArray[np.bool_]:
-        """Returns whether any lamp reaches each of (n, 2, 3) boxes in the world."""
+    def falling_on(self, boxes: Array) -> list[Light]:
         places, ranges = self._spheres[:, :3], self._spheres[:, 3]
         gaps = np.maximum(boxes[:, :1] - places, places - boxes[:, 1:]).clip(0)
-        return np.asarray((np.linalg.norm(gaps, axis=2) < ranges).any(axis=1))
+        reached = (np.linalg.norm(gaps, axis=2) < ranges).any(axis=1)
+        return [self._reached if each else self._unreached for each in reached]

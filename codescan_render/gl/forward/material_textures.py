@@ -52,7 +52,7 @@ def material_textures(device: Device, material: Material) -> dict[str, MapTextur
     """Returns the material's textures, by the names of their samplers in shaders/surface/material.glsl."""
     textures = {}
     for slot, placed in material.maps.items():
-        colour = slot in ("base_colour", "emissive")
+        colour = slot.endswith(("colour", "emissive"))
         texture = device.shared(MapTexture, placed.picture, colour, colour and material.alpha != "OPAQUE")
         textures[f"u{slot.title().replace('_', '')}Map"] = texture
     return textures

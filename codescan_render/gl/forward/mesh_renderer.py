@@ -14,7 +14,6 @@ from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import Surface, TextureSource
 from codescan_render.geometry.transforms import compose
-from codescan_render.gl.forward.environment import Environment
 from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.material_textures import load
 from codescan_render.gl.forward.meshes import Mesh
@@ -26,6 +25,8 @@ from codescan_render.gl.textures import Texture
 
 OVER_KEEPING_ALPHA = Blend(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, alpha=(GL.GL_ZERO, GL.GL_ONE))
 """The scene's alpha holds its depth, which what is transparent leaves alone."""
+THROUGH_GLASS = Blend(GL.GL_ONE, GL.GL_SRC1_COLOR, alpha=(GL.GL_ZERO, GL.GL_ONE))
+"""The shader's second output is the share of each channel that the glass lets through."""
 
 
 class DrawCall(NamedTuple):
@@ -45,12 +46,11 @@ class DrawCall(NamedTuple):
 
 
 class MeshRenderer:
-    def __init__(self, setup: Setup, defines: Defines) -> None:
-        self._setup = setup
-        self._environment, self._lighting = setup.device.shared(Environment), Lighting(setup)
+    def __init__(self, setup: Setup, lighting: Lighting, defines: Defines) -> None:
+        self._setup, self._lighting = setup, lighting
         self._meshes: dict[Surface, Mesh] = {}
         self._joints: dict[int, Texture] = {}
-        self._defines = {**self._environment.defines, **self._lighting.defines, **defines}
+        self._defines = {**lighting.defines, **defines}
         self._shaded, self._depth, self._shadow = (
             Shader(setup, "surface/surface.vert", f"{name}.frag", self._defines)
             for name in ("surface/surface", "surface/depth", "light/shadow")
@@ -65,15 +65,15 @@ class MeshRenderer:
         frames: Mapping[TextureSource, int],
     ) -> list[DrawCall]:
         """Returns a draw call for each placement that can be seen, and uploads its frame of each moving picture."""
-        lit, calls = self._lighting.reached(seen.world), []
-        shared = {"uViewProjection": view.matrix, "uEye": view.eye, **self._environment.uniforms}
+        lights, calls = self._lighting.falling_on(seen.world), []
+        shared = {"uViewProjection": view.matrix, "uEye": view.eye}
         depths = seen.depths.tolist()
         flipped = (np.linalg.det(np.reshape([each.matrix for each in placements], (-1, 4, 4))) < 0).tolist()
         rows = np.flatnonzero(seen.visible).tolist()
         load((texture for row in rows for texture in self._mesh(placements[row].surface).textures.values()), frames)
         for row in rows:
-            variant: dict[str, object] = {"LAMPS": self._lighting.lamp_calls if lit[row] else ""}
-            uniforms = shared | self._uniforms(placements[row], frames)
+            variant = dict(lights[row].variant)
+            uniforms = {**shared, **lights[row].uniforms, **self._uniforms(placements[row], frames)}
             calls.append(DrawCall(placements[row], row, depths[row], flipped[row], view, look, uniforms, variant))
         return calls
 
@@ -87,8 +87,9 @@ class MeshRenderer:
         solid = (call for call in calls if not call.placement.blends)
         for call in sorted(solid, key=lambda call: math.inf if call.placement.ground else sum(call.depths)):
             self._draw(call, self._shaded, mirrored)
-        (REPLACE if mirrored else OVER_KEEPING_ALPHA).use()
         for call in sorted((call for call in calls if call.placement.blends), key=lambda call: -sum(call.depths)):
+            glass = call.placement.surface.material.thin_glass
+            (REPLACE if mirrored else THROUGH_GLASS if glass else OVER_KEEPING_ALPHA).use()
             # Something that is fading still hides its own far side; a transparent material does not.
             GL.glDepthMask(call.placement.opacity is not None)
             self._draw(call, self._shaded, mirrored)
@@ -126,15 +127,18 @@ class MeshRenderer:
         return self._meshes[surface]
 
     def _uniforms(self, placement: Placement, frames: Mapping[TextureSource, int]) -> dict[str, Any]:
-        material = placement.surface.material
-        return {
-            **{name: texture.at(frames) for name, texture in self._mesh(placement.surface).textures.items()},
+        material, mesh = placement.surface.material, self._mesh(placement.surface)
+        uniforms = {
+            **mesh.uniforms,
+            **{name: texture.at(frames) for name, texture in mesh.textures.items()},
             "uModel": placement.matrix[:3],
-            "uBaseColour": (*material.colour, placement.alpha),
-            "uEmissive": [channel * placement.glow for channel in material.emissive],
-            "uRoughnessMetallic": (material.roughness, material.metalness),
-            "uMapScales": (material.normal_scale, material.occlusion, material.cutoff),
+            "uBaseColour": (*placement.base_colour, placement.alpha),
+            "uEmissive": placement.emissive,
         }
+        if material.transmission:
+            scale = np.linalg.norm(placement.matrix[:3, :3], axis=0).mean()
+            uniforms["uGlass"] = material.transmission, material.thickness * scale, material.ior
+        return uniforms
 
     def _draw(self, call: DrawCall, shader: Shader, mirrored: bool = False) -> None:
         placement = call.placement

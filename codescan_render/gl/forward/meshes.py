@@ -81,7 +81,9 @@ class Mesh:
         geometry, lit = surface.geometry, not material.unlit
         maps = {slot: placed for slot, placed in material.maps.items() if slot == "base_colour" or lit}
         uv_sets = tuple(dict.fromkeys(map(_UvSet.of, maps.values())))
-        self._attributes = _Attributes(lit, "normal" in maps and geometry.tangents is not None, uv_sets)
+        self._attributes = _Attributes(
+            lit, bool({"normal", "clearcoat_normal"} & {*maps}) and geometry.tangents is not None, uv_sets
+        )
         present = {"NORMALS": lit, "TANGENTS": self._attributes.tangents, "COLOURS": geometry.colours is not None}
         is_screen = bool(material.emissive_map) and material.emissive_map is material.colour_map
         defines = {
@@ -101,6 +103,16 @@ class Mesh:
             "DOUBLE_SIDED": material.double_sided,
             "HAS_ALPHA": material.alpha != "OPAQUE",
             "MASK": material.alpha == "MASK",
+            "CLEARCOAT": lit and material.clearcoat > 0,
+            "SHEEN": lit and any(material.sheen),
+            "TRANSMISSION": lit and material.transmission > 0,
+        }
+        self.uniforms = {
+            "uRoughnessMetallic": (material.roughness, material.metalness),
+            "uMapScales": (material.normal_scale, material.occlusion, material.cutoff),
+            "uClearcoat": (material.clearcoat, material.clearcoat_roughness, material.clearcoat_normal_scale),
+            "uSheen": (*material.sheen, material.sheen_roughness),
+            "uAbsorption": material.absorption,
         }
         self.variant: Variant = tuple(defines.items())
 

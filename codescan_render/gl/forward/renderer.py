@@ -9,10 +9,12 @@ from codescan_render.geometry.camera import Camera
 from codescan_render.geometry.culling import Visibility, cull
 from codescan_render.geometry.lens import Lens
 from codescan_render.geometry.look import LookValues
-from codescan_render.geometry.placement import Placement, Sky
+from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import TextureSource
 from codescan_render.gl.device import SAMPLES
+from codescan_render.gl.forward.lights import Lighting, PageLighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
+from codescan_render.gl.forward.refraction import Refraction
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.image import Image
@@ -27,11 +29,16 @@ BAND_ROWS = 32
 """A band's height is a multiple of this."""
 
 
+class AnySky(Protocol):
+    def uniforms(self) -> Uniforms:
+        """Returns the uniforms of the sky's shader, apart from those that follow from the camera."""
+
+
 class World(NamedTuple):
     """All that there is to draw at one instant."""
 
     camera: Camera
-    sky: Sky
+    sky: AnySky
     placements: Sequence[Placement]
     frames: Mapping[TextureSource, int]
     """The frame that each moving picture is on."""
@@ -61,31 +68,46 @@ class DrawList(NamedTuple):
     defocused: bool
 
 
-class ForwardRenderer:
-    """The film's look must have the tables `lights` and `fog`."""
+class Shading(NamedTuple):
+    """How a film lights its surfaces, and what it shows behind them."""
 
-    def __init__(self, setup: Setup, illumination: Illumination | None = None) -> None:
-        self._setup, self._illumination = setup, illumination
+    lighting: Lighting
+    sky: ScreenShader
+    name: str = "scene"
+    """The name of the image that is drawn."""
+
+
+class ForwardRenderer:
+    def __init__(self, setup: Setup, illumination: Illumination | None = None, shading: Shading | None = None) -> None:
+        """The default `shading` has the look's tables `lights` and `fog`, and shaders/surface/sky.frag."""
+        self._setup, self._illumination, self._refraction = setup, illumination, Refraction(setup)
+        lighting, self._sky, name = shading or Shading(
+            PageLighting(setup), ScreenShader(setup, "surface/sky.frag", {"HAZY": bool(illumination)})
+        )
         defines = {**(illumination.defines if illumination else {}), "JITTERED": setup.jittered}
-        self._meshes = setup.choose(MeshRenderer)(setup, defines)
-        self._sky = ScreenShader(setup, "surface/sky.frag", {"HAZY": bool(illumination)})
+        self._meshes = setup.choose(MeshRenderer)(setup, lighting, defines)
         width, height = setup.size
         rows = BAND_ROWS * math.ceil(height / math.ceil(width * height / MOST_PIXELS) / BAND_ROWS)
         self._bands = [Region(0, top, width, min(rows, height - top)) for top in range(0, height, rows)]
         self._target = self._new_target("scene", Size(width, min(rows, height)), SAMPLES)
         self._resolve = ScreenShader(setup, "post/resolve.frag", {"SAMPLES": self._target.texture.samples})
-        self._image = setup.choose(Image)(setup, "scene")
+        self._image = setup.choose(Image)(setup, name)
 
     def draw(self, sample: Sample[object], world: World) -> Image:
         """Draws one sample, and returns the exposure so far: its samples' mean light, and their nearest depth."""
-        camera, sky, look = world.camera, world.sky, sample.look
+        camera, look = world.camera, sample.look
         view = View.of(camera, self._setup.size, sample.jitter, world.lens)
         seen = cull(world.placements, view.matrix)
         calls = self._meshes.prepare(look, world.placements, seen, view, world.frames)
         self._setup.stopwatch.lap("clips")
         haze = self._illumination.light(look, world, view, seen, calls) if self._illumination else {}
-        gradient = {"uToWorld": view.rays, "uTop": sky.top, "uBottom": sky.bottom, "uAngles": sky.latitudes}
-        listed = DrawList(look, {**gradient, "uFar": camera.far, **haze}, calls, seen, world.defocused)
+        sky = {**world.sky.uniforms(), "uToWorld": view.rays, "uEye": view.eye, "uFar": camera.far, **haze}
+        listed = DrawList(look, sky, calls, seen, world.defocused)
+
+        def draw_into(target: Framebuffer, some: list[DrawCall]) -> None:
+            self._draw_into(target, listed._replace(calls=some, defocused=False), target.whole)
+
+        self._refraction.draw(calls, seen, draw_into)
         self._render(listed, running_mean(sample.number))
         return self._image
 

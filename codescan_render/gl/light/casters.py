@@ -19,6 +19,8 @@ from codescan_render.gl.forward.view import View
 
 TYPICAL_LIGHT = 0.3
 """The share of its base colour that a lit screen sends back, besides what it emits."""
+GLASS_PASSES = 0.6
+"""The share of the light that glass is taken to let into its shadow."""
 
 
 def _still(source: TextureSource, _: int) -> NDArray[np.uint8]:
@@ -70,6 +72,7 @@ class Caster:
         if self.picture and self.thumbnail_texture:
             small = replace(self.picture, picture=self.thumbnail_texture.source)
             material = replace(material, colour_map=small, emissive_map=material.emissive_map and small)
+        material = replace(material, thickness=0.0, roughness=0.0) if material.refracts else material
         return _Proxy(Surface(coarse.geometry, material), coarse)
 
     @cached_property
@@ -77,13 +80,17 @@ class Caster:
         """The proxy for the shadows, which keeps of its material only what makes it transparent."""
         coarse, own = self.mirrored.coarse, self._surface.material
         material = Material(unlit=True) if own.alpha == "OPAQUE" else replace(own, unlit=True)
+        if own.transmission:
+            material = replace(
+                material, alpha="BLEND", opacity=material.opacity * (1 - GLASS_PASSES * own.transmission)
+            )
         return _Proxy(Surface(coarse.geometry, material), coarse)
 
     def colours(self, placement: Placement, weights: Array, frames: Mapping[TextureSource, int]) -> Array:
         """Returns the (2, 3) radiance of the two halves of the surface, from their panel's `weights`."""
         material = self._surface.material
-        lit = np.multiply(material.colour, 1 if material.unlit else TYPICAL_LIGHT)
-        light = (lit + np.multiply(material.emissive, placement.glow)) * placement.alpha * placement.casts
+        lit = np.multiply(placement.base_colour, 1 if material.unlit else TYPICAL_LIGHT)
+        light = (lit + placement.emissive) * placement.alpha * placement.casts
         if not (self.picture and self.thumbnail_texture):
             return np.array([light, light])
         texels = self.thumbnail_texture.thumbnail.light(frames.get(self.picture.picture, 0)).reshape(-1, 4)

@@ -1,31 +1,27 @@
 """Finds a world's area lights, draws its haze, reflection and shadows, and hands them to its draw calls."""
 
-import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from codescan_render.core.units import Size
 from codescan_render.geometry.culling import Visibility
 from codescan_render.geometry.emitters import Emitters
 from codescan_render.geometry.look import LookValues, from_look
 from codescan_render.geometry.placement import Ground, Placement
 from codescan_render.geometry.surfaces import Surface, TextureSource
 from codescan_render.geometry.transforms import Array
-from codescan_render.gl.forward.lights import Lighting
-from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
+from codescan_render.gl.forward.lights import PageLighting
+from codescan_render.gl.forward.mesh_renderer import DrawCall
 from codescan_render.gl.forward.renderer import World
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.light.casters import Caster, emitters_among
-from codescan_render.gl.light.mirror import Mirror
-from codescan_render.gl.light.shadows import HEIGHTS, Shadows
+from codescan_render.gl.light.floor import FloorMaps
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader
 
-REFLECTION_AREA, REFLECTION_SHARE = 480 * 270, 1 / 9
-"""The reflection has this many texels over the frame, or this share of a small picture's pixels. The haze has a quarter
-as many a side."""
+AHEAD = 6.0
+"""How far ahead of the camera the shadow map's middle lies, in world units."""
 MOST_EMITTERS = 32
 """The most emitters that light one frame, which are the nearest. Their numbers fit in OpenGL 4.1's 1,024."""
 SCREEN_GAIN = 5.0
@@ -49,21 +45,17 @@ class GlobalIllumination:
         self._casters: dict[Surface, Caster] = {}
         self.emitters: Emitters | None = None
         """The area lights of the latest sample."""
-        shrunk = math.sqrt(min(REFLECTION_AREA / math.prod(setup.size), REFLECTION_SHARE))
-        texels = Size(*(math.ceil(side * shrunk) for side in setup.size))
-        # The floor's own fog covers its reflection too.
-        meshes = MeshRenderer(setup, {"FOG_DENSITY": 0.0, "MIRROR": True, "SHADOW_HEIGHTS": HEIGHTS})
-        self._mirror, self._shadows = Mirror(setup, meshes, texels), Shadows(setup, meshes)
+        lighting = PageLighting(setup)
+        self._floor = FloorMaps(setup, lighting, ground)
         self.defines: Defines = {
-            **self._mirror.defines,
-            **self._shadows.defines,
+            **self._floor.defines,
             "MOST_EMITTERS": MOST_EMITTERS,
             "FLOOR_LEVEL": f"({ground.level!r})",
             "SCREENS": from_look("lights.screens", derive=lambda strength: SCREEN_GAIN * strength),
             **{name.upper(): from_look(f"lights.{name}") for name in ("reflection", "shadow", "haze")},
         }
-        self._scatter = ScreenShader(setup, "light/haze.frag", {**Lighting(setup).defines, **self.defines})
-        self._haze = setup.target("haze", texels.divided(4))
+        self._scatter = ScreenShader(setup, "light/haze.frag", {**lighting.defines, **self.defines})
+        self._haze = setup.target("haze", self._floor.texels.divided(4))
 
     def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
         casting = [
@@ -105,18 +97,14 @@ class GlobalIllumination:
         frames: Mapping[TextureSource, int],
     ) -> Uniforms:
         """Draws the reflection and the shadows. `casting` has each placement's caster, and the height of its top."""
-        mirrored, shadowing, frames = [], [], dict(frames)
-        for placement, caster, height in casting:
-            if caster.picture and caster.thumbnail_texture:
-                frames[caster.thumbnail_texture.source] = frames.get(caster.picture.picture, 0)
-            if height > LOWEST_MIRRORED:
-                mirrored += caster.mirrored.standing_for(placement._replace(glow=placement.glow * MIRRORED_GAIN))
-            if not placement.emits:
-                shadowing += caster.shadowing.standing_for(placement)
-        return {
-            **self._mirror.draw(look, view, self._ground, mirrored, frames),
-            **self._shadows.draw(look, view, self._ground.level, shadowing, frames),
-        }
+        mirrored = [
+            (placement._replace(glow=placement.glow * MIRRORED_GAIN), caster)
+            for placement, caster, height in casting
+            if height > LOWEST_MIRRORED
+        ]
+        shadowing = [(placement, caster) for placement, caster, _ in casting if not placement.emits]
+        middle = (view.eye + AHEAD * view.rays[:, 2])[::2]
+        return self._floor.draw(look, view, mirrored, shadowing, frames, middle, look["lights.key.position"])
 
 
 def emitter_uniforms(packed: Array) -> Uniforms:

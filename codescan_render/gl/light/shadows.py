@@ -11,7 +11,7 @@ from codescan_render.geometry.culling import cull
 from codescan_render.geometry.look import LookValues
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import TextureSource
-from codescan_render.geometry.transforms import box_around
+from codescan_render.geometry.transforms import Array, Vector, box_around
 from codescan_render.gl.device import SAMPLES
 from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.view import View
@@ -22,8 +22,6 @@ from codescan_render.gl.textures import Framebuffer
 
 WIDTH, TEXELS = 16.0, 320
 """The map is a square of floor this many world units wide, and this many texels."""
-AHEAD = 6.0
-"""How far ahead of the camera the map's middle lies, in world units."""
 BANDS = 4
 SPREAD = 0.15
 """The furthest that all the blurs together spread a shadow, as a share of the map."""
@@ -49,14 +47,15 @@ class Shadows:
         level: float,
         proxies: Sequence[Placement],
         frames: Mapping[TextureSource, int],
+        middle: Array,
+        key: Vector,
     ) -> Uniforms:
-        """Returns the maps of a floor at the height `level`, and their place, for shaders/light/ground.glsl."""
-        middle = (view.eye + AHEAD * view.rays[:, 2])[::2]
+        """Returns the maps of a floor at the height `level`, and their place, for shaders/light/floor_shadow.glsl."""
         # The map moves by whole texels of its coarsest band, so that a shadow stays still while the camera moves.
         step = WIDTH / self._shrunk[-1].size.width
         snapped = np.round(middle / step) * step
         # The light comes one part from the key, and two from the sky overhead.
-        x, y, z = look["lights.key.position"]
+        x, y, z = key
         lean = np.array((x, z)) / max(2 * math.hypot(x, y, z) + abs(y), 1e-9)
         low, high = HEIGHTS
         matrix = np.eye(4)

@@ -89,8 +89,8 @@ class _Layer:
 class Defocus:
     """It reads the look's table `defocus`."""
 
-    def __init__(self, setup: Setup) -> None:
-        self._stopwatch, self._image = setup.stopwatch, setup.choose(Image)(setup, "defocused")
+    def __init__(self, setup: Setup, name: str = "defocused") -> None:
+        self._stopwatch, self._image = setup.stopwatch, setup.choose(Image)(setup, name)
         steps = _steps(setup)
         # Before the first is what is sharp. No pixel is blurred by more than the last.
         around = zip([_Step(0.0, 1), *steps], steps, [*steps[1:], _Step(2 * steps[-1].radius, 1)], strict=False)

@@ -42,9 +42,9 @@ class FinalImage:
     def __init__(self, setup: Setup, deep: bool) -> None:
         self._target = setup.framebuffer(setup.texture("output", setup.size, RGBA16 if deep else RGBA8))
 
-    def shade(self, shader: ScreenShader, look: LookValues, uniforms: Uniforms) -> None:
+    def shade(self, shader: ScreenShader, look: LookValues, uniforms: Uniforms, **variant: Any) -> None:
         """Draws each pixel with the shader's `shade()`, which returns display values."""
-        shader.run(self._target, look, uniforms)
+        shader.run(self._target, look, uniforms, **variant)
 
     def read(self, into: AnyPixels) -> None:
         self._target.texture.read(into)

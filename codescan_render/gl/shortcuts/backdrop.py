@@ -17,7 +17,7 @@ from codescan_render.core.units import Size
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.forward.mesh_renderer import DrawCall
-from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination
+from codescan_render.gl.forward.renderer import DrawList, ForwardRenderer, Illumination, Shading
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Blend, ScreenShader
 from codescan_render.gl.shortcuts.tiles import Tiles
@@ -32,8 +32,8 @@ STANDING = 1e-3
 
 
 class BackdropRenderer(ForwardRenderer):
-    def __init__(self, setup: Setup, illumination: Illumination | None = None) -> None:
-        super().__init__(setup, illumination)
+    def __init__(self, setup: Setup, illumination: Illumination | None = None, shading: Shading | None = None) -> None:
+        super().__init__(setup, illumination, shading)
         shrunk = math.sqrt(min((LIT_AREA if illumination else AREA) / math.prod(setup.size), SHARE))
         self._backdrop = self._new_target("backdrop", Size(*(math.ceil(side * shrunk) for side in setup.size)), 1)
         self._texels = np.zeros((*self._backdrop.size[::-1], 4), np.float32)

@@ -79,8 +79,8 @@ class BlockFinalImage(FinalImage):
         self._white, format = (65535, RGBA32UI) if deep else (255, RG32UI)
         self._target = setup.framebuffer(*(setup.texture(n, setup.size.divided(2), format) for n in ("even", "odd")))
 
-    def shade(self, shader: ScreenShader, look: LookValues, uniforms: Uniforms) -> None:
-        shader.run(self._target, look, uniforms, WHITE=self._white)
+    def shade(self, shader: ScreenShader, look: LookValues, uniforms: Uniforms, **variant: Any) -> None:
+        shader.run(self._target, look, uniforms, WHITE=self._white, **variant)
 
     def read(self, into: AnyPixels) -> None:
         for first, rows in enumerate(self._target.colours):

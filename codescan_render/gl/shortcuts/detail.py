@@ -6,6 +6,7 @@ from dataclasses import replace
 from codescan_render.geometry.proxies import Simplified
 from codescan_render.geometry.surfaces import Geometry, Surface
 from codescan_render.gl.device import Device
+from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, Shader
@@ -24,8 +25,8 @@ def _merged(_: Device, geometry: Geometry, side: float) -> Simplified:
 
 
 class LevelOfDetailRenderer(MeshRenderer):
-    def __init__(self, setup: Setup, defines: Defines) -> None:
-        super().__init__(setup, defines)
+    def __init__(self, setup: Setup, lighting: Lighting, defines: Defines) -> None:
+        super().__init__(setup, lighting, defines)
         self._levels: dict[tuple[Surface, float], tuple[Surface, Simplified] | None] = {}
 
     def _draw_faces(self, call: DrawCall, shader: Shader) -> None:

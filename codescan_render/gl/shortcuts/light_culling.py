@@ -1,5 +1,6 @@
 """Each pixel sums only the area lights that can reach it: see shaders/shortcuts/light_culling.frag."""
 
+from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, Shader
@@ -9,8 +10,8 @@ MARKED = 16
 
 
 class LightCullingRenderer(MeshRenderer):
-    def __init__(self, setup: Setup, defines: Defines) -> None:
-        super().__init__(setup, defines)
+    def __init__(self, setup: Setup, lighting: Lighting, defines: Defines) -> None:
+        super().__init__(setup, lighting, defines)
         files = "shortcuts/light_culling.vert", "shortcuts/light_culling.frag"
         self._culling = Shader(setup, *files, {**self._defines, "MARKED": MARKED})
 

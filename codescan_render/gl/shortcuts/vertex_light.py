@@ -12,6 +12,7 @@ import numpy as np
 from codescan_render.geometry.surfaces import Geometry, Surface
 from codescan_render.geometry.triangles import with_normals
 from codescan_render.gl.device import Device
+from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, Shader
@@ -31,7 +32,9 @@ def _needs_every_pixel(call: DrawCall) -> bool:
     placement, material = call.placement, call.placement.surface.material
     # A screen's colour map is its emissive map as well.
     mapped = {*material.maps.values()} - {material.colour_map} or (material.colour_map and material.metalness > 0)
-    return bool(mapped or "EMITTERS" in call.variant or material.unlit or placement.ground or placement.blends)
+    layered = material.clearcoat or material.transmission or any(material.sheen)
+    lit_nearby = call.variant.keys() & {"EMITTERS", "SCREEN_LIGHTS", "LAMP_COUNT", "SUNK"}
+    return bool(mapped or layered or lit_nearby or material.unlit or placement.ground or placement.blends)
 
 
 class _SortedFaces:
@@ -60,8 +63,8 @@ class _SortedFaces:
 
 
 class VertexLitRenderer(MeshRenderer):
-    def __init__(self, setup: Setup, defines: Defines) -> None:
-        super().__init__(setup, defines)
+    def __init__(self, setup: Setup, lighting: Lighting, defines: Defines) -> None:
+        super().__init__(setup, lighting, defines)
         self._vertex_lit = Shader(setup, "shortcuts/vertex_lit.vert", "shortcuts/vertex_lit.frag", self._defines)
         self._sorted: dict[Surface, tuple[Surface, _SortedFaces]] = {}
 

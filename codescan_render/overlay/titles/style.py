@@ -8,14 +8,21 @@ from typing import Self, get_args
 from codescan_render.core.colours import BODY_CONTRAST, HEADING_CONTRAST, contrast, readable, type_on
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
+from codescan_render.core.maths import smooth
 from codescan_render.core.units import Size
 from codescan_render.overlay.fonts import Typeface
-from codescan_render.overlay.items import Drawing, Rect, Rgba, Text
+from codescan_render.overlay.items import Drawing, Rect, Rgba, Text, grouped
 from codescan_render.overlay.settings import Fonts, Role
 from codescan_render.protocol.editing import Lettering
 
 MARGIN = 5.5
 """The space between the safe area's edge and a caption, or a title that has a `place`."""
+
+
+def rising(rise: float, letters: tuple[Text, ...], share: float) -> tuple[Drawing, ...]:
+    """Fades a heading in as it rises by some CSS px. Given the `rise`, it serves as a style's `arriving`."""
+    shown = smooth(min(2 * share, 1))
+    return grouped(letters, offset=(0, rise * (1 - shown)), opacity=shown)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,0 +1,1 @@
+"""The film of any 3D model."""

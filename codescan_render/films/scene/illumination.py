@@ -1,0 +1,76 @@
+"""The light that a scene's screens throw, and the shadow and the reflection on its ground."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from codescan_render.geometry.culling import Visibility
+from codescan_render.geometry.look import LookValues, from_look
+from codescan_render.geometry.placement import Ground, Placement
+from codescan_render.geometry.surfaces import Surface
+from codescan_render.geometry.transforms import Vector
+from codescan_render.gl.forward.lights import Lighting
+from codescan_render.gl.forward.mesh_renderer import DrawCall
+from codescan_render.gl.forward.renderer import World
+from codescan_render.gl.forward.view import View
+from codescan_render.gl.light.casters import Caster, emitters_among
+from codescan_render.gl.light.floor import FloorMaps
+from codescan_render.gl.light.illumination import SUBJECT_DETAIL, emitter_uniforms
+from codescan_render.gl.program import Uniforms
+from codescan_render.gl.setup import Setup
+from codescan_render.gl.shader import Defines
+
+MOST_EMITTERS = 16
+"""The most screens that light one frame, which are the nearest. With the lamps, they fit in OpenGL 4.1's uniforms."""
+GROUND = Ground(level=0.0, roughness=0.42)
+SUNK = -0.02
+"""The ground hides what is below this height on the stage."""
+
+
+class SceneIllumination:
+    """It implements `Illumination`."""
+
+    def __init__(self, setup: Setup, lighting: Lighting, scales: Mapping[Surface, float], ground: bool) -> None:
+        """`scales` has every surface, with the most that it is enlarged on its way to the stage."""
+        self._setup, self._scales, self._casters = setup, scales, dict[Surface, Caster]()
+        self._floor = FloorMaps(setup, lighting, GROUND) if ground else None
+        self._key: Vector = (0, 1, 0)
+        self._sky: Uniforms = {}
+        self.defines: Defines = {
+            **(self._floor.defines if self._floor else {}),
+            "MOST_EMITTERS": MOST_EMITTERS,
+            # A screen is seen at the same brightness whatever the exposure, and so is its light.
+            "SCREENS": from_look("lights.screens", "tone.exposure", derive=lambda gain, by: gain / max(by, 1e-6)),
+            "SHADOW": from_look("ground.shadow"),
+            "REFLECTION": from_look("ground.reflection"),
+        }
+
+    def aim(self, key: Vector, sky: Uniforms) -> None:
+        """Sets the direction towards the key light, and the backdrop's other uniforms, for the next sample."""
+        self._key, self._sky = key, sky
+
+    def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
+        glowing = [(placement, self._caster(placement)) for placement in world.placements if placement.emits]
+        emitters = emitters_among(glowing if look["lights.screens"] else [], view, world.frames, MOST_EMITTERS)
+        packed, falling = emitters.packed(), emitters.falling_on(seen.world)
+        lit, sunk = falling.any(axis=1), seen.world[:, 0, 1] < SUNK
+        for call in calls:
+            if call.placement.emits:
+                call.variant["SHARP"] = True
+            elif lit[call.row]:
+                call.variant["SCREEN_LIGHTS"] = True
+                call.uniforms.update(emitter_uniforms(packed[falling[call.row]]))
+            if self._floor and sunk[call.row] and view.eye[1] > 0:
+                call.variant["SUNK"] = f"({SUNK})"
+        maps: Uniforms = {}
+        if self._floor:
+            casting = [(placement, self._caster(placement)) for placement in world.placements]
+            maps = self._floor.draw(look, view, casting, casting, world.frames, np.zeros(2), self._key)
+        self._setup.stopwatch.lap("cast light")
+        return {**self._sky, **maps}
+
+    def _caster(self, placement: Placement) -> Caster:
+        if (surface := placement.surface) not in self._casters:
+            scale = self._scales[surface] * SUBJECT_DETAIL
+            self._casters[surface] = self._setup.device.shared(Caster, surface, scale, placement.emits)
+        return self._casters[surface]
