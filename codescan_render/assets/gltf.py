@@ -48,7 +48,7 @@ _KTX2 = "KHR_texture_basisu"
 _CONVERSIONS = {
     _KTX2: ("ktxdecompress", "Install KTX-Software, and convert it"),
     "EXT_meshopt_compression": ("copy", "Convert it"),
-    "KHR_meshopt_compression": ("copy", "Convert it"),
+    "KHR_meshopt_compression": ("copy", "Export it without, or try to convert it"),
 }
 """The command of glTF Transform that removes each extension, and the advice. Every command also removes meshopt."""
 _TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}

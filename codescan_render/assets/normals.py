@@ -15,22 +15,24 @@ CREASE = math.radians(40)
 
 def crease_normals(positions: Array, faces: Indices) -> tuple[Array, Indices]:
     """Returns (n, 3) unit normals, and the (m, 3) index of the one at each corner of the (m, 3) faces."""
-    corners = positions[faces]
-    edges = (np.roll(corners, -1, axis=1) - corners) / max(float(np.ptp(positions, axis=0).max()), 1e-30)
-    areas = np.asarray(np.cross(edges[:, 0], edges[:, 1]), float)
-    fans = _smooth_fans(_welded(positions)[faces], unit(areas))
+    # In a unit box, single precision is enough, and it halves the memory that a large scan takes.
+    scaled = positions - positions.min(axis=0)
+    scaled = (scaled / (scaled.max() or 1)).astype(np.float32)
+    edges = np.diff(scaled.take(faces[:, [0, 1, 2, 0]], axis=0), axis=1)
+    areas = np.cross(edges[:, 0], edges[:, 1])
+    fans = _smooth_fans(_welded(scaled)[faces], unit(areas))
     # Weighting by area keeps a large face flat beside a fillet. Weighting by angle undoes the choice of diagonals.
     sines = np.linalg.norm(areas, axis=1, keepdims=True)
-    angles = np.arctan2(sines, -np.vecdot(edges, np.roll(edges, 1, axis=1)))
-    normals = np.column_stack([np.bincount(fans, (angles * areas[:, axis, None]).ravel()) for axis in range(3)])
+    angles = np.arctan2(sines, -np.einsum("mcx,mcx->mc", edges, np.roll(edges, 1, axis=1)))
+    sums = [np.bincount(fans, (angles * areas[:, axis, None]).ravel()) for axis in range(3)]
+    normals = np.array(sums, float).T.copy()
     normals[~normals.any(axis=1), 1] = 1
     return unit(normals), fans.reshape(-1, 3)
 
 
 def _welded(positions: Array) -> Indices:
-    """Returns a number for each vertex, which is shared by those in the same place, to a millionth of the mesh."""
-    low, size = positions.min(axis=0), max(float(np.ptp(positions, axis=0).max()), 1e-30)
-    x, y, z = np.rint((positions - low) * ((1 << 20) / size)).astype(np.int64).T
+    """Returns a number for each vertex in the unit box, which is shared by those in one place, to a millionth."""
+    x, y, z = np.rint(positions * (1 << 20)).astype(np.int64).T
     return np.unique(x << 42 | y << 21 | z, return_inverse=True)[1]
 
 
@@ -41,7 +43,8 @@ def _smooth_fans(faces: Indices, normals: Array) -> Indices:
     order = np.argsort(keys)
     shared = np.flatnonzero(np.diff(keys[order]) == 0)
     a, b = order[shared], order[shared + 1]
-    smooth = (starts[a] == ends[b]) & (np.vecdot(normals[a // 3], normals[b // 3]) > math.cos(CREASE))
+    cosines = np.einsum("nx,nx->n", normals.take(a // 3, axis=0), normals.take(b // 3, axis=0))
+    smooth = (starts[a] == ends[b]) & (cosines > math.cos(CREASE))
     a, b = a[smooth], b[smooth]
     # Neighbours run along their edge in opposite directions, so the start of one's is the end of the other's.
     after_a, after_b = (corner - corner % 3 + (corner + 1) % 3 for corner in (a, b))

@@ -42,6 +42,8 @@ def read_obj(asset: Asset, sides: tuple[SideFile, ...]) -> PlainMesh:
     if not re.search(r"^[ \t]*v[ \t]", text, re.MULTILINE):
         raise BadInput(f"{asset.path}: not an OBJ model, or one with no vertices. Export it again.")
     statements = _sorted(asset, text)
+    libraries = library_uris(text)
+    del text  # A large file's is hundreds of megabytes.
     loaded = load_obj(io.StringIO(statements.text), group_material=False, skip_materials=True, split_objects=True)
     groups = [loaded["geometry"][str(n)] for n in range(len(statements.owners))] or [loaded]
     positions, colours = np.vstack([group["vertices"] for group in groups]), _joined(groups, "vertex_colors", 3)
@@ -58,7 +60,7 @@ def read_obj(asset: Asset, sides: tuple[SideFile, ...]) -> PlainMesh:
     faces = np.vstack([triangulated(positions, starts[n] + group["faces"]) for n, group in enumerate(groups)])
     owners = np.hstack([np.repeat(statements.owners[n], group["faces"].shape[1] - 2) for n, group in enumerate(groups)])
     rows = np.split(np.argsort(owners, stable=True), np.cumsum(np.bincount(owners))[:-1])
-    materials, missing = _materials(asset, text, [material for _, material in statements.pieces], sides)
+    materials, missing = _materials(asset, libraries, [material for _, material in statements.pieces], sides)
     pieces = [
         Piece(name or asset.path.stem, materials[material], each)
         for (name, material), each in zip(statements.pieces, rows, strict=True)
@@ -113,12 +115,12 @@ def _joined(groups: list[dict[str, Any]], key: str, width: int) -> Array | None:
 
 
 def _materials(
-    asset: Asset, text: str, names: list[str], sides: tuple[SideFile, ...]
+    asset: Asset, libraries: list[str], names: list[str], sides: tuple[SideFile, ...]
 ) -> tuple[dict[str, Material], tuple[str, ...]]:
     """Returns the material for each of `names`, and the files that are missing. An undefined material is clay."""
     files, absent = dict(sides), []
     entries: dict[str, MtlMaterial] = {}
-    for uri in library_uris(text):
+    for uri in libraries:
         if uri in files:
             entries |= parse_library(files[uri].read(), uri)
         else:

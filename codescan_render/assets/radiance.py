@@ -58,6 +58,9 @@ def _header(asset: Asset) -> tuple[str, Size]:
 
 
 def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
+    data = asset.read()
+    if decoder == "exr" and _is_cut_short(data):
+        raise _damaged(asset)
     codec = av.CodecContext.create(decoder, "r")
     assert isinstance(codec, av.VideoCodecContext)
     # FFmpeg leaves a block that it cannot decode black, and says so only in the log of the thread that tried.
@@ -67,7 +70,7 @@ def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
     av.logging.set_skip_repeated(False)
     try:
         with av.logging.Capture() as errors:
-            frames = codec.decode(av.Packet(asset.read()))
+            frames = codec.decode(av.Packet(data))
     except av.FFmpegError:
         frames = []
     finally:
@@ -78,9 +81,29 @@ def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
     if decoder == "hdr":
         raise _damaged(asset)
     raise BadInput(
-        f"{asset.path}: the picture is cut short, damaged, or a kind of OpenEXR that FFmpeg cannot decode, such as "
+        f"{asset.path}: the picture is damaged, or a kind of OpenEXR that FFmpeg cannot decode, such as "
         "32-bit PIZ. Use an .hdr copy, or save it as one layer with ZIP compression."
     )
+
+
+def _is_cut_short(exr: bytes) -> bool:
+    """Tells whether an OpenEXR file ends before its last block does. FFmpeg would leave the rest black."""
+    try:
+        table, tiled, multipart = 8, exr[5] & 2, exr[5] & 16
+        while exr[table]:  # An attribute is a name, a type, a length and a value.
+            table = exr.index(0, exr.index(0, table) + 1) + 1
+            table += 4 + struct.unpack_from("<I", exr, table)[0]
+        if multipart:
+            return False
+        # The table of the blocks' offsets ends where the lowest of them points.
+        table, first, last = table + 1, len(exr), 0
+        while table < first:
+            (offset,) = struct.unpack_from("<Q", exr, table)
+            table, first, last = table + 8, min(first, offset), max(last, offset)
+        length_at = last + (16 if tiled else 4)
+        return bool(length_at + 4 + struct.unpack_from("<I", exr, length_at)[0] > len(exr))
+    except (LookupError, ValueError, OverflowError, struct.error):
+        return True
 
 
 def _channel(frame: av.VideoFrame, index: int) -> NDArray[np.float32]:

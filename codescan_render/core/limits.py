@@ -1,4 +1,4 @@
-"""The largest inputs we accept. docs/commands.md lists them for users."""
+"""The largest inputs we accept. docs/commands.md and docs/models.md list them for users."""
 
 MIN_SIDE, MAX_SIDE = 64, 8192
 """The bounds on each side of a picture, in pixels, or of a viewport, in CSS px."""
