@@ -62,10 +62,14 @@ class Reel:
         device: str = "auto",
         shortcuts: bool = True,
     ) -> Iterator[Image.Image]:
-        """Yields one RGB image at a time, which is far quicker than calling `frame` for each."""
+        """Yields one image at a time, which is far quicker than calling `frame` for each.
+
+        An image is RGB, or RGBA if the film's background is transparent.
+        """
         project = self.project
         blur = shutter_for(project, Options(shutter=shutter, samples=samples))
-        return stills(project, [project.time_of(at) for at in times], find_driver(device, shortcuts=shortcuts), blur)
+        moments, driver = [project.time_of(at) for at in times], find_driver(device, shortcuts=shortcuts)
+        return stills(project, moments, driver, blur, alpha=project.transparent)
 
     def render(
         self,

@@ -54,6 +54,8 @@ def frame(
     times = {project.time_of(word) for word in at.split(",")} if at else set()
     times |= {project.time_at_scroll(word) for word in scroll.split(",")} if scroll else set()
     single = _single_file(out, len(times))
+    if single and project.transparent and FORMATS[single.suffix.lower()] is _JPEG:
+        raise BadInput(f"{out}: the background is transparent, and a JPEG has no alpha. Write a .png, .webp or .tif.")
     files = {time: single or Path(out, f"{float(time):.3f}.png") for time in sorted(times)}
     driver = find_driver(device)
     images = reel.frames(files, shutter=shutter, samples=samples, device=str(driver.device), shortcuts=not no_shortcuts)

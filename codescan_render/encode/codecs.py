@@ -64,8 +64,8 @@ class Container(NamedTuple):
     muxer: str
     codecs: Mapping[str, Codec]
     """The codecs that its segments can have, by the names that `--codec` takes. The first is the default."""
-    overlay_codec: Codec | None = None
-    """The codec, with alpha, that `--overlay-only` uses."""
+    alpha_codec: Codec | None = None
+    """The codec for `--overlay-only`, and for a transparent background."""
     sound: str | None = None
     """The encoder of its soundtrack."""
     sound_bit_rate: int = 0

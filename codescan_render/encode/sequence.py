@@ -104,7 +104,7 @@ class PngSequence(NamedTuple):
         elif tag and tag.fps != str(self.encoding.fps):
             unlike = f"is of a film at {tag.fps} fps, and the new ones are at {self.encoding.fps}"
         elif tag and tag.alpha != self.encoding.codec.alpha:
-            unlike = f"was rendered {'with' if tag.alpha else 'without'} --overlay-only"
+            unlike = f"was rendered {'with' if tag.alpha else 'without'} --overlay-only or a transparent background"
         else:
             return
         raise BadInput(f"{path}: this frame {unlike}. Render the whole film, empty the folder, or name another --out.")

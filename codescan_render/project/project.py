@@ -25,6 +25,7 @@ from codescan_render.core.units import RATE, Size
 from codescan_render.protocol.registry import film_named
 from codescan_render.render.assembly import Assembly
 from codescan_render.render.composition import Composition
+from codescan_render.render.directing import Direct
 from codescan_render.render.options import Options, default_ending
 from codescan_render.render.sources import CutSource, SourceCache
 from codescan_render.script.alignment import Alignment, Timetable
@@ -68,6 +69,8 @@ class Request:
     """Changes that are laid over those of `set`, such as one row of a batch."""
     sound: bool = False
     """Whether the command gives a soundtrack, in which case fitting a duration does not move the captions."""
+    direct: Direct | None = None
+    """A function from the seconds into the film to the values that hold then. Only the library can give one."""
 
 
 class Project(Composition):
@@ -141,7 +144,7 @@ class Project(Composition):
             opened.append(open_with(own, lambda changed: alignment or schedule(changed), take))
             return opened[-1]
 
-        assembly = Assembly(script, request.output, film, open_source, fps, inputs)
+        assembly = Assembly(script, request.output, film, open_source, fps, inputs, request.direct)
         delivery = script.delivery(request.output)
         stretch = given.value("stretch", parse_factor, Fraction(1))
         programme = assembly.programme(duration, stretch, has_audio=request.sound or bool(delivery.audio))

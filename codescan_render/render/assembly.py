@@ -13,6 +13,7 @@ from codescan_render.core.schema import Steps
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.render.cut import Cut, Fade, TimedGraphic, TitleTimes
 from codescan_render.render.cut_placement import beats_of, marks_of, shots_of
+from codescan_render.render.directing import Direct, Director
 from codescan_render.render.footage_cut import FootagePlayer, effects_asked
 from codescan_render.render.sequencing import PlacedCut, fovs_around, placed_cuts, span_of, written_cuts
 from codescan_render.render.sources import CutSource
@@ -65,11 +66,12 @@ class Assembly:
         open_source: Callable[[Overrides | None], CutSource],
         fps: Fraction,
         inputs: Inputs,
+        direct: Direct | None = None,
     ) -> None:
         """`open_source` opens the film with a cut's `set` table or, given None, with the script's settings alone."""
         self._script, self._name, self._output = script, output, script.output(output)
         self._film, self._open_source, self._fps, self._inputs = film, open_source, fps, inputs
-        self._base = open_source(None)
+        self._base, self._direct = open_source(None), direct
 
     def programme(self, duration: Fraction | None, stretch: Fraction, *, has_audio: bool) -> Programme:
         """Builds the timeline. A `duration`, in seconds, scales every cut, and moves the titles and captions too.
@@ -91,7 +93,8 @@ class Assembly:
             names = first_of(marks, {name: shot.start for name, shot in shots.items()})
         else:
             edit, schedule = EditList.uncut(base.playback.duration, loop), base.schedule
-            cuts, names = [Cut(base, Trim(Fraction(0), edit.duration))], first_of(schedule.marks, schedule.starts)
+            cuts = [Cut(base, Trim(Fraction(0), edit.duration), director=self._director(base, Fraction(0), None))]
+            names = first_of(schedule.marks, schedule.starts)
             shots, marks, beats = (
                 (schedule.shots, schedule.marks, schedule.beats) if isinstance(schedule, Schedule) else ({}, {}, ())
             )
@@ -182,13 +185,16 @@ class Assembly:
                 with locating_errors([keys]):
                     first = source.production.visit().snapshot()
                     source.production.describe(first, Fraction(0), animation=animation.at(Fraction(0)))
+        director = self._director(source, slot.origin, animation)
         if table.camera:
             subjects, aspect = source.production.subjects(), source.production.viewport.aspect
-            animated = animation.at if animation else lambda _: None
+            animated = keyed.at if (keyed := director or animation) else lambda _: None
             camera = SecondCamera(table.camera, clock, subjects, aspect, f"{where}.camera", animated)
         if table.card:
             card = titling.card(table.card, source, (*steps, "card"), trim.length)
         if table.title:
             title = titling.cut_title(table.title, cuts[index], card)
-        page = not table.camera or table.camera.overlay
-        return Cut(source, trim, card, camera, page, animation, title, self._fade(cuts, index), footage)
+        return Cut(source, trim, card, camera, animation, title, self._fade(cuts, index), footage, director)
+
+    def _director(self, source: CutSource, origin: Fraction, own: LookAnimation | None) -> Director | None:
+        return self._direct and Director(self._direct, self._film.look, source, origin, own)

@@ -55,6 +55,11 @@ class Composition:
         return self.source.playback.take
 
     @property
+    def transparent(self) -> bool:
+        """Whether any cut leaves out its background, so that the film's files need alpha."""
+        return any(self.film.transparent(cut.source.settings) for cut in self.programme.cuts if cut.shows_visit)
+
+    @property
     def cut_starts(self) -> list[int]:
         """The first frame of each cut and, if there are several, the frame at which one more would start."""
         starts = [slot.start for slot in self.programme.edit.slots]

@@ -21,7 +21,7 @@ BAND = 32
 def composite(
     pixels: AnyPixels, painter: Painter, overlays: Sequence[tuple[OverlayItem, ...]], *, straight: bool
 ) -> None:
-    """Composites the mean of `overlays` over `pixels` in place or, if `straight`, writes it with straight alpha.
+    """Composites the mean of `overlays` over `pixels` in place. If they are `straight`, they have straight alpha.
 
     The overlays are averaged with premultiplied alpha, as display values, since that is how each would be blended.
     """
@@ -46,9 +46,13 @@ def _blend(pixels: AnyPixels, total: AnyPixels, count: int, straight: bool) -> N
     covered = np.flatnonzero(coverage)
     over = total.take(covered, axis=0) / np.float32(255 * count)
     alpha = over[:, 3].repeat(4).reshape(-1, 4)
+    under = pixels.take(covered, axis=0) * (1 - alpha)
     if straight:
-        over[:, :3] /= alpha[:, :3]
-    mixed = np.minimum(over * white + pixels.take(covered, axis=0) * (1 - alpha) + 0.5, white).astype(pixels.dtype)
+        under[:, :3] *= pixels[covered, 3:] / np.float32(white)
+    over = over * white + under
+    if straight:
+        over[:, :3] *= white / over[:, 3:]
+    mixed = np.minimum(over + 0.5, white).astype(pixels.dtype)
     # Scattering each pixel as one integer is far faster than scattering its four channels.
     whole = f"u{4 * pixels.itemsize}"
     pixels.view(whole).put(covered, mixed.view(whole))

@@ -9,6 +9,7 @@ from codescan_render.core.maths import clamp, smooth
 from codescan_render.overlay.items import Box, Rect, Rgba
 from codescan_render.protocol.editing import Edges, Graphic, OverlayItem
 from codescan_render.protocol.film import AnyFrame, Frame, Moment
+from codescan_render.render.directing import Director
 from codescan_render.render.footage_cut import FootagePlayer
 from codescan_render.render.sources import CutSource
 from codescan_render.script.animation import LookAnimation
@@ -62,12 +63,12 @@ class Cut:
     trim: Trim
     card: Graphic | None = None
     camera: SecondCamera | None = None
-    page: bool = True
-    """Whether the page's own overlay is drawn."""
     animation: LookAnimation | None = None
     title: TimedGraphic | None = None
     fade: Fade | None = None
     footage: FootagePlayer | None = None
+    director: Director | None = None
+    """It takes the place of the `animation`, which it includes, and may take that of the `camera`."""
 
     @property
     def shows_visit(self) -> bool:
@@ -100,17 +101,18 @@ class Cut:
 
     def describe(self, elapsed: Fraction, moment: Moment | None, *, overlay: bool) -> AnyFrame:
         """Describes an instant, without the `graphics`. Only a cut that shows the visit has a `moment`."""
-        animation = self.animation.at(elapsed) if self.animation else None
+        animation = animated.at(elapsed) if (animated := self.director or self.animation) else None
         if moment is None:
             return Frame(self.footage.describe(elapsed, animation) if self.footage else None, ())
         time = self.trim.at(elapsed)
+        camera = (self.director and self.director.camera(elapsed, moment, time)) or self.camera
         frame = self.source.production.describe(
             moment,
             time,
-            overlay=overlay and self.page,
-            viewpoint=self.camera.at(elapsed, moment, time) if self.camera else None,
+            overlay=overlay and (not camera or camera.table.overlay),
+            viewpoint=camera.at(elapsed, moment, time) if camera else None,
             animation=animation,
         )
-        if self.camera and frame.scene:
-            return frame._replace(scene=self.camera.with_targets(frame.scene, moment, time))
+        if camera and frame.scene:
+            return frame._replace(scene=camera.with_targets(frame.scene, moment, time))
         return frame

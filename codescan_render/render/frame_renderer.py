@@ -34,7 +34,7 @@ class Raster(NamedTuple):
     deep: bool = False
     """Whether a channel has 16 bits, and not 8."""
     alpha: bool = False
-    """Whether the frame keeps the overlay's alpha. Such a frame has no scene."""
+    """Whether the frame has straight alpha, from its overlay and from a scene with a transparent background."""
     subsampled: bool = False
     """Whether the frame will be encoded in 4:2:0 at 8 bits, so that footage need be drawn in no more than that."""
 
@@ -93,7 +93,7 @@ class FrameRenderer:
         if footage := _footage_in(exposure):
             self._draw_footage(footage, raster, buffers.pixels)
         elif scenes:
-            self._draw_scenes(scenes, buffers.pixels)
+            self._draw_scenes(scenes, buffers.pixels, alpha=raster.alpha)
         elif layered:
             buffers.pixels.fill(0)
         if not layered:
@@ -103,9 +103,9 @@ class FrameRenderer:
         self.stopwatch.lap("overlay")
         return buffers.pixels
 
-    def _draw_scenes(self, samples: Sequence[Scene], into: NDArray[Any]) -> None:
+    def _draw_scenes(self, samples: Sequence[Scene], into: NDArray[Any], *, alpha: bool = False) -> None:
         self._context.use()
-        self._scenes.draw(samples, into)
+        self._scenes.draw(samples, into, alpha=alpha)
         self._context.check()
 
     def _draw_footage(self, samples: tuple[FootageScene, ...], raster: Raster, into: NDArray[Any]) -> None:

@@ -71,15 +71,18 @@ def default_ending(composition: Composition, options: Options) -> str:
         return ".mov"
     if composition.delivery.file:
         return ending_of(composition.delivery.file)
+    if composition.transparent:
+        return ".mov"
     codec = options.codec or composition.delivery.codec
     return next((ending for ending, container in CONTAINERS.items() if codec in container.codecs), ".mp4")
 
 
-def output_spec(composition: Composition, ending: str, given: Options) -> OutputSpec:
+def output_spec(composition: Composition, ending: str, given: Options, *, preview: bool = False) -> OutputSpec:
+    """A `preview` has no need of alpha. It shows a transparent film on its background colour."""
     container = CONTAINERS[ending]
     options = _with_script(composition, ending, given)
     kind = "a PNG sequence" if ending == "/" else f"a {ending} file"
-    codec = _codec(composition, container, options, kind)
+    codec = _codec(composition, container, options, kind, composition.transparent and not preview)
     if options.crf is not None and codec.crf is None:
         raise BadInput(f"--crf: {kind} has only one quality. Leave it out, or write an .mp4 or a .webm.")
     if options.crf is not None and not 1 <= options.crf <= codec.worst_crf:
@@ -131,17 +134,18 @@ def _with_script(composition: Composition, ending: str, given: Options) -> Optio
     return replace(given, **{name: value for name, value in said.items() if getattr(given, name) is None})
 
 
-def _codec(composition: Composition, container: Container, options: Options, kind: str) -> Codec:
+def _codec(composition: Composition, container: Container, options: Options, kind: str, transparent: bool) -> Codec:
     name = options.codec or next(iter(container.codecs))
     if name not in container.codecs:
         raise BadInput(f'--codec "{name}": not a codec of {kind}. {suggest(name, container.codecs)}')
-    if not options.overlay_only:
+    if not (options.overlay_only or transparent):
         return container.codecs[name]
-    if not composition.overlay:
+    if options.overlay_only and not composition.overlay:
         raise BadInput("--overlay-only and --no-overlay leave nothing to draw. Render them one at a time.")
-    if not container.overlay_codec:
-        raise BadInput(f"--overlay-only: {kind} has no alpha. Write a .mov, or a folder of PNG files (DIR/).")
-    return container.overlay_codec
+    if not container.alpha_codec:
+        asked = "--overlay-only" if options.overlay_only else "The background is transparent"
+        raise BadInput(f"{asked}: {kind} has no alpha. Write a .mov, or a folder of PNG files (DIR/).")
+    return container.alpha_codec
 
 
 def _soundtrack(composition: Composition, options: Options) -> Soundtrack | None:

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 
 
 def stills(
-    composition: Composition, times: Sequence[Fraction], driver: "Driver", shutter: Shutter
+    composition: Composition, times: Sequence[Fraction], driver: "Driver", shutter: Shutter, *, alpha: bool = False
 ) -> Iterator[Image.Image]:
-    """Yields an RGB image for each of `times`, in any order."""
+    """Yields an RGB image for each of `times`, in any order, or with `alpha`, an RGBA one."""
     with FrameRenderer(composition.film.renderer, driver) as renderer:
         for exposure in composition.exposures(times, shutter):
-            pixels = renderer.draw(exposure, Raster(composition.size, composition.viewport))
+            pixels = renderer.draw(exposure, Raster(composition.size, composition.viewport, alpha=alpha))
             composition.inputs.require_unchanged()
-            yield Image.frombytes("RGB", composition.size, pixels.data, "raw", "RGBX")
+            mode, layout = ("RGBA", "RGBA") if alpha else ("RGB", "RGBX")
+            yield Image.frombytes(mode, composition.size, pixels.data, "raw", layout)

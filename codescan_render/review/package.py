@@ -44,7 +44,7 @@ def review(
     else:
         page, video, sheet = out / "index.html", out / "film.mp4", out / "contact-sheet.png"
     spans = sorted((shot.start, shot.end) for shot in composition.shots_named(shots)) if shots else [span]
-    spec = output_spec(composition, video.suffix, replace(options, codec="h264"))
+    spec = output_spec(composition, video.suffix, replace(options, codec="h264"), preview=True)
     file = OutputFile(video, composition, [composition.frame_numbers(*span) for span in spans], spec)
     targets = {page: None if page == out else is_our_page, video: partial(is_video_of, page), sheet: is_our_sheet}
     # The page records the video's digest, so neither is replaced until both are ready.

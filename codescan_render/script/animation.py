@@ -6,7 +6,7 @@ from typing import Any
 
 from codescan_render.core.errors import BadInput
 from codescan_render.core.limits import MAX_KEYS
-from codescan_render.core.schema import Names, Steps, Table, place_in, whole_names
+from codescan_render.core.schema import Names, Table, place_in, whole_names
 from codescan_render.protocol.editing import Animation
 from codescan_render.script.keys import Curve, Key, KeyClock
 from codescan_render.script.overrides import Overrides
@@ -31,7 +31,7 @@ class LookAnimation:
                 )
             within = table.within + key_path
             keys = [Key[Any].read(key, table.source, within=(*within, index)) for index, key in enumerate(written)]
-            changes = [table._replace(data=_nested(key_path, key.value)) for key in keys]
+            changes = [table._replace(data=nested(key_path, key.value)) for key in keys]
             checked = [setting_at(change.laid_over(settings), key_path, where) for change in changes]
             self._curves[key_path] = clock.curve(keys, where, [_numbers(value, where) for value in checked])
             self._settings = changes[0].laid_over(self._settings)
@@ -74,5 +74,5 @@ def leaves(table: dict[str, Any], key_path: tuple[str, ...] = ()) -> Iterator[tu
         yield from leaves(value, longer) if isinstance(value, dict) else [(longer, value)]
 
 
-def _nested(key_path: Steps, value: Any) -> Any:
-    return {key_path[0]: _nested(key_path[1:], value)} if key_path else value
+def nested(key_path: Sequence[str], value: Any) -> Any:
+    return {key_path[0]: nested(key_path[1:], value)} if key_path else value

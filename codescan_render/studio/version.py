@@ -42,7 +42,7 @@ class Version:
         if options.audio:
             project.inputs.protect(inputs.watch(Path(options.audio)))
         heard = Options(codec="ffv1", audio=options.audio, audio_in=options.audio_in, audio_fade=options.audio_fade)
-        self.soundtrack = output_spec(project, ".mkv", heard).soundtrack
+        self.soundtrack = output_spec(project, ".mkv", heard, preview=True).soundtrack
 
     def simulation(self) -> Iterator[None]:
         """Simulates every visit, and yields after every few ticks. It refuses a beat or camera that cannot play."""

@@ -79,10 +79,9 @@ void main() {
 #ifdef SUNK
     if (vPosition.y < SUNK) discard;
 #endif
-#if defined(MIRROR)
-    #ifdef TRANSMISSION
-    opacity *= 1.0 - 0.9 * transmittance.g;
-    #endif
+#if defined(MIRROR) && defined(TRANSMISSION)
+    oColour = vec4(light, 1.0 - transmittance.g) * clamp(opacity, 0.0, 1.0);
+#elif defined(MIRROR)
     #ifdef BLEND
     // Dithering leaves each pixel the depth of what it shows, for the blur. The pattern is Jimenez's (2014).
     if (opacity <= fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))))) discard;

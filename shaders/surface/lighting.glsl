@@ -142,7 +142,13 @@ Shade illuminate(vec3 P, vec3 N, vec3 baseColour, Material material) {
     Fr = sum.E * multipleScattering(FssEss * (f0 * dfg.z + f90 * dfg.w), f0, Ems * (1.0 - dfg.z - dfg.w));
 #endif
 
-    Radiance radiance = ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, a2), perceptualRoughness);
+#ifdef PANORAMA_LEVELS
+    // The middle of a rough lobe lies towards the normal. Lagarde and de Rousiers 2014.
+    float towardsN = 1.0 - (1.0 - alpha) * (sqrt(1.0 - alpha) + alpha);
+#else
+    float towardsN = a2;
+#endif
+    Radiance radiance = ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, towardsN), perceptualRoughness);
     Radiance irradiance = ENVIRONMENT * environmentLight(N, 1.0);
     vec3 indirectFr = FssEss * radiance + FmsEms * irradiance;
 #ifdef OCCLUSION_MAP

@@ -19,7 +19,7 @@ STAGE_SIZE = 5.0
 """The longest side of a model on the stage, in the world units that the engine's shadows and lights are made for."""
 FOV = 27.0
 """The field of view of the turntable and of a cut's camera, in degrees, across the frame's shorter side."""
-ELEVATIONS = 11.0, 32.0
+ELEVATIONS = 12.0, 32.0
 """The degrees from which the turntable looks down on a tall model, and on a flat one."""
 FAR = 1e3
 """The furthest that a camera sees, in multiples of the stage's size beyond the stage."""
@@ -96,7 +96,7 @@ class TurntableCamera:
         """`area` is the part of the frame to frame the model in, in shares of it."""
         self._settings, points = settings, transform(stage.matrix, model.swept)
         width, height, depth = np.ptp(points, axis=0)
-        flatness = 1 - min(height / max(math.sqrt(width * depth), 1e-9), 1)
+        flatness = 1 - min(height / max(2 * math.sqrt(width * depth), 1e-9), 1)
         above = float(np.interp(flatness, (0, 1), ELEVATIONS)) if settings.above is None else settings.above
         camera = Camera((0, 0, 0), 0, -math.radians(above), 0, vertical_fov(aspect), aspect, 0, 0)
 

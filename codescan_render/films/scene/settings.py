@@ -172,7 +172,7 @@ class Settings(LookSettings):
     """Changes to materials, by their names."""
     screens: Annotated[dict[str, Screen], ByName] = Field(default_factory=Names)
     """Footage to show, by the name of a node or a material."""
-    palette: Palette = table(Palette, background="#dcdfe4", accent="#1c2433")
+    palette: Palette = table(Palette, background="#c9ced6", accent="#1c2433")
     words: Words = table(Words)
     theme: Branding = table(Branding)
     fonts: Fonts = table(Fonts)

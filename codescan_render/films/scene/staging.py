@@ -64,7 +64,7 @@ class Staged:
         chosen = _chosen_animations(original, files.animations)
         model = playing(original, chosen) if original.cameras else _looping(original, chosen)
         nothing = replace(with_roots(model, []), names=[], parents=model.parents[:0], tracks=[])
-        nothing = replace(nothing, rest={path: values[:0] for path, values in model.rest.items()})
+        nothing = replace(nothing, generations=[], rest={path: values[:0] for path, values in model.rest.items()})
         self.model = grafted(nothing, model, WHOLE, [{}])
         """The model under a new first node, with only the animations that play."""
         names = [name or f"node {index}" for index, name in enumerate(self.model.names)]

@@ -20,7 +20,7 @@ from codescan_render.gl.forward.meshes import Mesh
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.pipeline import ROTATED_GRID
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import MAXIMUM, REPLACE, Blend, Defines, Shader, draw_in_order
+from codescan_render.gl.shader import MAXIMUM, OVER, REPLACE, Blend, Defines, Shader, draw_in_order
 from codescan_render.gl.textures import Texture
 
 OVER_KEEPING_ALPHA = Blend(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, alpha=(GL.GL_ZERO, GL.GL_ONE))
@@ -89,11 +89,13 @@ class MeshRenderer:
             self._draw(call, self._shaded, mirrored)
         for call in sorted((call for call in calls if call.placement.blends), key=lambda call: -sum(call.depths)):
             glass = call.placement.surface.material.thin_glass
-            (REPLACE if mirrored else THROUGH_GLASS if glass else OVER_KEEPING_ALPHA).use()
+            ((OVER if glass else REPLACE) if mirrored else THROUGH_GLASS if glass else OVER_KEEPING_ALPHA).use()
             # Something that is fading still hides its own far side; a transparent material does not.
             GL.glDepthMask(call.placement.opacity is not None)
             self._draw(call, self._shaded, mirrored)
         GL.glDepthMask(True)
+        # Even with blending off, a second source would forbid a later pass to draw into several textures.
+        OVER_KEEPING_ALPHA.use()
 
     def draw_depth(self, calls: Sequence[DrawCall], *, alpha: bool) -> None:
         """Draws only depth, as if all were solid. With `alpha`, it goes into the target's alpha too."""
