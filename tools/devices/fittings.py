@@ -3,12 +3,12 @@
 from ..room.glb import Surface
 from .solids import Part, Station, bend, decal, pill, wall
 
-BODY = Surface("Body", roughness=0.33, metalness=1.0, colour=(0.6, 0.61, 0.64))
-BACK = Surface("Back", roughness=0.42, metalness=0.7, colour=(0.09, 0.095, 0.11), clearcoat=1.0)
+BODY = Surface("Body", roughness=0.38, metalness=1.0, colour=(0.5, 0.51, 0.55))
+BACK = Surface("Back", roughness=0.34, metalness=0.85, colour=(0.26, 0.27, 0.31), clearcoat=1.0)
 DISPLAY = Surface("Display", roughness=0.08, colour=(0.0, 0.0, 0.0))
 # These two are white, and each part's tint is its colour.
-GLASS = Surface("Glass", roughness=0.08)
-TRIM = Surface("Trim", roughness=0.6)
+GLASS = Surface("Glass", roughness=0.08, specular=0.3)
+TRIM = Surface("Trim", roughness=0.6, specular=0.3)
 
 BLACK = 0.004
 LAYER = 0.1
@@ -27,10 +27,9 @@ def lens(diameter: float, x: float, y: float) -> list[Part]:
     collar, dome, rise = pill(diameter, diameter, x, y, 8), pill(diameter * 0.4, diameter * 0.4, x, y), diameter / 14
     lip = diameter / 28
     profile = [Station(0, 0, 0), *bend(lip, rise, lip, lip, 0, 180)]
-    curve = wall(GLASS, dome, bend(dome.radius, rise + LAYER, dome.radius, lip, 10, 90))
     return [
         wall(BODY, collar, profile),
         decal(GLASS, collar.inset(lip), rise, BLACK),
         decal(TRIM, collar.inset(diameter * 0.22), rise + LAYER, 0.016),
-        Part(GLASS, curve.corners, curve.normals, (0.008, 0.014, 0.03)),
+        wall(BACK, dome, bend(dome.radius, rise + LAYER, dome.radius, 2.5 * lip, 10, 90), (0.1, 0.16, 0.4)),
     ]

@@ -17,7 +17,7 @@ PITCH, GAP, SHORT = 18.8, 2.3, 0.62
 WIDTH, HEIGHT = 14.5 * PITCH, (5 + SHORT) * PITCH
 DOTS = 7
 """The picture's pixels in a millimetre."""
-CAP, LEGEND = "#26272b", "#d5d7dc"
+CAP, LEGEND = "#26272b", "#f0f1f4"
 ROWS = (
     "esc:1.5 F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 del",
     "` 1 2 3 4 5 6 7 8 9 0 - = back:1.5",
@@ -64,7 +64,7 @@ def _legends() -> bytes:
 
 def keys(floor: float, top: float) -> list[Part]:
     """Returns the caps, which rise from `floor` to `top` along Z."""
-    surface = Surface("Keys", roughness=0.5, image=_legends())
+    surface = Surface("Keys", roughness=0.55, image=_legends(), specular=0.3)
     return [part for _, key in _layout() for part in boss(surface, key, floor, top, 0.5)]
 
 

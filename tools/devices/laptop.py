@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ..room.mesh import Floats
 from . import keyboard
-from .fittings import BLACK, BODY, DISPLAY, GLASS, LAYER, TRIM, lens, socket
+from .fittings import BLACK, BODY, DISPLAY, GLASS, LAYER, TRIM, socket
 from .solids import Outline, Part, Station, bend, boss, decal, pill, plate, wall
 
 WIDTH, DEPTH, CORNER = 304.0, 208.0, 11.0
@@ -50,16 +50,17 @@ def _shell() -> list[Part]:
         plate(BODY, outline, side[0]),
         wall(BODY, outline, side),
         plate(BODY, outline, side[-1], [well, pad], grid=7),
+        wall(BODY, well, [*bend(0, DECK - 0.7, 0.7, 0.7, 90, 180, 3), Station(0.7, DECK - 1.6, 180)]),
+        decal(TRIM, well, DECK - 1.6, 0.006),
+        # The gap round the trackpad is only a dark band, as a groove so thin would flicker.
+        wall(BODY, pad, [Station(0, DECK, 90), Station(0.8, DECK, 90)], 0.3),
+        plate(BODY, pad, Station(0.8, DECK, 90), tint=0.84),
     ]
-    for hole, lip, depth in (well, 0.7, 1.6), (pad, 0.3, 0.6):
-        parts.append(wall(BODY, hole, [*bend(0, DECK - lip, lip, lip, 90, 180, 3), Station(lip, DECK - depth, 180)]))
-        parts.append(decal(TRIM, hole, DECK - depth, 0.006))
-    parts += boss(BODY, pad.inset(0.6), DECK - 0.6, DECK - 0.1, 0.25, 0.88)
     return parts + [key.placed(y=KEYS_AT) for key in keyboard.keys(DECK - 1.6, DECK - 0.1)]
 
 
 def _hinge() -> list[Part]:
-    barrel, ends = pill(6.6, 6.6), (-116, 116)
+    barrel, ends = pill(5.2, 5.2), (-116, 116)
     first, last = bend(0.6, ends[0], 0.6, 0.6, -90, 0, 2), bend(0.6, ends[1], 0.6, 0.6, 0, 90, 2)
     profile = [*first, *(Station(0, z, 0) for z in range(ends[0] + 8, ends[1], 8)), *last]
     parts = [wall(BODY, barrel, profile), plate(BODY, barrel, first[0]), plate(BODY, barrel, last[-1])]
@@ -68,12 +69,12 @@ def _hinge() -> list[Part]:
 
 def lid() -> list[Part]:
     edge = [*bend(3.5, -0.2, 3.5, 2.4, -90, 0, 5), *bend(0.55, FACE - 0.55, 0.55, 0.55, 0, 135, 4)]
-    camera = lens(2.6, 0, LID.y + LID.height / 2 - 3.8)[2:]
+    camera = pill(2.2, 2.2, y=LID.y + LID.height / 2 - 3.8)
     return [
         plate(BODY, LID, edge[0]),
         wall(BODY, LID, edge),
         plate(GLASS, LID, Station(0.85, FACE - 2 * LAYER, 90), [SCREEN.inset(1)], BLACK),
-        *(part.placed(z=FACE - 3 * LAYER) for part in camera),
+        decal(TRIM, camera, FACE - LAYER, 0.02),
     ]
 
 

@@ -9,7 +9,7 @@ SCREEN = Outline(68.4, 68.4 * 19.5 / 9, 8.2, steps=12)
 FRAME = SCREEN.inset(-2.9)
 HALF = 3.9
 """Half of the thickness."""
-STANDS = (212.0, FRAME.height / 2 + 2 * LAYER, 78.0)
+STANDS = (207.0, FRAME.height / 2 + 2 * LAYER, 103.0)
 """Where its middle is, beside the laptop."""
 
 
@@ -35,7 +35,8 @@ def _cameras() -> list[Part]:
     rim = [Station(0, 0, 0), *bend(0.7, rise - 0.5, 0.7, 0.7, 0, 150, 5)]
     places = 10.2 * np.exp(1j * np.radians([135, 45, 225]))
     on_top = [part for at in places for part in lens(12.4, at.real, at.imag)]
-    on_top += boss(TRIM, pill(5, 5, 7.2, -7.2), 0, 0.3, 0.2, 0.6)
+    flash = pill(5.6, 5.6, 7.2, -7.2)
+    on_top += [*boss(BODY, flash, 0, 0.4, 0.3), decal(GLASS, flash.inset(0.6), 0.4 + LAYER, (0.5, 0.45, 0.33))]
     return [
         wall(BODY, island, rim),
         decal(GLASS, island.inset(1), rise, 0.008),

@@ -15,6 +15,8 @@ from scipy.spatial.transform import Rotation
 from ..room.glb import Surface
 from ..room.mesh import Floats
 
+Tint = float | tuple[float, float, float]
+
 SPAN = 8.0
 """The longest edge of an outline, which keeps triangles short and gives the baked occlusion enough vertices."""
 
@@ -34,7 +36,7 @@ class Part:
     surface: Surface
     corners: Floats
     normals: Floats
-    tint: float | tuple[float, float, float] = 1.0
+    tint: Tint = 1.0
 
     def placed(self, x: float = 0, y: float = 0, z: float = 0, *, pitch: float = 0, yaw: float = 0) -> Self:
         """Returns the part turned about X, then turned about Y, and then moved."""
@@ -83,7 +85,7 @@ def bend(inset: float, z: float, across: float, up: float, start: float, end: fl
     ]
 
 
-def wall(surface: Surface, outline: Outline, profile: Sequence[Station], tint: float = 1.0) -> Part:
+def wall(surface: Surface, outline: Outline, profile: Sequence[Station], tint: Tint = 1.0) -> Part:
     """Carries an outline through a profile, which runs from the back, round the outside, to the front and inside."""
     rings = []
     for inset, z, angle in profile:
@@ -101,7 +103,7 @@ def plate(
     outline: Outline,
     station: Station,
     holes: Sequence[Outline] = (),
-    tint: float | tuple[float, float, float] = 1.0,
+    tint: Tint = 1.0,
     grid: float = 3 * SPAN,
 ) -> Part:
     """Closes a wall at a station, facing as that does. Its inner vertices are `grid` apart."""
@@ -120,13 +122,13 @@ def plate(
     return Part(surface, corners, np.zeros_like(corners) + np.array([0, 0, facing]), tint)
 
 
-def boss(surface: Surface, outline: Outline, back: float, front: float, edge: float, tint: float = 1.0) -> list[Part]:
+def boss(surface: Surface, outline: Outline, back: float, front: float, edge: float, tint: Tint = 1.0) -> list[Part]:
     """Returns a block that is open at the back, and whose front edge is rounded with the radius `edge`."""
     profile = [Station(0, back, 0), *bend(edge, front - edge, edge, edge, 0, 90, 2)]
     return [wall(surface, outline, profile, tint), plate(surface, outline, profile[-1], tint=tint)]
 
 
-def decal(surface: Surface, outline: Outline, z: float, tint: float | tuple[float, float, float] = 1.0) -> Part:
+def decal(surface: Surface, outline: Outline, z: float, tint: Tint = 1.0) -> Part:
     """Returns a flat shape that faces +Z."""
     return plate(surface, outline, Station(0, z, 90), tint=tint)
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .mesh import Floats, Ints
 
-_DRACO, _CLEARCOAT = "KHR_draco_mesh_compression", "KHR_materials_clearcoat"
+_DRACO = "KHR_draco_mesh_compression"
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "float32": 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 _DRACO_KINDS = {0: "POSITION", 1: "NORMAL", 2: "COLOR_0", 3: "TEXCOORD_0"}
@@ -31,6 +31,7 @@ class Surface:
     glow: tuple[float, ...] | None = None
     image: bytes | None = None
     clearcoat: float = 0.0
+    specular: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -134,9 +135,10 @@ class Document:
                 )
                 pbr["baseColorTexture"] = {"index": self.add("textures", name=surface.name, source=image, sampler=0)}
             extra: dict[str, Any] = {"emissiveFactor": list(surface.glow)} if surface.glow else {}
-            if surface.clearcoat:
-                extra["extensions"] = {_CLEARCOAT: {"clearcoatFactor": surface.clearcoat}}
-                self._json["extensionsUsed"] = [_DRACO, _CLEARCOAT]
+            for layer in "clearcoat", "specular":
+                if (factor := getattr(surface, layer)) != getattr(Surface, layer):
+                    extra.setdefault("extensions", {})[f"KHR_materials_{layer}"] = {f"{layer}Factor": factor}
+            self._json["extensionsUsed"] = sorted({*self._json["extensionsUsed"], *extra.get("extensions", ())})
             self._surfaces[surface] = self.add("materials", name=surface.name, pbrMetallicRoughness=pbr, **extra)
         return self._surfaces[surface]
 
