@@ -1,4 +1,4 @@
-"""Reads an environment's light from an equirectangular OpenEXR or Radiance HDR picture, through FFmpeg."""
+"""Reads an environment's light from an equirectangular OpenEXR or Radiance HDR picture."""
 
 import math
 import re
@@ -6,7 +6,6 @@ import struct
 from functools import lru_cache
 
 import av
-import av.logging
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -27,22 +26,23 @@ def load_radiance(asset: Asset) -> NDArray[np.float32]:
     """Returns linear RGB as (height, width, 3), top row first, finite and not negative. The array is read-only."""
     if asset.stamp.size > MAX_ENVIRONMENT_BYTES:
         raise BadInput(f"{asset.path}: larger than the limit of {MAX_ENVIRONMENT_BYTES >> 20} MB. Use a smaller copy.")
-    decoder, size = _header(asset)
+    kind, size = _header(asset)
     described = f"{asset.path}: the environment is {size.width}×{size.height}"
     if size.width > MAX_TEXTURE_SIDE:
         raise BadInput(f"{described}, and the limit is {MAX_TEXTURE_SIDE} px wide. Use a smaller copy.")
     if not 1.8 * size.height <= size.width <= 2.2 * size.height:
         raise BadInput(f"{described}. Use an equirectangular panorama, which is twice as wide as it is high.")
-    frame = _decoded(asset, decoder)
-    # FFmpeg's planes are green, blue and red, or else grey, and then any alpha.
-    order = (2, 0, 1) if frame.format.is_rgb else (0, 0, 0)
-    radiance = np.dstack([_channel(frame, plane) for plane in order])
+    try:
+        channels = _exr_channels(asset) if kind == "exr" else _hdr_channels(asset)
+    except (av.FFmpegError, RuntimeError, LookupError, ValueError):
+        raise _damaged(asset) from None
+    radiance = np.dstack([_cleaned(channel) for channel in channels])
     radiance.flags.writeable = False
     return radiance
 
 
 def _header(asset: Asset) -> tuple[str, Size]:
-    """Returns FFmpeg's decoder for the file, and the picture's size."""
+    """Returns "exr" or "hdr", and the picture's size."""
     with asset.open() as file:
         head = file.read(1 << 20)
     if head.startswith(b"v/1\x01"):
@@ -57,64 +57,27 @@ def _header(asset: Asset) -> tuple[str, Size]:
     raise _damaged(asset)
 
 
-def _decoded(asset: Asset, decoder: str) -> av.VideoFrame:
-    data = asset.read()
-    if decoder == "exr" and _is_cut_short(data):
-        raise _damaged(asset)
-    codec = av.CodecContext.create(decoder, "r")
+def _exr_channels(asset: Asset) -> list[NDArray[np.float32]]:
+    """Returns red, green and blue, from the first layer that has them. FFmpeg leaves 32-bit PIZ black."""
+    import OpenEXR
+
+    with asset.open() as file:
+        channels = OpenEXR.File(file, separate_channels=True).channels()
+    layer = min((name[:-1] for name in channels if name.rpartition(".")[2] == "R"), key=len, default=None)
+    return [channels["Y" if layer is None else layer + band].pixels for band in "RGB"]
+
+
+def _hdr_channels(asset: Asset) -> list[NDArray[np.float32]]:
+    codec = av.CodecContext.create("hdr", "r")
     assert isinstance(codec, av.VideoCodecContext)
-    # FFmpeg leaves a block that it cannot decode black, and says so only in the log of the thread that tried.
-    codec.thread_count = 1
-    level, skipping = av.logging.get_level(), av.logging.get_skip_repeated()
-    av.logging.set_level(av.logging.ERROR)
-    av.logging.set_skip_repeated(False)
-    try:
-        with av.logging.Capture() as errors:
-            frames = codec.decode(av.Packet(data))
-    except av.FFmpegError:
-        frames = []
-    finally:
-        av.logging.set_level(level)
-        av.logging.set_skip_repeated(skipping)
-    if frames and not errors:
-        return frames[0]
-    if decoder == "hdr":
-        raise _damaged(asset)
-    raise BadInput(
-        f"{asset.path}: the picture is damaged, or a kind of OpenEXR that FFmpeg cannot decode, such as "
-        "32-bit PIZ. Use an .hdr copy, or save it as one layer with ZIP compression."
-    )
+    return list(np.asarray(codec.decode(av.Packet(asset.read()))[0].to_ndarray(), np.float32).transpose(2, 0, 1))
 
 
-def _is_cut_short(exr: bytes) -> bool:
-    """Tells whether an OpenEXR file ends before its last block does. FFmpeg would leave the rest black."""
-    try:
-        table, tiled, multipart = 8, exr[5] & 2, exr[5] & 16
-        while exr[table]:  # An attribute is a name, a type, a length and a value.
-            table = exr.index(0, exr.index(0, table) + 1) + 1
-            table += 4 + struct.unpack_from("<I", exr, table)[0]
-        if multipart:
-            return False
-        # The table of the blocks' offsets ends where the lowest of them points.
-        table, first, last = table + 1, len(exr), 0
-        while table < first:
-            (offset,) = struct.unpack_from("<Q", exr, table)
-            table, first, last = table + 8, min(first, offset), max(last, offset)
-        length_at = last + (16 if tiled else 4)
-        return bool(length_at + 4 + struct.unpack_from("<I", exr, length_at)[0] > len(exr))
-    except (LookupError, ValueError, OverflowError, struct.error):
-        return True
-
-
-def _channel(frame: av.VideoFrame, index: int) -> NDArray[np.float32]:
-    """Returns one plane of a frame, cleaned and shrunk. FFmpeg's own conversions would clamp it at 1."""
-    bits, plane = frame.format.components[0].bits, frame.planes[index]
-    stored = np.frombuffer(memoryview(plane), f"f{bits // 8}").reshape(frame.height, -1)
-    interleaved = len(frame.format.components) // len(frame.planes)
-    values = stored[:, : frame.width * interleaved : interleaved].astype(np.float32)
-    np.fmax(values, 0, out=values)
+def _cleaned(channel: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Returns one channel with no value that is negative or not finite, and no wider than `WIDEST`."""
+    values = np.fmax(channel, 0, dtype=np.float32)
     values[np.isinf(values)] = _BRIGHTEST
-    return np.asarray(Image.fromarray(values).reduce(math.ceil(frame.width / WIDEST)))
+    return np.asarray(Image.fromarray(values).reduce(math.ceil(values.shape[1] / WIDEST)))
 
 
 def _damaged(asset: Asset) -> BadInput:

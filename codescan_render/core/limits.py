@@ -16,8 +16,8 @@ MAX_MORPH_OFFSETS = 50_000_000
 MAX_NODES = 200_000
 MAX_POINTS = 250_000
 """The most points of a cloud that are drawn. A larger cloud is thinned."""
-MAX_MAPS = 10
-"""The most maps in one material, which leaves the shader some of OpenGL's 16 texture units."""
+MAX_MAPS = 13
+"""The most maps in one material, which leaves the shader three of OpenGL's 16 texture units."""
 MAX_MAP_PLACEMENTS = 5
 """The most different pairs of a UV set and a texture transform in one material."""
 MAX_TEXTURE_SIDE = 16384

@@ -22,7 +22,7 @@ class Lamps(NamedTuple):
 
     def packed(self) -> Array:
         """Returns the (n, 3, 4) numbers that the shader reads."""
-        return np.stack([self.places, np.column_stack([self.colours, self.ranges**-4.0]), self.cones], axis=1)
+        return np.column_stack([self.places, self.colours, self.ranges**-4.0, self.cones]).reshape(-1, 3, 4)
 
     def irradiance(self, points: Array, nearest: Array | float = 0.0) -> Array:
         """Returns the (m, n) most light that each could give each of (m, 3) points, from no `nearest` than that."""

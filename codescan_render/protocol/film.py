@@ -236,6 +236,8 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     """The address from which `assets fetch` downloads the original pack."""
     examples: Path | None = None
     """A file of commented-out settings, which `init` puts at the head of a new script."""
+    starter: Callable[[Path], str] | None = None
+    """For a film that shows a user's model, returns the comments with which `init` starts that model's script."""
     repeatable: Mapping[str, str] = field(default_factory=dict)
     """Each word that a script's `each` takes, with the list among the settings that it repeats over."""
     scripted: Changes = field(default_factory=dict)

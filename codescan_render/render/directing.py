@@ -59,7 +59,7 @@ class Director:
         where, given = f"direct({seconds:g})", self._direct(seconds)
         if not isinstance(given, Mapping | None):
             raise BadInput(f"{where}: should return a dictionary of values, or None, not {given!r:.60}.")
-        animation, camera = self._own.at(elapsed) if self._own else None, {}
+        animation, camera = self._own.at(elapsed) if self._own else None, dict[str, Any]()
         settings, keys = animation or (self._source.settings, ())
         for parts, value in leaves(_plain(given or {})):
             path = whole_names(type(settings), parts)

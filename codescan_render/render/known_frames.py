@@ -20,7 +20,7 @@ from codescan_render.core.limits import MAX_TAKE_BYTES
 from codescan_render.core.resources import PACKAGE
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Size
-from codescan_render.protocol.film import AnyFrame, FlatDesign, FlatScene, Frame
+from codescan_render.protocol.film import END, AnyFrame, FlatDesign, FlatScene, Frame
 from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
 from codescan_render.timeline.playback import play
@@ -101,8 +101,8 @@ def known_frames(film_name: str) -> list[KnownFrame]:
     film, file, inputs = film_named(film_name), known_folder(film_name) / "visit.json", Inputs()
     visit, frames = _Visit.model_validate_json(inputs.text(file, MAX_TAKE_BYTES)), []
     for name, frame in visit.frames.items():
-        settings = film.settings().changed(visit.settings, str(file)).changed(frame.settings, str(file))
-        production = film.open(settings, film.pack, SIZE, frame.viewport, inputs, {})
+        settings = film.settings().changed(visit.settings, str(file)).changed(frame.settings, str(file), file.parent)
+        production = film.open(settings, film.pack, SIZE, frame.viewport, inputs, {END: visit.take.exact_duration})
         times = [Fraction(frame.at + number * frame.apart) for number in range(frame.samples)]
         moments = zip(play(production.visit(), visit.take, times), times, strict=True)
         samples = [production.describe(moment, time, overlay=False) for moment, time in moments]

@@ -58,10 +58,10 @@ def test_fetch_says_where_it_kept_an_edited_file(url, capsys):
 
 def test_check_names_a_models_animations_and_the_extensions_that_it_is_drawn_without(capsys):
     glb = Builder()
-    glb.add("nodes", mesh=glb.quad({"extensions": {"KHR_materials_sheen": {}}}))
+    glb.add("nodes", mesh=glb.quad({"extensions": {"KHR_materials_iridescence": {}}}))
     glb.animate("scale", [0], [(1, 1, 1)], name="Wave")
     assert run(f"assets check {glb.save(Path('m.glb'))}") == 0
-    report = "triangles: 2", "extensions drawn without (1): KHR_materials_sheen", "animations (1): Wave", "No problems."
+    report = "triangles: 2", "extensions drawn without (1): KHR_materials_iridescence", "animations (1): Wave", "No problems."
     assert tuple(capsys.readouterr().out.splitlines()) == report
 
 

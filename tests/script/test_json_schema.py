@@ -93,7 +93,7 @@ def test_keys_carry_their_own_defaults_and_the_inspectors_hints():
 
 @pytest.mark.parametrize("film", film_names())
 def test_init_points_the_script_at_a_schema_that_takes_its_examples(film, tmp_path):
-    script, _, _ = start_film(tmp_path, film)
+    script = start_film(tmp_path, film)["script"]
     text = script.read_text("utf-8")
     schema = json.loads((tmp_path / re.match(r"#:schema (\S+)\n", text)[1]).read_text("utf-8"))
     switched_on = re.sub(r"(?m)^#(?=[\w\[\]]|  )", "", text)

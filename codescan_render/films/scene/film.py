@@ -1,13 +1,16 @@
 """A scene's implementation of the `Film` and `Production` protocols."""
 
+import logging
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import cast
+from weakref import WeakSet
 
 import numpy as np
 
+from codescan_render.assets.model import Model
 from codescan_render.assets.radiance import load_radiance
 from codescan_render.core.errors import BadSetting, suggest
 from codescan_render.core.inputs import Inputs
@@ -29,6 +32,7 @@ from codescan_render.films.scene.settings import (
     Settings,
 )
 from codescan_render.films.scene.staging import Pose, Staged
+from codescan_render.films.scene.starter import starter
 from codescan_render.films.scene.subjects import NodeSubjects
 from codescan_render.protocol.editing import Animation, Titler, Viewpoint
 from codescan_render.protocol.film import Film, Frame, Picture, RendererOptions, SceneRenderer
@@ -38,6 +42,7 @@ USUAL_SECONDS = 8
 """The length of a turntable, and of a scene in which nothing moves."""
 TURNTABLE = "turntable"
 BLENDER_WORLD = "#404040"
+_WARNED = WeakSet[Model]()
 
 
 def _seconds(settings: Settings, model: Staged) -> float:
@@ -45,6 +50,13 @@ def _seconds(settings: Settings, model: Staged) -> float:
     if settings.seconds or not loop:
         return settings.seconds or USUAL_SECONDS
     return loop if model.cameras else loop * max(half_up(USUAL_SECONDS / loop), 1)
+
+
+def _warn_of_missing_files(model: Model) -> None:
+    if model.missing and model not in _WARNED:
+        _WARNED.add(model)
+        names = ", ".join(model.missing)
+        logging.getLogger(__name__).warning("%s: drawn without %s. Copy that beside it.", model.asset.path, names)
 
 
 class ModelScene(Unattended):
@@ -55,6 +67,7 @@ class ModelScene(Unattended):
         self._settings, self._inputs = settings, inputs
         files, self._model = packs.open_scene(settings, pack, inputs)
         model, stage = self._model, Stage.of(self._model)
+        _warn_of_missing_files(model.original)
         own_colour = settings.background not in (None, ENVIRONMENT, TRANSPARENT)
         self.ground = settings.background if settings.background and own_colour else settings.palette.background
 
@@ -114,7 +127,7 @@ class ModelScene(Unattended):
             raise BadSetting(f"materials.{name}", f'{file} has no material "{name}". {suggest(name, model.materials)}')
         for name in settings.screens.keys() - {playing.name for playing in self._playing}:
             raise BadSetting(f"screens.{name}", f'nothing is shown on "{name}". Give it a file under [screens].')
-        if settings.camera not in (None, *(names := [*model.cameras, TURNTABLE])):
+        if settings.camera and settings.camera not in (names := [*model.cameras, TURNTABLE]):
             raise BadSetting("camera", f'{file} has no camera "{settings.camera}". {suggest(settings.camera, names)}')
 
     def _settings_under(self, animation: Animation | None) -> Settings:
@@ -199,5 +212,7 @@ FILM = Film[Settings, Instant, Scene](
     cosmetic=tuple(Settings.model_fields),
     effects=tuple(EFFECTS),
     branding=("fonts", "theme", "palette", "safe_area", "words.mark"),
+    examples=Path(__file__).parent / "templates" / "examples.toml",
+    starter=starter,
     without_grain={"grain": {"noise": False}},
 )

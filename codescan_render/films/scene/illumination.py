@@ -53,11 +53,11 @@ class SceneIllumination:
         glowing = [(placement, self._caster(placement)) for placement in world.placements if placement.emits]
         emitters = emitters_among(glowing if look["lights.screens"] else [], view, world.frames, MOST_EMITTERS)
         packed, falling = emitters.packed(), emitters.falling_on(seen.world)
-        lit, sunk = falling.any(axis=1), seen.world[:, 0, 1] < SUNK
+        sunk = seen.world[:, 0, 1] < SUNK
         for call in calls:
             if call.placement.emits:
                 call.variant["SHARP"] = True
-            elif lit[call.row]:
+            elif len(packed) and falling[call.row].any():
                 call.variant["SCREEN_LIGHTS"] = True
                 call.uniforms.update(emitter_uniforms(packed[falling[call.row]]))
             if self._floor and sunk[call.row] and view.eye[1] > 0:

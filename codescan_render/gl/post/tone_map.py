@@ -49,7 +49,11 @@ class ToneMap:
         over_white: Image | None = None,
     ) -> None:
         """Does as `run` does. If `light` is over black, the same picture `over_white` gives the result its alpha."""
-        uniforms = {"uImage": light.texture, "uBloom": glow and glow.texture, "uSeed": zlib.crc32(str(time).encode())}
-        uniforms["uOverWhite"] = over_white and over_white.texture
+        uniforms = {
+            "uImage": light.texture,
+            "uOverWhite": over_white and over_white.texture,
+            "uBloom": glow and glow.texture,
+            "uSeed": zlib.crc32(str(time).encode()),
+        }
         target.shade(self._shader, look, uniforms, BLOOM=glow and glow.mapping, MATTE=bool(over_white))
         self._setup.stopwatch.lap("tone and grain")

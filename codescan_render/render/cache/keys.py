@@ -33,6 +33,7 @@ LIBRARIES = (
     "cssselect2",
     "DracoPy",
     "numpy",
+    "OpenEXR",
     "Pillow",
     "pillow-heif",
     "PyOpenGL",
