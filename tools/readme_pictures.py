@@ -12,7 +12,9 @@ FPS = 10
 def main() -> None:
     for script, mark in (("codescan", "stack"), ("banknotes", "wake")):
         open_film(script, size=(1600, 900)).frame(mark).save(IMAGES / f"{script}.jpg", quality=86)
-    open_film("devices", size=(1280, 720)).frame("poster").save(IMAGES / "devices.jpg", quality=92, subsampling=0)
+    # It is drawn large and reduced, which keeps the keys' legends sharp.
+    devices = open_film("devices", size=(2560, 1440)).frame("poster").reduce(2)
+    devices.save(IMAGES / "devices.jpg", quality=88, subsampling=0, optimize=True)
     # Grain, scanlines and dust are lost at this size, and would swell the file.
     trailer = open_film(
         "codescan", output="trailer", size=(576, 324), grain=False, set=["crt.scanline=0", "dust.count=0"]
