@@ -1,6 +1,6 @@
 """The site of Lowsun, an invented forecast of light for photographers, as full-page desktop and mobile screenshots.
 
-Each page is three sections, and each section is one screen tall, so a scroll of 0, 0.5 or 1 rests on one.
+Each page is three sections, and each section is one screen tall, so a scroll of 0, 1 or 2 rests on one.
 """
 
 import numpy as np
