@@ -124,10 +124,14 @@ class Model:
         missing = {"missing files": list(self.missing)} if self.missing else {}
         return {"triangles": self.triangles, "extensions drawn without": self.ignored, **missing}
 
+    def local(self, clock: float | None = None) -> Array:
+        """Returns every node's (4, 4) matrix to its parent, at rest or `clock` seconds in."""
+        pose = self.rest if clock is None else animate(self.rest, self.tracks, clock)
+        return compose(pose["translation"], quaternion_rotations(pose["rotation"]) * pose["scale"][:, None])
+
     def world(self, clock: float | None = None, roots: dict[int, Array] | None = None) -> Array:
         """Returns every node's (4, 4) world matrix, at rest or `clock` seconds in, with `roots` overriding some."""
-        pose = self.rest if clock is None else animate(self.rest, self.tracks, clock)
-        world = compose(pose["translation"], quaternion_rotations(pose["rotation"]) * pose["scale"][:, None])
+        world = self.local(clock)
         for root, matrix in (roots or {}).items():
             world[root] = matrix
         for nodes in self.generations[1:]:

@@ -18,7 +18,7 @@ from codescan_render.assets.picture_decoders import HEIC_BRANDS, ffmpeg_codec, o
 from codescan_render.assets.svg.markup import is_svg
 from codescan_render.core.errors import BadInput
 from codescan_render.core.inputs import Asset
-from codescan_render.core.limits import MAX_TEXTURE_SIDE
+from codescan_render.core.limits import MAX_PAGE_HEIGHT, MAX_TEXTURE_SIDE
 from codescan_render.core.units import Size
 
 _FORMATS = "PNG", "JPEG", "GIF", "BMP", "WEBP", "AVIF", "TIFF", "ICO", "PSD", "JPEG2000", "QOI", "PPM"
@@ -128,7 +128,10 @@ def _opened(source: Asset | bytes, name: str = "", cover: Size | None = None) ->
         if not file.read(1):
             raise BadInput(f"{name}: the file is empty.")
         image = _identified(file, name, cover)
-        if max(image.size) > MAX_TEXTURE_SIDE:
+        # A picture of its own may be a whole page, of which a screen shows a part. A model's is uploaded whole.
+        if image.width > MAX_TEXTURE_SIDE or image.height > (
+            MAX_PAGE_HEIGHT if isinstance(source, Asset) else MAX_TEXTURE_SIDE
+        ):
             raise Image.DecompressionBombError
         # A PSD's "version info" says whether its flattened picture is a blank stand-in.
         if any(code == 1057 and data[4:5] == b"\0" for code, _, data in getattr(image, "resources", ())):
@@ -143,7 +146,7 @@ def _refusing_damage(name: str) -> Iterator[None]:
         with _WARNINGS, warnings.catch_warnings(action="ignore"):
             yield
     except Image.DecompressionBombError:
-        limit = f"{MAX_TEXTURE_SIDE} px a side, and 178 megapixels"
+        limit = f"{MAX_TEXTURE_SIDE} px a side, or {MAX_PAGE_HEIGHT} px tall outside a model, and 178 megapixels"
         raise BadInput(f"{name}: the picture is too large. The limit is {limit}.") from None
     except UnreadableProfile as error:
         raise BadInput(f"{name}: {error}") from None

@@ -22,6 +22,8 @@ MAX_MAP_PLACEMENTS = 5
 """The most different pairs of a UV set and a texture transform in one material."""
 MAX_TEXTURE_SIDE = 16384
 """The longest side of a model's texture, a picture or a clip, in pixels."""
+MAX_PAGE_HEIGHT = 65535
+"""The height that a picture outside a model may have, such as a screenshot of a whole page."""
 MAX_ENVIRONMENT_BYTES = 2000 << 20
 MAX_CUTS = 500
 """The most cuts in a film, with every `each` written out, and the most titles."""

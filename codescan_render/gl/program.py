@@ -60,8 +60,12 @@ _SETTERS: dict[int, _Setter] = {
 
 @cache
 def source(name: str) -> str:
-    """Returns a file in shaders/ without its comments, since some drivers refuse anything but ASCII even there."""
-    return re.sub(r"//.*", "", (SHADERS / name).read_text(encoding="utf-8"))
+    """Returns a shader without its comments, since some drivers refuse anything but ASCII even there.
+
+    Its `name` is a path from shaders/, or an absolute one. An include that starts with `./` lies beside it.
+    """
+    text = re.sub(r"//.*", "", (file := SHADERS / name).read_text(encoding="utf-8"))
+    return text.replace('#include "./', f'#include "{file.parent}/')
 
 
 def expanded(text: str, device: Device) -> str:

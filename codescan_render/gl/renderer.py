@@ -46,10 +46,10 @@ class PipelineRenderer(Generic[SceneT]):
     def __init__(
         self,
         build: Callable[[Setup, Any], Pipeline[SceneT]],
-        build_flat: Callable[[Setup], Pipeline[FlatScene]],
+        build_flat: Callable[[Setup], Pipeline[FlatScene]] | None,
         options: RendererOptions,
     ) -> None:
-        """`build` makes the film's pipeline for a design, and `build_flat` the one for footage with effects."""
+        """`build` makes the film's pipeline for a design, and `build_flat` the one for footage, if it has effects."""
         self._build, self._build_flat = build, build_flat
         self._options, self._device, self._frames = options, Device(), 0
         if options.shortcuts:
@@ -87,4 +87,5 @@ class PipelineRenderer(Generic[SceneT]):
         return pipeline, output
 
     def _built(self, setup: Setup, design: Design) -> Pipeline[Any]:
-        return self._build_flat(setup) if isinstance(design, FlatDesign) else self._build(setup, design)
+        flat = self._build_flat if isinstance(design, FlatDesign) else None
+        return flat(setup) if flat else self._build(setup, design)

@@ -106,7 +106,8 @@ def locating_errors(layers: Sequence[Overrides]) -> Iterator[None]:
     except BadInput as error:
         for layer in reversed(layers):
             for key_path, text in _texts(layer.data, layer.within):
-                if text and str(error).startswith(f"{(layer.folder / text).absolute()}:"):
+                path = layer.folder / text
+                if text and str(error).startswith(f"{path.absolute()}:") and str(path) != layer.source:
                     raise BadInput(f"{error} It is named by {place_in(layer.source, key_path)}.") from None
         raise
 

@@ -49,5 +49,9 @@ vec4 shade() {
     shown.rgb *= 1.0 / (1.0 + GRAIN * MEAN_GRAIN);
     #endif
 #endif
+#ifdef DITHER
+    // Less than half a level, in the pattern of Jimenez (2014), breaks up the bands of a slow gradient.
+    shown.rgb += (fract(52.9829189 * fract(dot(pixel, vec2(0.06711056, 0.00583715)))) - 0.5) * (0.9 / 255.0);
+#endif
     return shown;
 }

@@ -32,6 +32,18 @@ out vec4 oColour;
 #include "surface/material.glsl"
 #include "common/tone_curves.glsl"
 
+// Several finer lookups keep small type legible from the side. OpenGL 4.1 has no anisotropic filter.
+vec4 sampleSharply(sampler2D map, vec2 uv) {
+    vec2 dx = dFdx(uv), dy = dFdy(uv);
+#ifdef LIT
+    vec2 along = 0.25 * (dot(dx, dx) > dot(dy, dy) ? dx : dy);
+    return 0.5 * (texture(map, uv + along, -0.8) + texture(map, uv - along, -0.8));
+#else
+    vec2 a = 0.125 * dx + 0.375 * dy, b = 0.375 * dx - 0.125 * dy;
+    return 0.25 * (texture(map, uv + a, -1.5) + texture(map, uv - a, -1.5) + texture(map, uv + b, -1.5) + texture(map, uv - b, -1.5));
+#endif
+}
+
 const float BRIGHTEST = 65504.0;  // the largest half float, in which the page keeps its light
 
 // The light that reaches the camera through the fog, given the colour map's linear `texel`.
@@ -42,12 +54,8 @@ vec3 transmittance = vec3(0.0), behind = vec3(0.0);
 
 void main() {
     vec4 texel = vec4(1.0);
-#if defined(SHARP)
-    // Four finer lookups keep a screen's small type legible, even from the side.
-    vec2 uv = BASE_COLOUR_MAP, a = 0.125 * dFdx(uv) + 0.375 * dFdy(uv), b = 0.375 * dFdx(uv) - 0.125 * dFdy(uv);
-    texel.rgb = decodeSrgb(0.25 * (
-        texture(uBaseColourMap, uv + a, -1.5) + texture(uBaseColourMap, uv - a, -1.5)
-        + texture(uBaseColourMap, uv + b, -1.5) + texture(uBaseColourMap, uv - b, -1.5)).rgb);
+#if defined(BASE_COLOUR_MAP) && defined(SHARP) && !defined(MIRROR)
+    texel = linearTexel(sampleSharply(uBaseColourMap, BASE_COLOUR_MAP));
 #elif defined(BASE_COLOUR_MAP)
     texel = colourMap(uBaseColourMap, BASE_COLOUR_MAP);
 #endif

@@ -22,13 +22,16 @@ uniform vec3 uMapScales;  // normal scale, occlusion strength, alpha cutoff
 uniform sampler2D uBaseColourMap, uMetallicRoughnessMap, uNormalMap, uOcclusionMap, uEmissiveMap;
 uniform sampler2D uSpecularMap, uSpecularColourMap;
 
-vec4 colourMap(sampler2D map, vec2 uv) {
-    vec4 texel = sampleMap(map, uv);
+vec4 linearTexel(vec4 texel) {
 #ifdef HAS_ALPHA
     return texel;  // The sampler has decoded it, before filtering, so that a cut edge keeps its brightness.
 #else
     return vec4(decodeSrgb(texel.rgb), texel.a);
 #endif
+}
+
+vec4 colourMap(sampler2D map, vec2 uv) {
+    return linearTexel(sampleMap(map, uv));
 }
 
 struct Material {

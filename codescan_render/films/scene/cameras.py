@@ -21,6 +21,8 @@ FOV = 27.0
 """The field of view of the turntable and of a cut's camera, in degrees, across the frame's shorter side."""
 ELEVATIONS = 12.0, 32.0
 """The degrees from which the turntable looks down on a tall model, and on a flat one."""
+RAISED = 0.3
+"""The share of the margin above the model that goes below it, to leave room for its shadow."""
 FAR = 1e3
 """The furthest that a camera sees, in multiples of the stage's size beyond the stage."""
 SET_BACK = 1e4
@@ -102,7 +104,9 @@ class TurntableCamera:
 
         angles = np.radians(settings.start) + np.linspace(0, math.tau, 48 if settings.turns else 1, endpoint=False)
         outline = np.concatenate([points @ turn(angle) for angle in angles])
-        middle, half = np.mean(np.reshape(area, (2, 2)), axis=0), np.diff(np.reshape(area, (2, 2)), axis=0)[0] / 2
+        low, high = np.reshape(area, (2, 2))
+        half = (high - low) / 2
+        middle = low + half * (1, 1 - RAISED * max(1 - settings.fill, 0))
         box = np.concatenate([middle - half * settings.fill, middle + half * settings.fill])
         centre = np.array((0, height / 2, 0))
         position = centre + camera.rotation()[:, 2] * framing.fitting_distance(outline - centre, camera, box)

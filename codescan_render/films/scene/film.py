@@ -88,6 +88,7 @@ class ModelScene(Unattended):
             if isinstance(environment, Path)
             else (Studio(self.ground) if environment == STUDIO else environment),
             shows_panorama=shown and isinstance(environment, Path),
+            sweeps=not (own_colour or (shown and environment != STUDIO)),
             transparent=settings.background == TRANSPARENT,
             ground=not model.cameras if settings.ground.visible is None else settings.ground.visible,
             feeds=tuple(playing.feed for playing in self._playing),

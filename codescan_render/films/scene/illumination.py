@@ -30,9 +30,9 @@ SUNK = -0.02
 class SceneIllumination:
     """It implements `Illumination`."""
 
-    def __init__(self, setup: Setup, lighting: Lighting, scales: Mapping[Surface, float], ground: bool) -> None:
-        """`scales` has every surface, with the most that it is enlarged on its way to the stage."""
-        self._setup, self._scales, self._casters = setup, scales, dict[Surface, Caster]()
+    def __init__(self, setup: Setup, lighting: Lighting, ground: bool) -> None:
+        self._setup, self._casters = setup, dict[tuple[Surface, float], Caster]()
+        self._scales: Mapping[Surface, float] = {}
         self._floor = FloorMaps(setup, lighting, GROUND) if ground else None
         self._key: Vector = (0, 1, 0)
         self._sky: Uniforms = {}
@@ -45,9 +45,9 @@ class SceneIllumination:
             "REFLECTION": from_look("ground.reflection"),
         }
 
-    def aim(self, key: Vector, sky: Uniforms) -> None:
-        """Sets the direction towards the key light, and the backdrop's other uniforms, for the next sample."""
-        self._key, self._sky = key, sky
+    def aim(self, scales: Mapping[Surface, float], key: Vector, sky: Uniforms) -> None:
+        """Sets, for the next sample, each surface's scale, the direction of the key light and the sky's uniforms."""
+        self._scales, self._key, self._sky = scales, key, sky
 
     def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
         glowing = [(placement, self._caster(placement)) for placement in world.placements if placement.emits]
@@ -55,9 +55,7 @@ class SceneIllumination:
         packed, falling = emitters.packed(), emitters.falling_on(seen.world)
         sunk = seen.world[:, 0, 1] < SUNK
         for call in calls:
-            if call.placement.emits:
-                call.variant["SHARP"] = True
-            elif len(packed) and falling[call.row].any():
+            if len(packed) and not call.placement.surface.material.unlit and falling[call.row].any():
                 call.variant["SCREEN_LIGHTS"] = True
                 call.uniforms.update(emitter_uniforms(packed[falling[call.row]]))
             if self._floor and sunk[call.row] and view.eye[1] > 0:
@@ -70,7 +68,7 @@ class SceneIllumination:
         return {**self._sky, **maps}
 
     def _caster(self, placement: Placement) -> Caster:
-        if (surface := placement.surface) not in self._casters:
-            scale = self._scales[surface] * SUBJECT_DETAIL
-            self._casters[surface] = self._setup.device.shared(Caster, surface, scale, placement.emits)
-        return self._casters[surface]
+        key = placement.surface, self._scales[placement.surface] * SUBJECT_DETAIL
+        if key not in self._casters:
+            self._casters[key] = self._setup.device.shared(Caster, *key, placement.emits)
+        return self._casters[key]

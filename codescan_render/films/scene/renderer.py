@@ -36,9 +36,9 @@ class _Picture:
 class _Finish:
     """The bloom and the grain."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, dither: bool = False) -> None:
         self._bloom = Bloom(setup) if setup.constants["bloom.strength"] != 0 else None
-        self._tone_map = ToneMap(setup, curve=False)
+        self._tone_map = ToneMap(setup, curve=False, dither=dither)
 
     def run(self, sample: Sample[Scene | FlatScene], output: FinalImage, light: Image, white: Image | None) -> None:
         glow = self._bloom.run(sample.look, light) if self._bloom else None
@@ -50,7 +50,8 @@ class ScenePipeline:
 
     def __init__(self, setup: Setup, design: SetDesign) -> None:
         matted = design.transparent and setup.alpha
-        self._picture, self._finish = _Picture(setup, design, "scene", BLACK if matted else None), _Finish(setup)
+        self._picture = _Picture(setup, design, "scene", BLACK if matted else None)
+        self._finish = _Finish(setup, dither=design.sweeps and not matted)
         self._over_white = _Picture(setup, design, "over white", WHITE) if matted else None
 
     def draw(self, samples: Sequence[Sample[Scene]], output: FinalImage) -> None:

@@ -28,6 +28,8 @@ class SetDesign(NamedTuple):
     environment: Asset | Studio | str
     """A panorama, the studio, or one colour."""
     shows_panorama: bool
+    sweeps: bool
+    """Whether the background is a gradient."""
     transparent: bool
     ground: bool
     feeds: tuple[Feed, ...]

@@ -25,8 +25,8 @@ TALL = 1.25
 """A picture scrolls if it is this many times as tall as its screen, at the screen's width."""
 SCROLL_SPEED = 0.45
 """The most screens that a picture scrolls in a second, on average, when it does so by itself."""
-TALLEST = 16384
-"""The most rows of a picture that scrolls."""
+LARGEST_PAGE = 40e6
+"""The most pixels that a picture which scrolls is kept at."""
 
 
 class Feed(NamedTuple):
@@ -54,7 +54,7 @@ class Playing(NamedTuple):
             return clip.frame_at(time - self.start)
         hidden = clip.size.height - rows
         if scroll is not None:
-            return round(scroll * hidden)
+            return round(min(scroll * rows, hidden))
         # It goes down and back in each round of the scene, so that a loop has no seam.
         reach = min(hidden, SCROLL_SPEED * rows * float(duration) / 2)
         return round(reach * (1 - math.cos(math.tau * float((time - self.start) / duration))) / 2)
@@ -102,7 +102,7 @@ def _fitted(footage: Screen, whole: Clip, aspect: float, size: Size, ground: str
     if not tall or "centre" in footage.model_fields_set or whole_shares(footage, whole, aspect):
         return open_footage(footage, aspect, height, inputs, ground), 0
     # It scrolls by whole rows, so even a small picture gets as many as the frame has pixels.
-    width = max(min(round(height * aspect), int(TALLEST * whole.aspect)), 1)
+    width = max(min(round(height * aspect), int((LARGEST_PAGE * whole.aspect) ** 0.5)), 1)
     page = Size(width, round(width / whole.aspect))
     return replace(whole, crop=whole.aperture, size=page), min(max(round(width / aspect), 1), page.height)
 

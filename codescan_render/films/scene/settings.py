@@ -12,9 +12,11 @@ from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Amount, ByName, Colour, File, Names, Positive, Share, Table, table
 from codescan_render.geometry.look import Fog
 from codescan_render.geometry.post_settings import WIDEST_BLUR, BloomSettings, GrainSettings
-from codescan_render.overlay.settings import Branding, Fonts, SafeArea
+from codescan_render.overlay.fonts import SANS
+from codescan_render.overlay.settings import Branding, FontFile, Fonts, SafeArea
 
 STUDIO, ENVIRONMENT, TRANSPARENT = "studio", "environment", "transparent"
+PLAIN, BOLD = (FontFile(file=SANS.parent / "svg" / f"Arimo-{weight}.ttf") for weight in ("Regular", "Bold"))
 
 Number = Annotated[float, Field(ge=-1e9, le=1e9)]
 Triple = tuple[Number, Number, Number]
@@ -70,8 +72,8 @@ class Screen(Footage):
     """The clip or the picture, relative to the script."""
     at: str | Amount = 0.0
     """The second of the scene at which the clip is at its `in`."""
-    scroll: Share | None = None
-    """How far down a tall picture is scrolled, from 0 to 1. Left unset, it scrolls down and back by itself."""
+    scroll: Amount | None = None
+    """The screenfuls by which a tall picture is scrolled, as far as its foot. Left unset, it goes down and back."""
     turn: Literal[0, 90, 180, 270] = 0
     """The degrees by which the picture is turned anticlockwise, for a screen that lies on its side."""
 
@@ -119,7 +121,7 @@ class Turntable(Table):
     """The degrees round to the model's side from which it is first seen."""
     above: Annotated[float, Field(gt=-90, lt=90)] | None = None
     """The degrees from which the camera looks down. By default a flatter model is seen from higher up."""
-    fill: Annotated[float, Field(ge=0.05, le=4)] = 0.8
+    fill: Annotated[float, Field(ge=0.05, le=4)] = 0.75
     """The most of the frame's width or height that the model takes as it turns."""
 
 
@@ -175,7 +177,7 @@ class Settings(LookSettings):
     palette: Palette = table(Palette, background="#c9ced6", accent="#1c2433")
     words: Words = table(Words)
     theme: Branding = table(Branding)
-    fonts: Fonts = table(Fonts)
+    fonts: Fonts = table(Fonts, sans=PLAIN, sans_bold=BOLD, display=BOLD)
     safe_area: SafeArea = table(SafeArea)
 
 

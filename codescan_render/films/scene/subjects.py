@@ -1,20 +1,27 @@
 """A scene's nodes, as things that a cut's camera can look at."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from codescan_render.assets.model import Part
+from codescan_render.core.units import Point
+from codescan_render.films.scene.scene import Scene
 from codescan_render.films.scene.staging import Pose, Staged
-from codescan_render.geometry.camera import Camera
+from codescan_render.geometry.camera import Camera, Ray
+from codescan_render.geometry.picking import Collider
 from codescan_render.geometry.transforms import Array, box_around, compose, transform
 from codescan_render.geometry.upright import Rectangle
-from codescan_render.protocol.editing import Animation, Subject
+from codescan_render.protocol.editing import Animation, Subject, Viewpoint
 
 EMPTY_SIZE = 0.1
 """A node with no mesh is framed as if it were this share of the model's size."""
+LEAST_DEPTH = 0.01
+"""A camera that faces away from the model is taken to look at a point this share of the model's size ahead."""
 
 
 class _Posed(NamedTuple):
@@ -69,6 +76,54 @@ class NodeSubjects:
 
     def keep(self, names: Collection[str], moment: Any, time: Fraction) -> Callable[[Any, Any, Fraction], Any]:
         return lambda scene, *_: scene
+
+    def viewpoint(self, scene: Scene) -> Viewpoint:
+        """An orthographic camera is given as the usual lens, from where that frames as much."""
+        (camera, focus, set_back, _), stage = scene.shot, scene.design.stage
+        origin, ahead = camera.ray((0.5, 0.5))
+        origin, depth = origin / stage.scale + stage.foot, max(focus / stage.scale, LEAST_DEPTH * self._size)
+        look_at, fov = origin + depth * ahead, self.fov if set_back else camera.fov
+        depth *= camera.half_view[1] / math.tan(math.radians(fov) / 2)
+        position = look_at - depth * ahead
+        return Viewpoint(tuple(position.tolist()), tuple(look_at.tolist()), fov, math.degrees(camera.roll), depth)
+
+    def seen_at(self, scene: Scene, point: Point, locate: Callable[[str], Subject]) -> str | None:
+        model, camera = self._model, scene.shot.camera
+        origin, ahead = camera.ray(point)
+        ray = Ray(origin + camera.near * ahead, ahead).into(scene.design.stage.matrix)
+        across = np.linalg.svd(ray.direction[None])[2][1:].T
+        world, opacities = model.pose(scene.clock, dict(scene.nodes))
+        shown = (part for part in model.model.parts if opacities[part.node])
+        depths = ((_depth(part, world, scene.clock, ray, across), part.node) for part in shown)
+        depth, node = min(depths, default=(math.inf, 0))
+        return next(name for name, index in model.nodes.items() if index == node) if depth < math.inf else None
+
+    @property
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        model = self._model
+        meshes = {part.node for part in model.model.parts}
+        surfaces = [*(name for name, node in model.nodes.items() if node in meshes), *model.materials]
+        return {
+            "camera": [*model.cameras, "turntable"],
+            "animations": model.original.animation_names,
+            "nodes": list(model.nodes),
+            "materials": model.materials,
+            "screens": list(dict.fromkeys(surfaces)),
+        }
+
+
+def _depth(part: Part, world: Array, clock: float, ray: Ray, across: Array) -> float:
+    """Returns how far along a ray it meets a part, or infinity. `across` has two columns at right angles to the ray."""
+    points, geometry = part.vertices(world, clock), part.surface.geometry
+    # Only a triangle with corners on both sides of two planes through the ray can be hit, and those are few.
+    quarters = ((points - ray.origin) @ across > 0) @ np.array((1, 2), np.uint8)
+    first, second, third = quarters[geometry.faces].T
+    faces = geometry.faces[(first ^ second | first ^ third) == 3]
+    if not len(faces):
+        return math.inf
+    mirrored = np.linalg.det(part.joints(world)[0]) < 0
+    near = replace(geometry, positions=points, faces=faces[:, ::-1] if mirrored else faces)
+    return Collider([(replace(part.surface, geometry=near), np.eye(4))]).distance(ray)
 
 
 def _since(before: Array, now: Array) -> Array:

@@ -15,7 +15,9 @@ from codescan_render.gl.shader import Defines, ScreenShader
 class ToneMap:
     """It reads the look's table `tone`, and adds grain if the look has a table `grain`."""
 
-    def __init__(self, setup: Setup, later_gain: FromLook | float = 1.0, *, curve: bool = True) -> None:
+    def __init__(
+        self, setup: Setup, later_gain: FromLook | float = 1.0, *, curve: bool = True, dither: bool = False
+    ) -> None:
         """`later_gain` is the mean gain of the grain and the passes that follow, which a neutral tone map takes out.
 
         With no `curve`, it takes linear display values, and keeps their mean.
@@ -25,6 +27,7 @@ class ToneMap:
             "NEUTRAL": curve and setup.constants["tone.neutral"] and later_gain,
             "GRAIN": setup.constants.get("grain.intensity", 0) != 0 and from_look("grain.intensity"),
             "NOISE": setup.constants.get("grain.noise"),
+            "DITHER": dither,
             "MEAN_GRAIN": MEAN_GRAIN,
             "SCALE": setup.size.height / setup.viewport.height,
         }
