@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -29,8 +29,8 @@ def interpreters(pid: int) -> list[psutil.Process]:
 
 
 class StudioClient:
-    def __init__(self, folder: Path, *options: str) -> None:
-        command = [sys.executable, "-m", "codescan_render", "studio", "--no-open", "--json", *options]
+    def __init__(self, folder: Path, *options: str, program: Sequence[str] = ("-m", "codescan_render")) -> None:
+        command = [sys.executable, *program, "studio", "--no-open", "--json", *options]
         # A shell starts its background jobs with Ctrl-C ignored, and the studio would inherit that.
         before = signal.signal(signal.SIGINT, signal.default_int_handler)
         group = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)

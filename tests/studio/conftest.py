@@ -10,6 +10,13 @@ from studio.directing import Tab
 from tools.studio_client import StudioClient
 
 PATIENCE_MS = 60_000
+WITHOUT_PLAYBACK = """
+from codescan_render.studio.segments import PreviewSegments
+PreviewSegments.work = lambda _: False
+from codescan_render.cli import main
+main()
+"""
+"""A studio that does not draw the whole film again in the background after each edit, and so cannot play it."""
 
 
 @pytest.fixture
@@ -18,10 +25,11 @@ def start(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(ROOT), os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep))
     with ExitStack() as running:
 
-        def start(script, *options):
+        def start(script, *options, plays=True):
             if script:
                 (tmp_path / "film.toml").write_text(script)
-            return running.enter_context(StudioClient(tmp_path, "--jobs", "1", *options))
+            program = ("-m", "codescan_render") if plays else ("-c", WITHOUT_PLAYBACK)
+            return running.enter_context(StudioClient(tmp_path, "--jobs", "1", *options, program=program))
 
         yield start
 
@@ -35,8 +43,8 @@ def open_tab(browser, start):  # noqa: F811
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: said.type == "error" and "Failed to load" not in said.text and faults.append(said))
 
-    def open_tab(script, *options, frame=""):
-        studio = start(script, *options)
+    def open_tab(script, *options, frame="", plays=True):
+        studio = start(script, *options, plays=plays)
         page.on("request", lambda request: request.url.startswith(studio.address) or faults.append(request.url))
         page.goto(f"{studio.address}#{frame}")
         return Tab(page, studio)

@@ -25,6 +25,9 @@ film = "codescan"
 [words] # Ours.
 headline = "First words" # Keep this short.
 
+[lights]
+cast = false # This halves the time to draw a frame.
+
 [shot.room]
 beats = [{ hold = 3, mark = "open", mark_at = 0.9 }, { move = [0.3, 0.5], seconds = 1, mark = "moved" }]
 

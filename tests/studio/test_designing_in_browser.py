@@ -22,7 +22,7 @@ COVERED = """(handles) => handles.filter((handle) => {
 
 
 def test_words_go_to_a_new_title_or_card_and_never_to_a_shortcut(open_tab):
-    tab = open_tab(SHORT + CARDS, *THIRTY)
+    tab = open_tab(SHORT + CARDS, *THIRTY, plays=False)
     page, bare = tab.page, tab.pixels()
     tab.show("Cut")
     for count, frame in enumerate((2, 4, 6), 1):
@@ -66,7 +66,7 @@ def test_words_go_to_a_new_title_or_card_and_never_to_a_shortcut(open_tab):
 def test_keys_a_cuts_own_tables_and_a_title_are_edited_by_hand(open_tab):
     title = 'title = { text = { setting = "works.{n}.name" }, at = [[0.3, 0.5], [0.4, 0.5]], arrive = "cut" }'
     script = SHORT.replace("\n\n", "\nbpm = 120\n\n", 1) + f'\n[[cut]]\neach = "work"\nfrom = 3\nlength = 2\n{title}\n'
-    tab = open_tab(script, *SMALL, frame=10)
+    tab = open_tab(script, *SMALL, frame=10, plays=False)
     page = tab.page
     tab.show("Cut")
     tab.says("#repeats", "one of 5 repeats")

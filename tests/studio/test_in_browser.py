@@ -37,7 +37,7 @@ def magenta(pixels):
 
 
 def test_a_text_editor_and_the_inspector_share_the_script(open_tab):
-    tab = open_tab(SHORT, *SMALL)
+    tab = open_tab(SHORT, *SMALL, plays=False)
     page = tab.page
     tab.scrub(38)
     first = tab.pixels()
@@ -75,7 +75,7 @@ def test_a_text_editor_and_the_inspector_share_the_script(open_tab):
 
 
 def test_the_inspector_still_works_when_no_version_of_the_script_plays(open_tab):
-    tab = open_tab(SHORT, *SMALL)
+    tab = open_tab(SHORT, *SMALL, plays=False)
     state = tab.studio.latest["state"] | {"serial": 10**6, "film": None, "problem": "A beat fails."}
     tab.page.route("**/choose", lambda route: route.fulfill(json=state))
     tab.button("main").click()
@@ -87,7 +87,7 @@ def test_the_inspector_still_works_when_no_version_of_the_script_plays(open_tab)
 
 
 def test_dropping_files_makes_a_first_script_and_saving_one_updates_the_picture(open_tab):
-    tab = open_tab(None, *SMALL, frame=50)
+    tab = open_tab(None, *SMALL, frame=50, plays=False)
     first = tab.pixels()
     tab.drop('.item[data-key="team.2"]', "notes.png", b"Not a picture.")
     tab.says('.field[data-key="team.2.portrait"] .error', "notes.png")
@@ -105,7 +105,7 @@ def test_dropping_files_makes_a_first_script_and_saving_one_updates_the_picture(
 
 
 def test_cutting_to_music_and_playing_it(open_tab):
-    tab = open_tab(SHORT.replace("\n\n", "\nbpm = 100\n\n", 1), *SMALL)
+    tab = open_tab(SHORT.replace("\n\n", "\nbpm = 100\n\n", 1), "--size", "160x90", "--fps", "10")
     page, blocks = tab.page, tab.page.locator("[data-lane=cuts] .block")
     tab.after(lambda: tab.drop("#timeline", "track.wav", tone()))
     page.wait_for_function("""() => {
@@ -120,12 +120,12 @@ def test_cutting_to_music_and_playing_it(open_tab):
     tab.after(lambda: tab.drag(blocks.nth(1), tab.x_of(1) - tab.x_of(16)))
     assert written()["cut"] == [{"shot": "flight"}, {"name": "room", "from": "open", "length": "1 beat"}]
     tab.scrub(20)
-    assert difference(tab.pixels(), rendered(2)) < SAME
+    assert difference(tab.pixels(), rendered(2, size="160x90")) < SAME
 
     tab.show("Cut")
     tab.after(lambda: page.get_by_label("Add", exact=True).select_option(" card"), frame=36)
     tab.after(lambda: page.get_by_label("card.background picker").fill("#ff00ff"))
-    assert tab.pixels()[5, 5].tolist() == [255, 0, 255]
+    assert tab.pixels()[2, 2].tolist() == [255, 0, 255]
     tab.scrub(5)
     tab.after(lambda: page.get_by_label("Add", exact=True).select_option(" title"))
     tab.after(lambda: page.get_by_label("text 1", exact=True).first.fill(MARKUP))
@@ -143,7 +143,7 @@ def test_cutting_to_music_and_playing_it(open_tab):
       window.sounded = [];
       Audio.prototype.play = function () { sounded.push(this.currentTime); return play.call(this); };
       new MutationObserver(() => canvas.dataset.quality === 'playing' && shown.push(
-        [Number(canvas.dataset.frame), canvas.getContext('2d').getImageData(5, 5, 1, 1).data[0]],
+        [Number(canvas.dataset.frame), canvas.getContext('2d').getImageData(2, 2, 1, 1).data[0]],
       )).observe(canvas, { attributeFilter: ['data-frame'] });
     }""")
     page.keyboard.press("l")
@@ -159,7 +159,7 @@ def test_cutting_to_music_and_playing_it(open_tab):
 
 
 def test_orbiting_the_second_camera_and_keying_it(open_tab):
-    tab = open_tab(f'{SHORT}\n[[cut]]\nfrom = "open"\nlength = 1\n', *SMALL, frame=0)
+    tab = open_tab(f'{SHORT}\n[[cut]]\nfrom = "open"\nlength = 1\n', *SMALL, frame=0, plays=False)
     page, box = tab.page, tab.picture.bounding_box()
     tab.show("Cut")
     tab.button("Second camera").click()
