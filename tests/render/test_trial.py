@@ -1,13 +1,13 @@
 """The trial of a device: what it covers, the faults that it finds, and the differences that it forgives."""
 
-import runpy
+import os
+import subprocess
 import sys
 from contextlib import ExitStack
 from functools import cache
 
 import numpy as np
 import pytest
-from gl.films import FILMS
 from gl.glsl import preprocessed
 from paths import ROOT
 
@@ -15,8 +15,7 @@ from codescan_render.core.notation import QUALITIES
 from codescan_render.core.resources import SHADERS
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
 from codescan_render.geometry.lens import Lens
-from codescan_render.geometry.surfaces import TRILINEAR
-from codescan_render.gl import pipeline, probes, program, shader
+from codescan_render.gl import probes, program, shader
 from codescan_render.gl.forward import mesh_renderer
 from codescan_render.gl.forward.material_textures import MapTexture
 from codescan_render.gl.light.casters import Caster
@@ -31,9 +30,10 @@ from codescan_render.protocol.registry import film_named, film_names
 from codescan_render.render import trial, trial_results
 from codescan_render.render.devices import reference_driver
 from codescan_render.render.frame_renderer import FrameRenderer, Raster
-from codescan_render.render.known_frames import LIMIT, known_frames
+from codescan_render.render.known_frames import LIMIT, known_folder, known_frames
 from codescan_render.render.options import Options, shutter_for
 from codescan_render.render.sources import SourceCache
+from tools.known_frames import CURRENT
 
 mesa = pytest.mark.skipif(sys.platform != "linux", reason="This needs Mesa's drivers.")
 PLAIN_FRAGMENTS = {*SHADERS.glob("*/*.frag")} - {*SHADERS.glob("shortcuts/*")}
@@ -53,13 +53,6 @@ def wrap(monkeypatch, owner, name, wrapper):
     """Has `wrapper` called in place of a function, with that function as its first argument."""
     function = getattr(owner, name)
     monkeypatch.setattr(owner, name, lambda *arguments, **more: wrapper(function, *arguments, **more))
-
-
-@mesa
-@pytest.mark.parametrize("film", film_names())
-def test_the_known_frames_are_current(film):
-    outdated = runpy.run_path(ROOT / "tools/known_frames.py")["outdated"]
-    assert [path.name for path, _ in outdated(film)] == [], "run: python -m tools.known_frames"
 
 
 @pytest.fixture
@@ -123,20 +116,24 @@ def renderers():
         # For the same reason, each known frame keeps its pipeline.
         stack.enter_context(pytest.MonkeyPatch.context()).setattr("codescan_render.gl.renderer.KEPT_PIPELINES", 100)
         driver = plain_driver()
-        yield {film: stack.enter_context(FrameRenderer(film_named(film).renderer, driver)) for film in FILMS}
+        yield cache(lambda film: stack.enter_context(FrameRenderer(film_named(film).renderer, driver)))
 
 
-def fault_in_frames(renderer, film, *, cheapest_first=False):
-    """Returns the name of the first known frame that is drawn wrongly, if any is."""
-    for frame in sorted(frames_of(film), key=lambda frame: len(frame.samples)) if cheapest_first else frames_of(film):
-        # A pass that draws nothing must not be saved by what it drew before.
-        renderer._context.use()
-        for target in list(renderer._scenes._device._shared.values()):
-            if isinstance(target, Framebuffer):
-                target.use()
-                for index in range(len(target.colours)):
-                    GL.glClearBufferfv(GL.GL_COLOR, index, [0] * 4)
-        if frame.deviation(frame.draw(renderer)).exceeds(LIMIT):
+def draw_afresh(renderer, frame):
+    # A pass that draws nothing must not be saved by what it drew before.
+    renderer._context.use()
+    for target in list(renderer._scenes._device._shared.values()):
+        if isinstance(target, Framebuffer):
+            target.use()
+            for index in range(len(target.colours)):
+                GL.glClearBufferfv(GL.GL_COLOR, index, [0] * 4)
+    return frame.draw(renderer)
+
+
+def fault_in_frames(renderers, film, first=None):
+    """Returns the name of a known frame that is drawn wrongly, if any is. It tries `first`, and then the cheapest."""
+    for frame in sorted(frames_of(film), key=lambda frame: (frame.picture.stem != first, len(frame.samples))):
+        if frame.deviation(draw_afresh(renderers(film), frame)).exceeds(LIMIT):
             return frame.picture.stem
     return None
 
@@ -160,16 +157,24 @@ def drop_draws(monkeypatch, fragment, **macros):
         wrap(monkeypatch, owner, name, lambda draw, *arguments: dropping[0] or draw(*arguments))
 
 
-@pytest.mark.parametrize("film", FILMS)
-def test_with_no_fault_none_is_found(renderers, film):
-    assert (fault_in_frames(renderers[film], film), fault_in_probes()) == (None, None)
+@pytest.mark.parametrize("film", film_names())
+def test_the_known_frames_are_current_and_with_no_fault_none_is_found(renderers, film):
+    limit, frames = CURRENT if sys.platform == "linux" else LIMIT, frames_of(film)
+    wrong = [each.picture for each in frames if each.deviation(draw_afresh(renderers(film), each)).exceeds(limit)]
+    unwanted = {*known_folder(film).glob("*.png")} - {frame.picture for frame in frames}
+    assert [*wrong, *unwanted] == [], "run: python -m tools.known_frames"
+
+
+def test_with_no_fault_every_probe_passes():
+    assert fault_in_probes() is None
 
 
 @pytest.mark.parametrize("fragment", sorted(path.relative_to(SHADERS).as_posix() for path in PLAIN_FRAGMENTS))
 def test_any_shader_that_draws_nothing_is_found(renderers, monkeypatch, fragment):
     drop_draws(monkeypatch, fragment)
-    film = "banknotes" if fragment.startswith("banknotes") else "codescan"
-    assert fault_in_probes() or fault_in_frames(renderers[film], film, cheapest_first=True)
+    folder = fragment.partition("/")[0]
+    film = folder if folder in film_names() else "codescan"
+    assert fault_in_probes() if fragment == "common/probe.frag" else fault_in_frames(renderers, film)
 
 
 def unlit(use, program, uniforms):
@@ -189,16 +194,16 @@ FAULTS = {
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_missing_part_of_the_light_or_the_lens_is_found(renderers, monkeypatch, fault):
     FAULTS[fault](monkeypatch)
-    assert fault_in_frames(renderers["codescan"], "codescan")
+    assert fault_in_frames(renderers, "codescan", first="lens" if fault == "no thin lens" else None)
 
 
-@pytest.mark.parametrize("film", FILMS)
+@pytest.mark.parametrize("film", film_names())
 def test_an_exposure_that_shows_only_its_first_instant_is_found(renderers, monkeypatch, film):
-    def draw(draw, renderer, samples, into):
-        draw(renderer, [samples[0]] * len(samples), into)
+    def draw(draw, renderer, samples, into, **more):
+        draw(renderer, [samples[0]] * len(samples), into, **more)
 
     wrap(monkeypatch, PipelineRenderer, "draw", draw)
-    assert fault_in_frames(renderers[film], film) == "flight"
+    assert fault_in_frames(renderers, film, first="flight") == "flight"
 
 
 def test_samples_that_are_not_added_up_fail_the_trial(monkeypatch):
@@ -245,31 +250,8 @@ def test_llvmpipe_fails_with_a_part_switched_off(monkeypatch, switch, fault):
     assert trial_results._run_trial(device).fault == f"it does not {fault}"
 
 
-@mesa
-def test_llvmpipe_passes_with_the_coarse_filters_of_a_gpu(monkeypatch):
-    device = reference_driver().device
+def test_a_device_passes_with_other_sample_positions_coarser_vertices_other_mipmaps_and_coarse_filters():
     # No other test can use these programs, and optimising them would take longer than all the drawing.
-    monkeypatch.setenv("GALLIVM_PERF", "brilinear,rho_approx,nopt")
-    assert trial_results._run_trial(device).fault is None
-
-
-def test_a_device_passes_with_other_sample_positions_coarser_vertices_and_other_mipmaps(monkeypatch):
-    def biased(bind, texture):
-        bind(texture)
-        # Devices differ in the mipmap that they work out, and not in one that a shader names.
-        if (
-            texture.target == GL.GL_TEXTURE_2D
-            and GL.glGetTexParameteriv(texture.target, GL.GL_TEXTURE_MIN_FILTER) == TRILINEAR
-        ):
-            GL.glTexParameterf(texture.target, GL.GL_TEXTURE_LOD_BIAS, 0.5)
-
-    def two_samples(source, name):
-        return source(name).replace("(uSamples, at, index)", "(uSamples, at, index % 2 * 3)")
-
-    # With the four subpixel bits that OpenGL promises, a vertex may be out by this much.
-    jitter, snapped = pipeline.Sample.jitter.fget, 1 / 32
-    monkeypatch.setattr(pipeline.Sample, "jitter", property(lambda sample: tuple(np.add(jitter(sample), snapped))))
-    wrap(monkeypatch, Texture, "bind", biased)
-    wrap(monkeypatch, program, "source", two_samples)
-    monkeypatch.setattr(trial, "known_frames", frames_of)
-    assert trial.trial(reference_driver().device).fault is None
+    variables = {"GALLIVM_PERF": "brilinear,rho_approx,nopt", "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, ROOT / "tests/render/odd_device.py"]
+    assert subprocess.check_output(command, env=os.environ | variables, text=True).split() == ["None"]
