@@ -106,7 +106,8 @@ def test_a_wheel_draws_and_doctor_is_not_ready_without_its_shaders_or_scripts(ch
     assert default["fault"] is None and default["fps"] > 0
 
     # The trial, which has just passed whole, comes before the script is read. One film's frames will do for it now.
-    shutil.rmtree(package / "films/codescan/known")
+    for known in {*package.glob("films/*/known")} - {package / "films/banknotes/known"}:
+        shutil.rmtree(known)
     (package / "shots").rename(tmp_path / "shots")
     assert "codescan" in " ".join(doctor()["problems"])
     (tmp_path / "shots").rename(package / "shots")

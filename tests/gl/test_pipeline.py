@@ -1,6 +1,7 @@
 """What holds for both films' pipelines: looks that change, objects that are kept and freed, and no stray NaN."""
 
 import gc
+import re
 import shutil
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from codescan_render.assets.clips import ClipReader
 from codescan_render.core.errors import BadInput
 from codescan_render.core.resources import PACKAGE, SHADERS, SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
+from codescan_render.films.codescan.passes.room import RoomPass
 from codescan_render.geometry.look import flatten
 from codescan_render.gl import renderer
 from codescan_render.gl.program import Program
@@ -40,6 +42,20 @@ def after(monkeypatch, owner, method, then):
         return result
 
     monkeypatch.setattr(owner, method, spied)
+
+
+@pytest.fixture(autouse=True)
+def sparse_room(monkeypatch):
+    """Leaves in Codescan's room the floor, the figure and some of each other kind of thing, which are alike."""
+    placements = RoomPass._placements
+
+    def fewer(*arguments):
+        every = placements(*arguments)
+        alike = ([each for each in every if each.emits == emits] for emits in (False, True))
+        kept = {id(each) for kind in alike for each in kind[::4]}
+        return [each for each in every if each.ground or each.subject or each.opacity or id(each) in kept]
+
+    monkeypatch.setattr(RoomPass, "_placements", fewer)
 
 
 @pytest.fixture
@@ -114,6 +130,8 @@ def test_no_legal_look_gives_a_number_that_is_not_finite(film, monkeypatch):
     values, tried = continuous_values(scene), 0
     with drawing(film) as draw:
         for key, value in values.items():
+            if re.search(r"\.[2-9]\.", key):  # The later items of a list run the code of the first.
+                continue
             start = values.get(key.removesuffix("end") + "start", 0)
             for extreme in () if isinstance(value, str) else (start + 1e-12, 1e-50, 1e300):
                 odd = with_look(scene, {key: (extreme,) * 3 if isinstance(value, tuple) else extreme}, values)

@@ -36,9 +36,20 @@ def described(project, time):
     return next(project.exposures([time]))[0]
 
 
-def drawn(project, frame):
-    with FrameRenderer(FILM.renderer, reference_driver()) as renderer:
-        return renderer.draw([frame], Raster(project.size, project.viewport))[..., :3].copy()
+@cache
+def shared_renderer():
+    return FrameRenderer(FILM.renderer, reference_driver())
+
+
+@pytest.fixture(scope="module", autouse=True)
+def closing_the_renderer():
+    with shared_renderer():
+        yield
+    shared_renderer.cache_clear()
+
+
+def drawn(project, frame, renderer=None):
+    return (renderer or shared_renderer()).draw([frame], Raster(project.size, project.viewport))[..., :3].copy()
 
 
 @cache
@@ -55,7 +66,9 @@ def changed(pixels, by):
 
 
 def test_with_no_fault_a_frame_is_drawn_the_same_again():
-    assert not over(picture(SMALL, ROOM), drawn(film(SMALL), described(film(SMALL), ROOM)), EXACT)
+    with FrameRenderer(FILM.renderer, reference_driver()) as fresh:
+        again = drawn(film(SMALL), described(film(SMALL), ROOM), fresh)
+    assert not over(picture(SMALL, ROOM), again, EXACT)
 
 
 @pytest.mark.parametrize("fault", ["bloom.strength=0", "defocus.aperture=0"])
