@@ -141,7 +141,7 @@ def whole_names(kind: type[Table], keys: Sequence[str]) -> list[str]:
     item = get_args(field.annotation)[1]
     ends = [end for end in range(2, len(keys)) if keys[end] in item.field_names()]
     end = ends[-1] if ends else len(keys) if item.shorthand else max(len(keys) - 1, 2)
-    return [keys[0], ".".join(keys[1:end]).strip("\"'"), *keys[end:]]
+    return [keys[0], re.sub(r"""^(["'])(.+)\1$""", r"\2", ".".join(keys[1:end])), *keys[end:]]
 
 
 def table(kind: type[T], **values: Any) -> T:
