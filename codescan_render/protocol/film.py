@@ -203,9 +203,19 @@ Changes = Mapping[str, object]
 """Some settings, nested as a script would give them."""
 
 
+class Plugin(NamedTuple):
+    """Where a film from another package lies."""
+
+    name: str
+    script: Path
+    """The script that `--script NAME` stands for."""
+    package: Path
+    """The folder of its Python and its shaders."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Film(Generic[SettingsT, MomentT, SceneT]):
-    """A folder `films/NAME/` exports one of these as `FILM` from its `film.py`."""
+    """A folder `films/NAME/` exports one of these as `FILM` from its `film.py`. So can an entry point."""
 
     settings: type[SettingsT]
     open: Callable[[SettingsT, Path, Size, Size, Inputs, Mapping[str, Fraction]], Production[MomentT, SceneT]]
@@ -246,6 +256,8 @@ class Film(Generic[SettingsT, MomentT, SceneT]):
     """The settings that `--no-grain` stands for."""
     without_cursor: Changes = field(default_factory=dict)
     """The settings that `--no-cursor` stands for."""
+    plugin: Plugin | None = None
+    """The registry sets this in a film that it found by an entry point."""
 
 
 AnyFilm = Film[Table, Moment, Scene]

@@ -11,7 +11,7 @@ from codescan_render.protocol.editing import OverlayItem
 from codescan_render.protocol.film import AnyFrame, Frame
 from codescan_render.render.bit_rate import for_segment
 from codescan_render.render.burn_in import BurnIn
-from codescan_render.render.cache.keys import segment_key, segments_of
+from codescan_render.render.cache.keys import PluginVersion, segment_key, segments_of
 from codescan_render.render.composition import Composition
 from codescan_render.render.exposure import Exposure, mapped
 from codescan_render.render.options import OutputSpec
@@ -55,14 +55,15 @@ def plan(files: Iterable[OutputFile], identity: Mapping[str, str]) -> Iterator[S
     for file in files:
         composition, options, exposures = file.composition, file.spec.options, file.exposures()
         burn_in, cuts = BurnIn(composition) if options.burn_in else None, composition.cut_starts
+        film, viewport, plugin = composition.film, composition.viewport, PluginVersion.of(composition.film)
         for numbers in file.segments:
             described = []
             for number in numbers:
                 stamp = burn_in.items(number) if burn_in else ()
                 described.append(mapped(next(exposures), partial(_as_delivered, stamp, options.overlay_only)))
             encoding = for_segment(file.spec.encoding, numbers, cuts)
-            key = segment_key((identity, encoding, composition.viewport), described)
-            yield Segment(numbers, key, RenderJob(composition.film.renderer, encoding, composition.viewport, described))
+            key = segment_key((identity, plugin, encoding, viewport), described)
+            yield Segment(numbers, key, RenderJob(film.renderer, encoding, viewport, described, plugin))
 
 
 def _as_delivered(stamp: tuple[OverlayItem, ...], overlay_only: bool, frame: AnyFrame) -> AnyFrame:

@@ -13,7 +13,7 @@ from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.limits import MAX_SCRIPT_BYTES
 from codescan_render.core.resources import SHIPPED_SCRIPTS
-from codescan_render.protocol.registry import DEFAULT_FILM, MODEL_FILM, film_named
+from codescan_render.protocol.registry import DEFAULT_FILM, MODEL_FILM, film_named, is_shipped, plugin_names
 from codescan_render.script.overrides import Overrides
 from codescan_render.script.tables import SHAPES, ScriptHeader
 
@@ -29,15 +29,29 @@ def shipped_scripts() -> dict[str, Path]:
     return {path.stem: path for path in sorted(SHIPPED_SCRIPTS.glob("*.toml"))}
 
 
+def script_names() -> list[str]:
+    """Returns each word that names a script: the shipped ones, and the films of other packages."""
+    return [*shipped_scripts(), *plugin_names()]
+
+
+def script_named(name: str) -> Path | None:
+    """Returns the script that a word names, if any. Other packages are searched only if the word is not built in."""
+    if script := shipped_scripts().get(name):
+        return script
+    plugin = film_named(name).plugin if name in plugin_names() else None
+    return plugin.script if plugin else None
+
+
 def find_script(name: str | Path | None, folder: Path = Path(), where: str = "--script") -> Path:
     """Returns the shipped script that a bare word names, or else the file of that name in `folder`."""
     if name is None:
         return OWN_SCRIPT if OWN_SCRIPT.is_file() else find_script(DEFAULT_FILM)
-    names = shipped_scripts()
-    if isinstance(name, str) and name in names:
-        return names[name]
-    if isinstance(name, str) and re.fullmatch(r"[\w-]{0,100}", name) and not (folder / name).is_file():
-        raise BadInput(f'{where} "{name}": no such script. {suggest(name, names)} Or name a .toml file or a model.')
+    if isinstance(name, str) and re.fullmatch(r"[\w-]{0,100}", name):
+        if script := script_named(name):
+            return script
+        if not (folder / name).is_file():
+            advice = f"{suggest(name, script_names())} Or name a .toml file or a model."
+            raise BadInput(f'{where} "{name}": no such script. {advice}')
     return folder / os.path.expanduser(name)  # noqa: PTH111 (Path's own raises for an unknown user)
 
 
@@ -48,14 +62,14 @@ def is_model(path: Path) -> bool:
 
 def source_name(path: Path) -> str:
     """Returns a script's name in a message."""
-    return path.name if path.parent == SHIPPED_SCRIPTS else str(path)
+    return path.name if is_shipped(path) else str(path)
 
 
 def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
     """Reads a script and all that it extends. Returns the film's name and each script's tables, base first."""
-    # A shipped script's outputs belong beside the user's script, and never inside the installed package.
-    home = Path() if path.parent == SHIPPED_SCRIPTS else path.parent
     files = {path: _read(path, inputs)}
+    # A shipped script's outputs belong beside the user's script, and never inside the installed package.
+    home = Path() if is_shipped(path) else path.parent
     while (name := files[path][0].extends) is not None:
         where = f"{source_name(path)}, extends"
         path = find_script(name, path.parent, where)
@@ -78,7 +92,7 @@ def read_lineage(path: Path, inputs: Inputs) -> tuple[str, list[Overrides]]:
         if header.film not in (None, film):
             cause = f'it extends a script of "{film}", so it cannot direct "{header.film}".'
             raise BadInput(f"{source_name(file)}, film: {cause}")
-        lineage.append(Overrides(data, source_name(file), home if file.parent == SHIPPED_SCRIPTS else file.parent))
+        lineage.append(Overrides(data, source_name(file), home if is_shipped(file) else file.parent))
     return film, lineage
 
 

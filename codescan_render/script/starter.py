@@ -13,7 +13,7 @@ from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.scratch import scratch_folder
 from codescan_render.protocol.film import AnyFilm
 from codescan_render.protocol.registry import DEFAULT_FILM, MODEL_FILM, film_named
-from codescan_render.script.files import OWN_SCRIPT, shipped_scripts
+from codescan_render.script.files import OWN_SCRIPT, script_named, script_names
 from codescan_render.script.json_schema import script_schema
 from codescan_render.script.reading import Script
 
@@ -25,8 +25,8 @@ HEADING = """\
 # Your film. docs/scripts.md is the manual for this file.
 
 version = 1
-extends = "{name}" # Its shots, marks, framing and outputs are yours, apart from what you change below.
-assets = "{pack}" # Every path is relative to this file."""
+extends = "{name}" # Its shots, marks, framing and outputs are yours, apart from what you change below."""
+ASSETS = f'\nassets = "{PACK}" # Every path is relative to this file.'
 
 MODEL_HEADING = """\
 #:schema ./{schema}
@@ -47,17 +47,17 @@ def start_film(folder: Path, name: str | None = None, model: Path | None = None)
 
     Returns their paths under "script", "schema" and "pack".
     """
-    scripts, name = shipped_scripts(), name or (MODEL_FILM if model else DEFAULT_FILM)
-    if name not in scripts:
-        raise BadInput(f'"{name}": init starts from a film or a shipped script. {suggest(name, scripts)}')
-    film = film_named(film_name := Script(scripts[name]).film)
+    name = name or (MODEL_FILM if model else DEFAULT_FILM)
+    if not (shipped := script_named(name)):
+        raise BadInput(f'"{name}": init starts from a film or a shipped script. {suggest(name, script_names())}')
+    film = film_named(film_name := Script(shipped).film)
     if model and not (film.starter and name == film_name):
         raise BadInput(f'{model}: "{name}" does not start from a model. Give --film {MODEL_FILM}.')
     written = {"pack": PACK} if film.pack.name and not model else {}
     written |= {"schema": SCHEMA, "script": OWN_SCRIPT.name}
     if taken := [str(folder / each) for each in reversed(written.values()) if os.path.lexists(folder / each)]:
         raise BadInput(f"{' and '.join(taken)}: already there, and init overwrites nothing. Name another folder.")
-    text = _model_starter(model, folder, film_name, film) if model else _starter(scripts[name], film)
+    text = _model_starter(model, folder, film_name, film) if model else _starter(shipped, film)
     try:
         with ExitStack() as undo:
             for missing in reversed([path for path in (folder, *folder.parents) if not os.path.lexists(path)]):
@@ -98,5 +98,5 @@ def _starter(shipped: Path, film: AnyFilm) -> str:
     examples = [film.examples.read_text(encoding="utf-8").strip()] if film.examples else []
     paragraphs = shipped.read_text(encoding="utf-8").split("\n\n")
     shots = [textwrap.indent(text.strip(), "#") for text in paragraphs if text.startswith("[shot.")]
-    heading = HEADING.format(name=shipped.stem, pack=PACK, schema=SCHEMA)
+    heading = HEADING.format(name=shipped.stem, schema=SCHEMA) + (ASSETS if film.pack.name else "")
     return "\n\n".join([heading, *examples, *[SHOTS] * bool(shots), *shots]) + "\n"

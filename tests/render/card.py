@@ -87,7 +87,7 @@ class CardProject(Composition):
         edit, cuts = EditList.uncut(length), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(
             name="cards",
-            film=SimpleNamespace(renderer=card_renderer),
+            film=SimpleNamespace(renderer=card_renderer, plugin=None),
             source=source,
             programme=Programme(edit, cuts, (), (), shots, {}, (), {}, (), (), {}),
             inputs=source.inputs,

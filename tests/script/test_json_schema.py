@@ -16,7 +16,8 @@ from codescan_render.script.json_schema import script_schema
 from codescan_render.script.reading import Script
 from codescan_render.script.starter import start_film
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted({*ROOT.glob("docs/*.md")} - {ROOT / "docs/own-films.md"})]
+"""The pages whose examples are for the built-in films."""
 
 
 def faults(text, film="codescan", schema=None):
@@ -97,7 +98,7 @@ def test_init_points_the_script_at_a_schema_that_takes_its_examples(film, tmp_pa
     text = script.read_text("utf-8")
     schema = json.loads((tmp_path / re.match(r"#:schema (\S+)\n", text)[1]).read_text("utf-8"))
     switched_on = re.sub(r"(?m)^#(?=[\w\[\]]|  )", "", text)
-    assert "shot" in tomllib.loads(switched_on)
+    assert ("shot" in tomllib.loads(switched_on)) == (film_named(film).seconds is None)
     assert faults(text, schema=schema) == faults(switched_on, schema=schema) == []
 
 

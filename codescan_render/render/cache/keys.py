@@ -8,10 +8,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from codescan_render.core.errors import RenderFailed
 from codescan_render.core.inputs import Asset
 from codescan_render.core.resources import PACKAGE, SHADERS
+from codescan_render.protocol.film import AnyFilm
+from codescan_render.protocol.registry import film_named
 from codescan_render.render.exposure import Exposure, parts_of
 
 if TYPE_CHECKING:
@@ -75,6 +78,26 @@ class Code:
         self.files = tuple(files.values())
         listing = [(name.as_posix(), asset.digest) for name, asset in files.items()]
         self.digest = hashlib.sha256(repr(listing).encode()).hexdigest()[:12]
+
+
+class PluginVersion(NamedTuple):
+    """The Python and the shaders of a film from another package, which a segment's key and its job both carry."""
+
+    name: str
+    digest: str
+
+    @classmethod
+    def of(cls, film: AnyFilm) -> "PluginVersion | None":
+        plugin = film.plugin
+        return cls(plugin.name, Code(plugin.package, plugin.package).digest) if plugin else None
+
+    def files(self) -> tuple[Asset, ...]:
+        """Returns the film's code as this machine has it. Raises RenderFailed if that is another version."""
+        plugin = film_named(self.name).plugin
+        if plugin and (code := Code(plugin.package, plugin.package)).digest == self.digest:
+            return code.files
+        cause = f'The code or shaders of the film "{self.name}" changed during the render, or a worker has others'
+        raise RenderFailed(f"{cause}. Install the same version on every machine, and run the command again.")
 
 
 def renderer_identity(driver: "Driver") -> dict[str, str]:

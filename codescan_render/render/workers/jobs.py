@@ -10,6 +10,7 @@ from codescan_render.core.inputs import Asset
 from codescan_render.core.units import Size
 from codescan_render.encode.codecs import Encoding
 from codescan_render.encode.segments import segment_writer
+from codescan_render.render.cache.keys import PluginVersion
 from codescan_render.render.exposure import Exposure
 from codescan_render.render.frame_renderer import FrameRenderer, MakeSceneRenderer, Raster
 
@@ -21,6 +22,7 @@ class RenderJob(NamedTuple):
     encoding: Encoding
     viewport: Size
     exposures: Sequence[Exposure]
+    plugin: PluginVersion | None = None
 
     @property
     def raster(self) -> Raster:

@@ -44,7 +44,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     signal.signal(signal.SIGINT, stand_still)
     threading.Thread(target=_listen, args=(requests, inbox, held), daemon=True).start()
     try:
-        from codescan_render.render.cache.keys import Code
+        from codescan_render.render.cache.keys import Code, PluginVersion
         from codescan_render.render.frame_renderer import FrameRenderer
 
         driver, code_digest, frame_cache, overlap = pickle.loads(inbox.get())
@@ -54,14 +54,16 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
         renderer_for = functools.cache(
             lambda make_scene_renderer: FrameRenderer(make_scene_renderer, driver, frame_cache)
         )
+        files_of = functools.cache(PluginVersion.files)
         while True:
             path, packed = pickle.loads(inbox.get())
             job = packed.unpacked()
+            plugin_files = files_of(job.plugin) if job.plugin else ()
             try:
                 job.run(renderer_for(job.make_scene_renderer), path, lambda: send(answers, DREW), overlap=overlap)
             finally:
                 # A file that was overwritten while it was open gives wrong pixels, or an error that blames its content.
-                for asset in (*packed.assets, *code.files):
+                for asset in (*packed.assets, *code.files, *plugin_files):
                     asset.require_unchanged()
             send(answers, DONE)
     except (BadInput, RenderFailed) as error:

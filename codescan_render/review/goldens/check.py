@@ -16,7 +16,7 @@ from codescan_render.core.limits import MIN_SIDE
 from codescan_render.core.outputs import require_distinct, written_whole
 from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.core.units import Size
-from codescan_render.protocol.registry import film_named, film_names
+from codescan_render.protocol.registry import film_named, film_names, is_shipped
 from codescan_render.render.composition import Composition
 from codescan_render.render.exposure import Shutter
 from codescan_render.render.stills import stills
@@ -53,7 +53,7 @@ class Update(NamedTuple):
 
 def goldens_for(script: Path, output: str | None) -> Path:
     """Returns `goldens/NAME` beside the script, or under the current folder if the script is a built-in one."""
-    home = Path() if script.resolve().parent == SHIPPED_SCRIPTS.resolve() else script.parent
+    home = Path() if is_shipped(script) or script.resolve().parent == SHIPPED_SCRIPTS.resolve() else script.parent
     return home / "goldens" / "-".join(filter(None, (script.stem, output)))
 
 
@@ -157,8 +157,8 @@ class Check:
         return compare_pairs(pairs, self._tolerance, labels=labels, notes=notes, **found._asdict())
 
     def _stock_keys(self) -> set[str]:
-        composition = self._composition
-        name = next(name for name in film_names() if film_named(name) is composition.film)
+        composition, plugin = self._composition, self._composition.film.plugin
+        name = plugin.name if plugin else next(name for name in film_names() if film_named(name) is composition.film)
         script = Script(find_script(name))
         # A user's script may inherit any of the shipped one's outputs.
         outputs = (None, *script.direction.output)

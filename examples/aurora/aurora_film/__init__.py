@@ -1,0 +1,1 @@
+"""Northern lights over a lake."""
