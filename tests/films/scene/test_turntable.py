@@ -1,0 +1,80 @@
+"""A model with no camera."""
+
+import itertools
+import random
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import trimesh
+from films.scene.sets import RED, Set, film_of, matte, unlit, where
+
+from codescan_render import BadInput
+
+
+def snowman(unit=1, origin=(0, 0, 0)):
+    made = Set()
+    root = made.node("Root", origin, scale=[unit] * 3)
+    made.ball("Body", matte(0.7), parent=root)
+    made.ball("Head", {"pbrMetallicRoughness": {"roughnessFactor": 0.3}}, (0.9, 1, 0), 0.5, parent=root)
+    return made
+
+
+@pytest.mark.parametrize(("unit", "origin"), [(1e-4, (0, 3, 0)), (1e4, (0, 0, 0)), (1, (5e6, -900, -4e6))])
+def test_the_picture_is_the_same_in_any_units_and_about_any_origin(draw, unit, origin):
+    usual, odd = (draw(made.film(), 1) for made in (snowman(), snowman(unit, origin)))
+    assert np.abs(usual - odd).mean() < 0.05 and usual.std() > 10
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_shape_stays_inside_any_frame_as_it_turns_and_is_not_small(draw, seed):
+    chance, made = random.Random(seed), Set()
+    shape = trimesh.creation.box([10 ** chance.uniform(-1, 1) for _ in "xyz"])
+    made.node("Box", mesh=made.solid(shape, unlit(RED)))
+    reel = made.film("ground.visible = false", size=("160x90", "90x160")[seed % 2])
+    covered = np.any([where(draw(reel, Fraction(step, 2)), RED) for step in range(16)], axis=0)
+    shares = np.argwhere(covered) / covered.shape
+    assert shares.min() > 0.05 and shares.max() < 0.95 and np.ptp(shares, axis=0).max() > 0.68
+
+
+@pytest.mark.parametrize(("cycle", "duration"), [(None, None), (3, None), (3, 5)])
+def test_it_turns_once_and_its_seam_is_an_ordinary_step(draw, cycle, duration):
+    made = snowman()
+    if cycle:
+        made.animate("translation", [0, cycle / 2, cycle], [(0.9, 1, 0), (0.9, 2, 0), (0.9, 1, 0)], node=2)
+    reel = made.film(fps=10, duration=duration)
+    length = reel.project.duration
+    assert length == (duration or (9 if cycle else 8))
+    frames = [draw(reel, Fraction(step, 10) % length) for step in (-3, -2, -1, 0, 1, 2)]
+    *before, seam, first, second = (np.abs(a - b).mean() for a, b in itertools.pairwise(frames))
+    assert 0 < seam < 1.15 * max(*before, first, second)
+    assert np.abs(draw(reel, length / 2) - frames[3]).mean() > 3 * seam
+
+
+def test_its_ground_takes_a_shadow_and_a_reflection(draw):
+    made = Set()
+    made.node("Box", mesh=made.solid(trimesh.creation.box(), unlit(RED)))
+    changes = "visible = false", "reflection = 0", "shadow = 0"
+    bare, shaded, mirrored = (draw(made.film(f"background = 'grey'\nground.{change}")) for change in changes)
+    ground = (bare == 128).all(axis=2)
+    assert shaded[ground].max() <= 129 and (shaded[ground] < 110).mean() > 0.002
+    assert (mirrored[..., 0] - mirrored[..., 1])[ground].max() > 15
+
+
+@pytest.mark.parametrize("ending", ["obj", "stl", "ply"])
+def test_a_plain_mesh_is_filmed_as_its_glb_is(draw, ending):
+    shape = trimesh.creation.cone(1, 3, sections=4)  # It stands on +Z, as an STL does.
+    upright = shape.copy().apply_transform(trimesh.transformations.rotation_matrix(-np.pi / 2, (1, 0, 0)))
+    (shape if ending == "stl" else upright).export(f"cone.{ending}")
+    upright.export("cone.glb")
+    plain, wanted = (draw(film_of(f"cone.{each}")) for each in (ending, "glb"))
+    assert np.abs(plain - wanted).mean() < 0.5 and np.ptp(plain) > 60
+
+
+def test_a_model_with_nothing_to_see_is_refused():
+    empty, flat = Set(), Set()
+    empty.camera()
+    flat.ball("Point", matte(), scale=[0, 0, 0])
+    for made, message in (empty, "nothing to draw"), (flat, "no size"):
+        with pytest.raises(BadInput, match=message):
+            made.film()
