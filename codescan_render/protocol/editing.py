@@ -1,6 +1,6 @@
 """The interfaces that cuts need from a film: targets for a second camera, and typesetting for titles and cards."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -86,6 +86,22 @@ class Subjects(Protocol[MomentT_contra]):
 
         A page hides, fades and moves things for the sake of its own camera. This undoes that for the second camera.
         """
+
+    def viewpoint(self, scene: Any) -> Viewpoint:
+        """Returns the camera through which a scene is seen, looking at the point that is in focus."""
+
+    def seen_at(self, scene: Any, point: Point, locate: Callable[[str], Subject]) -> str | None:
+        """Returns the name of what a scene shows at a point, which is in shares of the frame from its top left.
+
+        `locate` gives any of the `names` as it stands in that scene.
+        """
+
+    @property
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        """The names from the user's own model that a setting takes, as its values or its keys, by that setting."""
+
+    def choices_at(self, scene: Any, point: Point) -> Mapping[str, str]:
+        """Returns those of the `choices` that name what a scene shows at a point, by their settings."""
 
 
 Place = Literal["centre", "lower third", "top", "bottom", "top left", "top right", "bottom left", "bottom right"]

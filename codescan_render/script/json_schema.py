@@ -6,6 +6,7 @@ same kind of table has other defaults in each place where it stands. Rules betwe
 A colour has the `format` "color", a file has "file", and a number with two limits has an `x-range`. Each top-level key
 that is one of the film's settings has `x-setting`, and one that takes keys has their values' schema as `x-key`.
 A key of a cut lists those that it cannot go with in `x-excludes`, and names one that it needs in `x-needs`.
+Where one number may stand for a list of them, `x-spread` is that list, with null in each place that the number takes.
 """
 
 import functools
@@ -95,6 +96,8 @@ class _Builder:
                 schema = _link("settings")
             elif kind is CutTable and key == "animate":
                 schema = self._animated(_object({table: self._settings[table] for table in self._film.look}))
+            elif kind is CutTable and key == "camera" and self._settings.get(key, {}).get("type") == "string":
+                schema = _any_of([schema, {"type": "string"}])
             schema = _annotated(schema, **self._hints(kind, key))
             keys[key] = _annotated(schema, description=descriptions(kind)[name] or None, default=_as_json(default))
         schema = _annotated(_object(keys | (self._setting_links if kind is Output else {})), description=summary(kind))
@@ -129,6 +132,12 @@ class _Builder:
         if setting.get("type") == "object" and "properties" in setting:
             inner = {key: self._animated(value) for key, value in setting["properties"].items()}
             return setting | {"properties": inner, "patternProperties": {r"\.": {}}}
+        if setting.get("type") == "object" and (link := setting["additionalProperties"].get("$ref")):
+            # A name's dots need no quotes, so any other key in its table is more of the name.
+            name = link.rpartition("/")[2]
+            named = {"additionalProperties": _link(f"animated.{name}")}
+            self._define(f"animated.{name}", self._animated(_object(self._definitions[name]["properties"])) | named)
+            return setting | named | {"patternProperties": {r"\.": {}}}
         keys = {"type": "array", "minItems": 2, "items": self._key(setting)}
         # A list, or a table with no default, may be animated in parts.
         in_parts = [] if setting.get("type") in ("number", "string") else [{"type": "object"}]
@@ -157,6 +166,9 @@ class _Builder:
             spellings = [word.replace("centre", "center") for word in arguments if isinstance(word, str)]
             others = [word for word in spellings if word not in arguments and _converted(rules, word) in arguments]
             return {**_VALUES[type(arguments[0])], "enum": [*arguments, *others]}
+        if origin is tuple and arguments[-1] is not ... and isinstance(spread := _converted(rules, 0.5), tuple):
+            forms = _any_of([self._value(arguments[0]), self._list(arguments, rules)])
+            return forms | {"x-spread": [None if item == 0.5 else item for item in spread]}
         if origin is tuple:
             return self._list(arguments, rules)
         return _scalar(str if kind is Notation else kind, rules)
@@ -180,6 +192,8 @@ def _scalar(kind: Any, rules: Sequence[Any]) -> Schema:
     schema = dict(_VALUES[kind])
     if kind in (int, float):
         schema |= _limits(rules, _BOUNDS)
+        if type(_converted(rules, True)) in (int, float):
+            schema["type"] = [schema["type"], "boolean"]
         ends = [schema[bound] for bound in _BOUNDS.values() if bound in schema]
         return _annotated(schema, **{"x-range": ends if len(ends) == 2 else None})
     if kind is str:

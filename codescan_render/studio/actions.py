@@ -64,7 +64,14 @@ def pick(studio: Studio, asked: messages.PickMessage) -> dict[str, Any]:
     return _camera_tool(studio, asked.frame).looking_at(asked.aim, asked.point).model_dump()
 
 
+def choices(studio: Studio, asked: messages.PickMessage) -> dict[str, str]:
+    """Returns the model's names for the thing that was clicked, by the setting that takes each."""
+    return dict(_camera_tool(studio, asked.frame).choices_at(asked.aim, asked.point))
+
+
 def begin_take(studio: Studio, _: messages.RecordingMessage) -> dict[str, Any]:
+    if studio.workspace.current.project.film.seconds:
+        raise BadInput("This film has no visitor, so it plays no take.")
     studio.recording = Recording(studio.workspace.current)
     return {"scrolls": studio.recording.scrolls}
 

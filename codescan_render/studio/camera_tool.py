@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from codescan_render.core.errors import BadInput
+from codescan_render.core.maths import clamp
 from codescan_render.core.schema import Table
 from codescan_render.core.units import Point
-from codescan_render.geometry.camera import Ray
-from codescan_render.protocol.editing import Subject, Viewpoint
+from codescan_render.protocol.editing import Animation, Subject, Viewpoint
 from codescan_render.protocol.film import AnyFrame, Moment
 from codescan_render.script import second_camera
 from codescan_render.script.keys import Key, KeyClock, is_plain
-from codescan_render.script.second_camera import CameraTable, SecondCamera
+from codescan_render.script.second_camera import FURTHEST, NARROWEST, WIDEST, CameraTable, SecondCamera
 from codescan_render.script.trimming import Trim
 from codescan_render.studio.notation import seconds
 from codescan_render.studio.tracks import key_times
@@ -26,8 +26,6 @@ from codescan_render.timeline.edit_list import Slot
 
 FAR = 1000
 """An orbit's distance that is outside any target."""
-PICK_STEPS = 24
-"""A picking ray is marched in this many steps for each radius of a subject's bounding sphere."""
 
 
 class CameraKey(Table):
@@ -58,23 +56,25 @@ class CameraTool:
         if subjects is None or not self._cut.shows_visit:
             raise BadInput("A card or a clip has no camera." if subjects else "This film has no second camera.")
         self._subjects = subjects
-        self._table = self._cut.camera.table if self._cut.camera else CameraTable.model_construct(look_at=())
+        self._lens = {} if self._cut.camera else self._own_lens()
+        lens: dict[str, Any] = {name: (Key(value=value),) for name, value in self._lens.items()}
+        self._table = self._cut.camera.table if self._cut.camera else CameraTable.model_construct(look_at=(), **lens)
         self._leading = max(("orbit", "position", "look_at"), key=lambda name: len(getattr(self._table, name) or ()))
         """The camera's longest list of keys, whose times are those of the keys that the page shows."""
         self._keys: Sequence[Key[Any]] = getattr(self._table, self._leading) or ()
 
     def frame(self, aim: CameraKey | None) -> AnyFrame:
         """Describes the frame as seen from `aim`, or with None, from the cut's own camera."""
-        cut = replace(self._cut, camera=self._camera(aim.look_at, aim.orbit), page=False) if aim else self._cut
+        cut = replace(self._cut, camera=self._camera(aim.look_at, aim.orbit)) if aim else self._cut
         return cut.describe(self._elapsed, self._moment(self._elapsed), overlay=False)
 
     def keys(self) -> list[CameraKey]:
-        """Returns the cut's keys. With no second camera, the one key is the page's own view."""
+        """Returns the cut's keys. With no second camera, the one key is the film's own view."""
         if not self._keys:
-            scene: Any = self.frame(None).scene
-            origin, ahead = scene.camera.ray((0.5, 0.5))
-            target: Any = tuple(np.round(origin + scene.focus * ahead, 2).tolist())
-            return [CameraKey(look_at=target, orbit=self._orbit(target, origin, self._elapsed))]
+            view = self._subjects.viewpoint(self.frame(None).scene)
+            # The point is rounded to about a thousandth of its distance, whatever the film's units are.
+            target: Any = tuple((np.round(view.look_at, 3 - round(math.log10(view.focus))) + 0).tolist())
+            return [CameraKey(look_at=target, orbit=self._orbit(target, view.position, self._elapsed))]
         table, camera, keys = self._table, self._resolved_camera(self._table), []
         for key, elapsed in zip(self._keys, self._key_times(self._keys), strict=True):
             target = table.look_at[int(camera.look_weights(elapsed).argmax())].value
@@ -92,19 +92,22 @@ class CameraTool:
 
     def looking_at(self, aim: CameraKey | None, point: Point) -> CameraKey:
         """Returns a key at the same position that looks at the subject under `point`, in shares of the picture."""
-        scene: Any = self.frame(aim).scene
-        ray: Ray = scene.camera.ray(point)
-        moment, time = self._moment(self._elapsed), self._cut.trim.at(self._elapsed)
-        opening = self._moment(Fraction(0)), self._cut.trim.start
-        found = {name: self._subjects.follow(name, *opening)(moment, time) for name in self._subjects.names}
-        depths = {name: _depth(ray, subject) for name, subject in found.items()}
-        nearest = min(depths, key=depths.__getitem__)
-        if depths[nearest] == math.inf:
+        subjects, scene, trim = self._subjects, self.frame(aim).scene, self._cut.trim
+        opening, now = (subjects.animated(self._moment(at), self._animation(at)) for at in (Fraction(0), self._elapsed))
+
+        def locate(name: str) -> Subject:
+            return subjects.follow(name, opening, trim.start)(now, trim.at(self._elapsed))
+
+        if (name := subjects.seen_at(scene, point, locate)) is None:
             raise BadInput("There is nothing there that the camera can follow.")
-        return CameraKey(look_at=nearest, orbit=self._orbit(nearest, scene.camera.position, self._elapsed))
+        return CameraKey(look_at=name, orbit=self._orbit(name, subjects.viewpoint(scene).position, self._elapsed))
+
+    def choices_at(self, aim: CameraKey | None, point: Point) -> Mapping[str, str]:
+        """Returns the model's names for what is under `point`, by the setting that takes each."""
+        return self._subjects.choices_at(self.frame(aim).scene, point)
 
     def as_table(self, keys: list[CameraKey], written: dict[str, Any], spellings: dict[Any, Any]) -> dict[str, Any]:
-        """Returns the `look_at` and the `orbit` that a script's camera table needs to pass through these keys.
+        """Returns what a script's camera table needs to pass through these keys: `look_at`, `orbit` and any new lens.
 
         `written` is that table now. If its keys have times they keep them, and a new key is put at this frame.
         `spellings` says how to write a target.
@@ -131,7 +134,15 @@ class CameraTool:
                 before = orbits[max(index - 1, 0)][0]
                 orbits[index] = round(before + math.remainder(around - before, 360), 1), above, distance
         targets = [spellings.get(target, target) for target in targets]
-        return {"look_at": _written(targets, timings), "orbit": _written(orbits, timings)}
+        return {"look_at": _written(targets, timings), "orbit": _written(orbits, timings)} | self._lens
+
+    def _own_lens(self) -> dict[str, float]:
+        """Returns the `fov` with which a first key sees what the film's own camera does, unless that is the default."""
+        fov = self._subjects.viewpoint(self.frame(None).scene).fov
+        return {} if math.isclose(fov, self._subjects.fov) else {"fov": round(clamp(fov, NARROWEST, WIDEST), 1)}
+
+    def _animation(self, elapsed: Fraction) -> Animation | None:
+        return self._cut.animation.at(elapsed) if self._cut.animation else None
 
     def _key_times(self, keys: Sequence[Key[Any]]) -> list[Fraction]:
         """Returns the seconds into the cut at which each key is reached. A lone key holds, so it is at this frame."""
@@ -149,7 +160,7 @@ class CameraTool:
     def _resolved_camera(self, table: CameraTable) -> SecondCamera:
         """Returns a camera whose targets are resolved at the start of the cut."""
         aspect = self._version.project.viewport.aspect
-        camera = SecondCamera(table, self._clock, self._subjects, aspect, "The second camera")
+        camera = SecondCamera(table, self._clock, self._subjects, aspect, "The second camera", self._animation)
         camera.begin(self._moment(Fraction(0)), self._cut.trim.start)
         return camera
 
@@ -167,7 +178,7 @@ class CameraTool:
         around = math.remainder(math.degrees(math.atan2(x, z) - math.atan2(front_x, front_z)), 360)
         above = min(max(math.degrees(math.atan2(y, math.hypot(x, z))), -89), 89)
         distance = FAR * math.hypot(x, y, z) / math.hypot(front_x, front_z)
-        return round(around, 1), round(above, 1), min(max(round(distance, 3), 0.001), FAR)
+        return round(around, 1), round(above, 1), clamp(float(f"{distance:.4g}"), 1 / FURTHEST, FURTHEST)
 
 
 def _written(values: list[Any], timings: list[dict[str, Any]]) -> Any:
@@ -176,13 +187,3 @@ def _written(values: list[Any], timings: list[dict[str, Any]]) -> Any:
     if len(plain) == 1:
         return plain[0]
     return [timing | {"value": value} if timing else value for value, timing in zip(plain, timings, strict=True)]
-
-
-def _depth(ray: Ray, subject: Subject) -> float:
-    """Returns how far along the ray it enters the subject, or infinity."""
-    towards, reach = np.subtract(subject.centre, ray.origin), 1.5 * math.hypot(*subject.size)
-    along = float(towards @ ray.direction)
-    if np.linalg.norm(towards - along * ray.direction) > reach:
-        return math.inf
-    depths = (depth for depth in np.linspace(along - reach, along + reach, 2 * PICK_STEPS).tolist() if depth > 0)
-    return next((depth for depth in depths if subject.contains(tuple(ray.origin + depth * ray.direction))), math.inf)

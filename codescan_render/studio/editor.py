@@ -13,14 +13,16 @@ from codescan_render.core.errors import BadInput
 from codescan_render.project.project import Request
 from codescan_render.protocol.registry import DEFAULT_FILM
 from codescan_render.render.options import Options
+from codescan_render.script.files import is_model
 from codescan_render.studio.edits.edit import Draft, Edit
 from codescan_render.studio.history import History, Snapshot, Step
 from codescan_render.studio.project_folder import copy_in, discard, relative
 from codescan_render.studio.script_file import Conflict, ScriptFile
+from codescan_render.studio.toml_text import pair
 from codescan_render.studio.version import Version
 from codescan_render.studio.workspace import Workspace
 
-FIRST_SCRIPT = '# Your film. docs/scripts.md is the manual for this file.\n\nversion = 1\nextends = "{}"\n'
+FIRST_SCRIPT = "# Your film. docs/scripts.md is the manual for this file.\n\nversion = 1\n"
 FILMS_KEPT = 64
 """The number of versions back that the page may have been showing when it made an edit."""
 
@@ -144,7 +146,7 @@ class Editor:
         if workspace.problem and not _is_toml(file):
             raise BadInput(workspace.problem)
         if file.data is None:
-            text = FIRST_SCRIPT.format(version.project.script.stem if version.project.script else DEFAULT_FILM)
+            text = _first_script(version, workspace.folder)
             version = workspace.open(replace(workspace.request, script=file.path), text)
         else:
             text = file.text
@@ -214,6 +216,15 @@ class Editor:
             if len(self._films) > FILMS_KEPT:
                 self._films.popitem(last=False)
         self._tell("state", self.state)
+
+
+def _first_script(version: Version, folder: Path) -> str:
+    """Returns a script in `folder` that gives the same film as a shipped script or a bare model does."""
+    path = version.project.script
+    keys = {"extends": path.stem if path else DEFAULT_FILM}
+    if path and is_model(path):
+        keys = {"film": version.script.film, "model": relative(path, folder)}
+    return FIRST_SCRIPT + "".join(f"{pair([key], value)}\n" for key, value in keys.items())
 
 
 def _timing(version: Version) -> object:

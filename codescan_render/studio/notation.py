@@ -58,7 +58,9 @@ def rebased(data: Any, kind: type[Table], origin: Path, folder: Path, keys: tupl
         return {key: rebased(item, kind, origin, folder, (*keys, key)) for key, item in data.items()}
     if isinstance(data, list):
         return [rebased(item, kind, origin, folder, (*keys, "1")) for item in data]
-    names_file = any(Path in kinds_at(kind, path) for path in (keys, (*keys, "file")))
+    kinds = *kinds_at(kind, keys), *kinds_at(kind, (*keys, "file"))
+    # Where a word or a colour may stand in place of a file, only a name with an ending is one.
+    names_file = Path in kinds and (str not in kinds or Path(data).suffix[1:].isalpha())
     return relative(origin / Path(data).expanduser(), folder) if names_file and origin != folder else data
 
 

@@ -98,6 +98,7 @@ def application(studio: Studio, secret: str) -> Starlette:
         "titles": action(messages.FrameMessage.read, actions.titles),
         "camera": action(messages.FrameMessage.read, actions.camera),
         "camera/pick": action(messages.PickMessage.read, actions.pick),
+        "choices": action(messages.PickMessage.read, actions.choices),
         "take/begin": action(messages.RecordingMessage.read, actions.begin_take),
         "take/perform": action(messages.RecordingMessage.read, actions.perform),
         "take/end": action(messages.EndRecordingMessage.read, actions.end_take),

@@ -8,6 +8,7 @@ from typing import Any
 
 from codescan_render.core.maths import half_up
 from codescan_render.core.notation import QUALITIES
+from codescan_render.core.schema import Names
 from codescan_render.review.goldens.settings import flattened, places_of
 from codescan_render.script.files import OWN_SCRIPT
 from codescan_render.script.tables import SoundSettings
@@ -18,6 +19,7 @@ from codescan_render.studio.edits.recut import run_of, table_of
 from codescan_render.studio.edits.scopes import scopes_of
 from codescan_render.studio.edits.title_timing import list_keys
 from codescan_render.studio.notation import script_value
+from codescan_render.studio.spellings import respelled
 from codescan_render.studio.tracks import Track, title_tracks, tracks_of
 from codescan_render.studio.version import Version
 
@@ -39,8 +41,10 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
 
     shots = [{"name": name, "start": frame(start), "end": frame(end)} for name, start, end in project.shots.values()]
     marks = [(frame(time), name, True) for name, time in project.marks.items()]
-    beats = [(frame(beat.start), beat.label, False) for beat in project.beats]
+    beats = [(frame(beat.start), beat.label, False) for beat in project.beats if not project.film.seconds]
     titles = enumerate(zip(project.programme.titles, tables("title"), strict=True))
+    cuts = [respelled(table, type(project.settings)) for table in tables("cut")]
+    subjects = project.production.subjects()
     music = {key: getattr(output, key) for key in MUSIC}
     return {
         "version": version.number,
@@ -62,7 +66,7 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
             {"index": min(index, version.frames - 1), "label": label, "mark": mark}
             for index, label, mark in sorted(marks + beats)
         ],
-        "cuts": list(_cuts(version, tables("cut"), shots or [{"name": "take", "start": 0, "end": version.frames}])),
+        "cuts": list(_cuts(version, cuts, shots or [{"name": "take", "start": 0, "end": version.frames}])),
         "titles": [
             {"start": frame(title.start), "end": frame(title.end), "table": table}
             | {"tracks": [_track(version, track) for track in title_tracks(version, index)]}
@@ -70,14 +74,27 @@ def summary(version: Version, folder: Path, own: Any) -> dict[str, Any]:
         ],
         "sharedWith": sharing_outputs(version),
         "visitShots": [] if project.take_file else list(project.source.schedule.starts),
-        "secondCamera": project.production.subjects() is not None,
+        "visitor": not project.film.seconds,
+        "secondCamera": subjects is not None,
+        "choices": subjects.choices if subjects else {},
         "sound": version.soundtrack and f"{hash((version.soundtrack, project.duration)) % 2**64:x}",
-        "values": script_value(project.settings, folder, whole=True) | script_value(music, folder),
+        "values": _settings(version, folder) | script_value(music, folder),
         "scopes": [
             {"keys": scope, "own": sorted(places_of(dict(flattened(value_at(own, scope) or {}))))}
             for scope in scopes_of(version)
         ],
     }
+
+
+def _settings(version: Version, folder: Path) -> Any:
+    """Returns all the settings. A table by name also has the pictures that the pack supplies to it."""
+    settings = version.project.settings
+    values = script_value(settings, folder, whole=True)
+    for dotted, picture in sorted(version.project.production.pictures().items()):
+        key, _, name = dotted.partition(".")
+        if isinstance(getattr(settings, key), Names):
+            values[key][name] = script_value(picture.value, folder, whole=True)
+    return values
 
 
 def _format(version: Version, name: str | None) -> str:
@@ -96,17 +113,19 @@ def _track(version: Version, track: Track) -> dict[str, Any]:
 def _cuts(version: Version, tables: list[dict[str, Any]], shots: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
     """Yields each cut, with how many frames it can grow by at each end. With no cuts, the shots stand for them."""
     project = version.project
+    endless = bool(project.film.seconds)  # A film with no visitor plays on for as long as its cuts need.
     if not project.programme.placed:
         shown = [shot for shot in shots if shot["start"] < shot["end"]]
         for index, (shot, table) in enumerate(zip(shown, tables, strict=True)):
-            room = {"before": shot["start"], "after": version.frames - shot["end"]}
+            room = {"before": shot["start"], "after": None if endless else version.frames - shot["end"]}
             yield shot | room | {"table": table, "source": index, "run": index, "tracks": []}
         return
     for shot, cut in zip(shots, project.programme.placed, strict=True):
         trim, (since, until), index = cut.trim, cut.part, table_of(cut)
         spare: list[Fraction | None] = [None, None]
         if cut.table.shows_visit and trim.speed and not trim.ramp:
-            spare = [trim.at(since) / trim.speed, (cut.source.playback.duration - trim.at(until)) / trim.speed]
+            left = cut.source.playback.duration - trim.at(until)
+            spare = [trim.at(since) / trim.speed, None if endless else left / trim.speed]
         elif cut.clip:
             spare[0] = since
         before, after = (None if time is None else max(math.floor(time * project.fps), 0) for time in spare)

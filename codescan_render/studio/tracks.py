@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from codescan_render.core.schema import whole_names
 from codescan_render.render.sequencing import PlacedCut
 from codescan_render.script.animation import leaves
 from codescan_render.script.easing import easing
@@ -29,7 +30,7 @@ class Track(NamedTuple):
 
 def tracks_of(cut: PlacedCut) -> list[Track]:
     animated = (
-        (("animate", *path), [Key[Any].read(key, "animate") for key in keys])
+        (("animate", *whole_names(type(cut.source.settings), path)), [Key[Any].read(key, "animate") for key in keys])
         for path, keys in leaves(cut.table.animate)
     )
     found = *_lists_of_keys(cut.table, ()), *animated

@@ -71,5 +71,5 @@ def with_uniform_look(exposure: Exposure) -> Exposure:
 
 def _animated(look: Any) -> Any:
     """Marks every nonzero float of the look. A 0 stays compiled in, since that is how a pass is left out."""
-    keys = (key for key, value in flatten(look)[0].items() if value and not isinstance(value, int))
+    keys = (key for key, value in flatten(look)[0].items() if value and not isinstance(value, int | str))
     return look._replace(animated=tuple(sorted({*look.animated, *keys})))

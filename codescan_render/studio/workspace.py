@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from codescan_render.core.errors import BadInput, RenderFailed
-from codescan_render.core.resources import SHIPPED_SCRIPTS
 from codescan_render.project.project import Request, script_for
+from codescan_render.protocol.registry import is_shipped
 from codescan_render.render.options import Options
 from codescan_render.render.sources import LiveSources
-from codescan_render.script.files import OWN_SCRIPT
+from codescan_render.script.files import OWN_SCRIPT, is_model
 from codescan_render.studio.project_folder import numbered
 from codescan_render.studio.script_file import Conflict, ScriptFile
 from codescan_render.studio.summary import summary
@@ -63,7 +63,7 @@ class Workspace:
         stamps, earlier = {OWN_SCRIPT.absolute(): stamp_of(OWN_SCRIPT)}, self.watcher.stamped_anew()
         try:
             path = script_for(self.request)
-            if path is None or path.parent == SHIPPED_SCRIPTS:
+            if path is None or is_shipped(path) or is_model(path):
                 path = next(path for path in numbered(OWN_SCRIPT) if not os.path.lexists(path))
             stamps[path.absolute()], self.file = stamp_of(path), ScriptFile(path)
             version, own = self.open(self.request, stamps=stamps), {}

@@ -174,6 +174,10 @@ def files():
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_a_run_of_edits_changes_only_what_it_names(seed):
+    check_a_run_of_edits(seed, write_scripts, random_edit)
+
+
+def check_a_run_of_edits(seed, write_scripts, random_edit):
     chance, sources = random.Random(seed), SourceCache(live=LiveSources())
     fps = {"fps": RATES[seed % len(RATES)], "size": "160x90"}
     Image.new("RGB", (16, 9), "teal").save("still.png")

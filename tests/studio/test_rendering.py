@@ -19,6 +19,10 @@ from codescan_render.studio.rendering import FilmCommand, destination
 PLAIN = FilmCommand(Request())
 
 
+def project_of(request, script):
+    return SimpleNamespace(name="film", request=request, delivery=script.delivery(request.output), transparent=False)
+
+
 @pytest.fixture
 def name_of():
     """Returns the file that a studio started with a command writes, with the page's choices."""
@@ -27,7 +31,7 @@ def name_of():
 
     def name_of(command=PLAIN, *, draft=False, **chosen):
         request = replace(command.request, **chosen)
-        project = SimpleNamespace(name="film", request=request, delivery=script.delivery(request.output))
+        project = project_of(request, script)
         return relative(Path(destination(command, project, script, Path(), draft=draft)), Path())
 
     return name_of
@@ -66,7 +70,7 @@ def test_a_take_and_a_draft_are_named_in_words_but_never_as_another_output(name_
 
 
 def test_a_png_sequence_keeps_the_slash_that_ends_its_name():
-    project = SimpleNamespace(name="film", request=Request(), delivery=(script := Script(None)).delivery(None))
+    project = project_of(Request(), script := Script(None))
     assert destination(PLAIN._replace(options=Options(codec="png")), project, script, Path(), draft=False)[-1] == "/"
 
 

@@ -5,7 +5,7 @@ fade, a set of the carousel is not hidden, and the closing shot neither appears 
 """
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from codescan_render.core.maths import phase
 from codescan_render.core.schema import Vec3
+from codescan_render.core.units import Point
 from codescan_render.films.codescan.acts import Acts, acts_at
 from codescan_render.films.codescan.carousel import signed_slot
 from codescan_render.films.codescan.figure import FEET, HEIGHT
@@ -20,15 +21,18 @@ from codescan_render.films.codescan.room import Piece, Screen
 from codescan_render.films.codescan.scene import Scene, SetDesign, describe_scene
 from codescan_render.films.codescan.stage import Stage
 from codescan_render.films.codescan.visit import Moment
+from codescan_render.geometry.camera import Ray
 from codescan_render.geometry.screens import front_view, outward
 from codescan_render.geometry.transforms import Array, box_around, transform
-from codescan_render.protocol.editing import Subject
+from codescan_render.protocol.editing import Subject, Viewpoint
 
 Follow = Callable[[Moment, Fraction], Subject]
 
 FIGURE, CLOSING_SET = "figure", "closing set"
 CLEAR_OF_FIGURE = 0.1, 0.6
 """The distances from the camera, in world units, at which a figure that is not a target is hidden, and opaque."""
+PICK_STEPS = 24
+"""A picking ray is marched in this many steps for each radius of a subject's bounding sphere."""
 
 
 class RoomSubjects:
@@ -37,6 +41,7 @@ class RoomSubjects:
     def __init__(self, stage: Stage) -> None:
         self._stage, self.fov, room = stage, stage.settings.camera.fov, stage.room
         self._measured = cache(self._measure)
+        self.choices: Mapping[str, Sequence[str]] = {}
         self.names: dict[str, Callable[[Moment, Fraction], Follow]] = {}
         self._works: dict[str, int] = {}
         for index, work in enumerate(stage.settings.works):
@@ -88,6 +93,19 @@ class RoomSubjects:
             return scene
 
         return with_targets
+
+    def viewpoint(self, scene: Scene) -> Viewpoint:
+        camera, (origin, ahead) = scene.camera, scene.camera.ray((0.5, 0.5))
+        x, y, z = (origin + scene.focus * ahead).tolist()
+        return Viewpoint(camera.position, (x, y, z), camera.fov, math.degrees(camera.roll), scene.focus)
+
+    def seen_at(self, scene: Scene, point: Point, locate: Callable[[str], Subject]) -> str | None:
+        depths = {name: _depth(scene.camera.ray(point), locate(name)) for name in self.names}
+        nearest = min(depths, key=depths.__getitem__)
+        return nearest if depths[nearest] < math.inf else None
+
+    def choices_at(self, scene: Scene, point: Point) -> Mapping[str, str]:
+        return {}
 
     def _acts(self, moment: Moment, staged: bool | None = None) -> Acts:
         """Returns a moment's acts, with the closing shot `staged` or not if that is given."""
@@ -187,3 +205,13 @@ class RoomSubjects:
             return Subject((x, y, z), yaw, size, contains, lambda: transform(moved, hull()), tilt)
 
         return posed
+
+
+def _depth(ray: Ray, subject: Subject) -> float:
+    """Returns how far along the ray it enters the subject, or infinity."""
+    towards, reach = np.subtract(subject.centre, ray.origin), 1.5 * math.hypot(*subject.size)
+    along = float(towards @ ray.direction)
+    if np.linalg.norm(towards - along * ray.direction) > reach:
+        return math.inf
+    depths = (depth for depth in np.linspace(along - reach, along + reach, 2 * PICK_STEPS).tolist() if depth > 0)
+    return next((depth for depth in depths if subject.contains(tuple(ray.origin + depth * ray.direction))), math.inf)

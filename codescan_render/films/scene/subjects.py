@@ -88,15 +88,31 @@ class NodeSubjects:
         return Viewpoint(tuple(position.tolist()), tuple(look_at.tolist()), fov, math.degrees(camera.roll), depth)
 
     def seen_at(self, scene: Scene, point: Point, locate: Callable[[str], Subject]) -> str | None:
+        return self.choices_at(scene, point).get("nodes")
+
+    def choices_at(self, scene: Scene, point: Point) -> Mapping[str, str]:
         model, camera = self._model, scene.shot.camera
         origin, ahead = camera.ray(point)
         ray = Ray(origin + camera.near * ahead, ahead).into(scene.design.stage.matrix)
         across = np.linalg.svd(ray.direction[None])[2][1:].T
         world, opacities = model.pose(scene.clock, dict(scene.nodes))
         shown = (part for part in model.model.parts if opacities[part.node])
-        depths = ((_depth(part, world, scene.clock, ray, across), part.node) for part in shown)
-        depth, node = min(depths, default=(math.inf, 0))
-        return next(name for name, index in model.nodes.items() if index == node) if depth < math.inf else None
+        depths = {part: depth for part in shown if (depth := _depth(part, world, scene.clock, ray, across)) < math.inf}
+        if not depths:
+            return {}
+        part = min(depths, key=depths.__getitem__)
+        node = next(name for name, index in model.nodes.items() if index == part.node)
+        return {"nodes": node, "materials": part.surface.material.name, "screens": self._screen_name(part, node)}
+
+    def _screen_name(self, part: Part, node: str) -> str:
+        """Returns the name under which a part shows footage, or else one that singles it out, if any does."""
+        material, nodes = part.surface.material.name, self._model.nodes
+        others = [other for other in self._model.model.parts if other is not part]
+        alone = material not in nodes and all(other.surface.material.name != material for other in others)
+        if material in self._screens or (alone and any(other.node == part.node for other in others)):
+            return material
+        ancestors = (name for name, (at, _) in self._screens.items() if at == part.node != nodes.get(name, at))
+        return next(ancestors, node)
 
     @property
     def choices(self) -> Mapping[str, Sequence[str]]:

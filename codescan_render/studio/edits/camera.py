@@ -30,6 +30,7 @@ class SetCamera(Edit):
         recut = Recut(draft, project.programme.edit.index_at(self.frame / project.fps), retimes=False)
         recut.version.exposures([0])
         table, tool = recut.version.output.cut[recut.table], CameraTool(recut.version, self.frame)
+        recut.make_room_for_camera()
         written = recut.written(recut.table).get("camera", {})
         for key, value in tool.as_table(list(self.aims), written, self._spellings(draft, recut)).items():
             put(draft.document, recut.place(recut.table), table, ["camera", key], value)

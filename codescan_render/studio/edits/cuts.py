@@ -19,6 +19,7 @@ from codescan_render.studio.edits.edit import Draft, Edit, Index, KeyPath, Table
 from codescan_render.studio.edits.recut import Recut, run_of, table_of
 from codescan_render.studio.edits.writing import prune, put, put_setting
 from codescan_render.studio.notation import nearest_beat, script_value, seconds
+from codescan_render.studio.spellings import spellings
 from codescan_render.studio.toml_text import Keys
 from codescan_render.studio.tracks import tracks_of
 
@@ -46,12 +47,13 @@ def set_in_cut(draft: Draft, index: int, keys: Keys, value: Any) -> None:
     cut, place = recut.cut, recut.place(recut.table)
     if keys[0] in TIMING:
         recut.pin_after(recut.table)
+    spelled = spellings(recut.written(recut.table), type(cut.source.settings))
+    if keys[0] == "camera" and value is not None:
+        recut.make_room_for_camera()
+    keys = spelled.get(tuple(keys), keys)
     if keys[0] == "set" and keys[1:]:
         put_setting(document, [*place, "set"], cut.source.settings, keys[1:], value)
     else:
-        # A script may quote an animated setting's dotted key whole.
-        quoted = ["animate", ".".join(keys[1:])]
-        keys = quoted if keys[0] == "animate" and document.get([*place, *quoted]) else keys
         put(document, place, recut.version.output.cut[recut.table], keys, value)
     if keys[0] in ("set", "animate"):
         prune(document, place, keys[:-1])

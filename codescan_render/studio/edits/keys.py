@@ -14,6 +14,7 @@ from codescan_render.studio.edits.edit import Draft, Edit, Index, KeyPath
 from codescan_render.studio.edits.recut import Recut
 from codescan_render.studio.edits.titles import set_in_title, title_place
 from codescan_render.studio.notation import beats, from_name, nearest_beat, script_value, seconds
+from codescan_render.studio.spellings import respelled
 from codescan_render.studio.tracks import Track, title_tracks, tracks_of
 
 
@@ -36,14 +37,13 @@ class ChangeKey(Edit):
     def apply(self, draft: Draft) -> None:
         if self.kind == "cut":
             recut = Recut(draft, self.index, retimes=False)
-            table, tracks = recut.written(recut.table), tracks_of(recut.cut)
+            table, tracks = respelled(recut.written(recut.table), type(recut.cut.source.settings)), tracks_of(recut.cut)
         else:
             table, tracks = draft.document.get(title_place(draft, self.index)), title_tracks(draft.version, self.index)
         track = next((track for track in tracks if track.path == self.keys), None)
         if track is None or self.key >= len(track.keys):
             raise BadInput(f"{'.'.join(self.keys)}: there is no such key.")
-        listed = value_at(table, self.keys) or value_at(table, [self.keys[0], ".".join(self.keys[1:])])
-        keys: list[Any] = [key if isinstance(key, dict) else {"value": key} for key in listed]
+        keys: list[Any] = [key if isinstance(key, dict) else {"value": key} for key in value_at(table, self.keys)]
         fps = draft.version.project.fps
         for index in range(1, len(keys) - 1):
             if "at" not in keys[index] and (

@@ -21,6 +21,7 @@ from codescan_render.studio.edits.owning import fix_pace, own_list
 from codescan_render.studio.edits.title_timing import hold_titles, list_keys
 from codescan_render.studio.edits.writing import put
 from codescan_render.studio.notation import beats, from_name, number, script_value, seconds
+from codescan_render.studio.spellings import NAMED_CAMERA
 from codescan_render.studio.version import Version
 
 
@@ -70,6 +71,12 @@ class Recut:
     def write(self, table: int, changes: dict[str, Any]) -> None:
         for key, value in changes.items():
             put(self._draft.document, self.place(table), self.version.output.cut[table], [key], value)
+
+    def make_room_for_camera(self) -> None:
+        """Moves the name of a model's camera from the cut's `camera` to its `set`, so that it outlasts a second one."""
+        if isinstance(name := self.written(self.table).get("camera"), str):
+            self._draft.document.remove([*self.place(self.table), "camera"])
+            self._draft.document.set([*self.place(self.table), *NAMED_CAMERA], name)
 
     def insert(self, after: int, written: dict[str, Any]) -> None:
         """Adds a table after one of the first, or with -1 before them all."""

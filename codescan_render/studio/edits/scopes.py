@@ -47,7 +47,7 @@ def require_not_set(draft: Draft, keys: Keys) -> None:
     for dotted, _ in parse_changes(draft.request.set).pairs:
         given = keys_of(dotted)
         given = given[2:] if given[:2] == ["output", draft.request.output] else given[given[0] in SHAPES :]
-        if all(one == other for one, other in zip(given, keys, strict=False)):
+        if all(one == other for one, other in zip(given, keys_of(".".join(keys)), strict=False)):
             raise BadInput(f"{'.'.join(keys)}: --set {dotted} decides this. Start the studio without it.")
 
 
@@ -62,7 +62,9 @@ class ScopedEdit(Edit):
         scopes, dotted = scopes_of(draft.version), ".".join(self.keys)
         if self.scope not in scopes:
             raise BadInput(f"[{'.'.join(self.scope)}] does not hold for the film that is shown now.")
-        if refusal := draft.version.script.refusal_of_key(".".join([*self.scope, *self.keys])):
+        # A name from a model may have dots in it, and any other name would be as good a key.
+        undotted = (key.replace(".", "_") for key in (*self.scope, *self.keys))
+        if refusal := draft.version.script.refusal_of_key(".".join(undotted)):
             if self.scope and self.scope[0] in SHAPES and self.keys[0] in Output.field_names():
                 refusal = f"{dotted}: this cannot depend on the frame's shape. Change it for one output, or for all."
             raise BadInput(refusal)

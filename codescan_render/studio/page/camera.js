@@ -1,6 +1,6 @@
 // The second camera under the mouse. A view is only tried until it is keyed, which writes it to the script.
 
-import { $, choiceButton, clamp, find, listen, once } from './dom.js';
+import { $, choiceButton, clamp, find, listen, once, pointIn } from './dom.js';
 import { cutAt } from './selection.js';
 import { ask, edit, notify, on } from './server.js';
 import { onShortcut } from './typing.js';
@@ -106,7 +106,7 @@ export function cameraTool(player, preview) {
   function pointerdown(press) {
     if (!active || !keys.length || press.button) return;
     const from = view();
-    const { left, top, width, height } = surface.getBoundingClientRect();
+    const { width } = surface.getBoundingClientRect();
     const dragging = new AbortController();
     let moved = false;
     /** @param {PointerEvent} event */
@@ -120,8 +120,8 @@ export function cameraTool(player, preview) {
     };
     const pointerup = async () => {
       if (moved) return;
-      const [x, y] = [clamp((press.clientX - left) / width, 0, 1), clamp((press.clientY - top) / height, 0, 1)];
-      const aim = await ask('camera/pick', { frame: player.index, aim: preview.aim, point: [x, y] }).catch(notify);
+      const point = pointIn(press, surface);
+      const aim = await ask('camera/pick', { frame: player.index, aim: preview.aim, point }).catch(notify);
       if (aim && active) tryView(aim);
     };
     surface.setPointerCapture(press.pointerId);
@@ -132,9 +132,12 @@ export function cameraTool(player, preview) {
   function wheel(event) {
     if (!active || !keys.length) return;
     event.preventDefault();
-    const [around, above, distance] = view().orbit;
+    const { look_at: target, orbit } = view(),
+      [around, above, distance] = orbit;
+    // The distance from a point is in the film's own units, which may be millimetres or kilometres.
+    const [least, most] = Array.isArray(target) ? [1e-7, 1e7] : [Math.min(distance, 0.05), Math.max(distance, 1000)];
     const factor = Math.exp(clamp(event.deltaY, -120, 120) / 800);
-    tryView({ ...view(), orbit: [around, above, Number(clamp(distance * factor, 0.05, 1000).toPrecision(4))] });
+    tryView({ ...view(), orbit: [around, above, Number(clamp(distance * factor, least, most).toPrecision(4))] });
   }
 
   listen(surface, { pointerdown, wheel });

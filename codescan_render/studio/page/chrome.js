@@ -112,6 +112,7 @@ export function readouts(player, preview) {
       $('show-safe').ariaPressed = String(inset);
       $('safe').hidden = !inset;
     }
+    find('[aria-controls=perform]', HTMLElement).hidden = !film.visitor;
     $('sharing').textContent = sharing(film);
     $('mute').hidden = !film.sound;
     if (film.sound && film.sound !== sound) preview.audio.src = `sound?${film.sound}`;

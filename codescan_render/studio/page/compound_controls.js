@@ -39,6 +39,7 @@ function simpleControl(schema) {
   if (schema.enum || schema.examples) return controls.choice;
   if (only(schema, 'boolean')) return 'default' in schema ? controls.toggle : controls.choice;
   if (only(schema, 'number', 'integer')) return controls.number;
+  if (only(schema, 'number', 'boolean')) return controls.share;
   if (only(schema, 'string', 'integer')) return controls.text;
   if (isVector(schema)) return controls.vector;
   if (only(schema, 'object')) return schema.properties ? record : controls.named;
@@ -74,10 +75,31 @@ function nameOf(form) {
   return words[form.format ?? types(form)[0]];
 }
 
+/**
+ * Returns a value as one of the `forms` shows it, or undefined if it does not have that form.
+ * @param {Value | undefined} value @param {Schema} form @param {Schema[]} forms
+ */
+function inForm(value, form, forms) {
+  const spread = form['x-spread'],
+    type = Array.isArray(value) ? 'array' : typeof value;
+  if (spread && typeof value === 'number') return isVector(form) ? spread.map((item) => item ?? value) : value;
+  if (spread && Array.isArray(value) && !isVector(form)) {
+    const one = value[spread.indexOf(null)];
+    return spread.every((item, place) => value[place] === (item ?? one)) ? one : undefined;
+  }
+  if (types(form)[0] !== type) return undefined;
+  if (typeof value !== 'string') return value;
+  const texts = forms.filter((other) => types(other)[0] === type);
+  const fitting =
+    texts.find((other) => other.enum?.includes(value)) ??
+    texts.find(({ format }) => format === (/\.[a-z]+$/i.test(value) ? 'file' : 'color'));
+  return form === (fitting ?? texts[0]) ? value : undefined;
+}
+
 /** A value that has several forms, with a choice of them. @type {MakeControl} */
 function union(schema, label, save) {
   const forms = formsOf(schema),
-    parts = forms.map((form) => controlFor(form, label, save));
+    parts = forms.map((form) => controlFor({ ...form, default: inForm(form.default, form, forms) }, label, save));
   const names = forms.map((form) => make('option', {}, nameOf(form)));
   const select = make('select', { className: 'form', ariaLabel: `Form of ${label}` }, ...names);
   /** The value for which a form was last chosen. Until it changes, the user's own choice stands. */
@@ -89,14 +111,12 @@ function union(schema, label, save) {
   /** @type {Control['show']} */
   const show = (given) => {
     const value = given ?? schema.default,
-      type = Array.isArray(value) ? 'array' : typeof value;
-    const fitting = Math.max(
-      forms.findIndex((form) => types(form)[0] === type),
-      0,
-    );
-    if (shown !== `${JSON.stringify(value)}`) select.selectedIndex = fitting;
+      values = forms.map((form) => inForm(value, form, forms));
+    const fitting = values.findIndex((one) => one !== undefined);
+    if (shown !== `${JSON.stringify(value)}` && values[select.selectedIndex] === undefined)
+      select.selectedIndex = Math.max(fitting, 0);
     shown = `${JSON.stringify(value)}`;
-    for (const [index, part] of parts.entries()) part.show(index === fitting ? value : undefined);
+    for (const [index, part] of parts.entries()) part.show(values[index]);
     reveal();
   };
   return { element: row(...parts.map(({ element }) => element), select), show };
@@ -164,7 +184,7 @@ function several(schema, label, save) {
 
 /** One value, or a list of keys through which it moves, each with its time and its ease. @type {MakeControl} */
 function keyed(schema, label, save) {
-  const valueSchema = { ...schema['x-key'], default: schema.default },
+  const valueSchema = { ...schema['x-key'], default: schema.default ?? schema['x-key']?.default },
     least = schema.minItems ?? 1;
   /** @type {Table[]} */
   let keys = [];
@@ -211,7 +231,8 @@ function keyed(schema, label, save) {
   /** @type {Control['show']} */
   const show = (given) => {
     const value = given ?? schema.default;
-    const isPoint = Array.isArray(value) && typeof value[0] === 'number' && formsOf(valueSchema).some(isVector);
+    const isPoint =
+      least < 2 && Array.isArray(value) && typeof value[0] === 'number' && formsOf(valueSchema).some(isVector);
     keys = (Array.isArray(value) && !isPoint ? value : [value]).map((key) => (isObject(key) ? key : { value: key }));
     list.show(keys);
     add.hidden = value === undefined;

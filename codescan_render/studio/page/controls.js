@@ -75,15 +75,20 @@ export const word = (schema, label, save) => {
 
 /** @type {MakeControl} */
 export const number = (schema, label, save) => {
-  const box = savedOnChange({ ariaLabel: label, className: 'number', inputMode: 'decimal' }, save, parsed);
+  const box = savedOnChange(
+    { ariaLabel: label, className: 'number', inputMode: 'decimal', placeholder: 'auto' },
+    save,
+    parsed,
+  );
   const slider = savedOnInput(make('input', { type: 'range', ariaLabel: `${label} slider` }), save, (value) => {
     box.element.value = value;
     return Number(value);
   });
   /** @type {Control['show']} */
   const show = (value) => {
-    // A number with no limit, or one far away, slides over a few times its usual size.
-    const usual = Math.abs(Number(schema.default || value || 1)),
+    // A number with no limit, or one far away, slides over a few times its usual size, and an angle all round.
+    const isAngle = schema.description?.startsWith('The degrees') && Number(schema.maximum) > 360;
+    const usual = isAngle ? 90 : Math.abs(Number(schema.default || value || 1)),
       reach = Math.max(4 * usual, Math.abs(Number(value ?? 0)));
     const least = schema.minimum ?? schema.exclusiveMinimum ?? -reach;
     const most = schema.maximum ?? schema.exclusiveMaximum ?? Infinity;
@@ -98,6 +103,17 @@ export const number = (schema, label, save) => {
     box.show(rounded(value ?? schema.default));
   };
   return { element: row(slider.element, box.element), show };
+};
+
+/** A share from 0 to 1, for which a switch stands at either end. @type {MakeControl} */
+export const share = (schema, label, save) => {
+  const [on, part] = [toggle(schema, `${label} switch`, save), number(schema, label, save)];
+  /** @type {Control['show']} */
+  const show = (value) => {
+    on.show(value);
+    part.show(typeof value === 'boolean' ? Number(value) : value);
+  };
+  return { element: row(on.element, part.element), show };
 };
 
 /** @type {MakeControl} */
@@ -125,20 +141,20 @@ export const toggle = (schema, label, save) => {
   return { element: input, show: (value) => (input.checked = Boolean(value ?? schema.default)), compact: true };
 };
 
-/** One of a few values. If none of them is the default, a blank choice takes the key out. @type {MakeControl} */
+/** One of a few values. If none of them is the default, "auto" takes the key out. @type {MakeControl} */
 export const choice = (schema, label, save) => {
-  const offered = (schema.enum ?? schema.examples ?? [true, false]).filter((value) => value !== 'center');
   /** @type {Value[]} */
   let values = [];
   const select = make('select', { ariaLabel: label });
   select.onchange = () => save(values[select.selectedIndex]);
   /** @type {Control['show']} */
   const show = (given) => {
-    const value = given ?? schema.default ?? null;
+    const value = given ?? schema.default ?? null,
+      offered = schema.enum?.filter((one) => one !== 'center') ?? schema.examples ?? [true, false];
     values = [...new Set([...(schema.default === undefined ? [null] : []), ...offered, value])];
-    const names = values.map((one) => (typeof one === 'boolean' ? ['no', 'yes'][Number(one)] : String(one ?? '')));
-    if (select.length !== names.length || select.options[names.length - 1].text !== names.at(-1))
-      select.replaceChildren(...names.map((name) => new Option(name)));
+    const names = values.map((one) => (typeof one === 'boolean' ? ['no', 'yes'][Number(one)] : String(one ?? 'auto')));
+    if (select.length !== names.length || names.some((name, at) => select.options[at].textContent !== name))
+      select.replaceChildren(...names.map((name, at) => new Option(name, values[at] === null ? '' : name)));
     select.selectedIndex = values.indexOf(value);
   };
   return { element: select, show, compact: true };

@@ -3,7 +3,7 @@
 import { make } from './dom.js';
 import { fieldFor, section, title } from './fields.js';
 import { overridesField } from './overrides_field.js';
-import { isTable, itemOf, propertiesOf, resolved } from './schema.js';
+import { definition, formsOf, isTable, itemOf, propertiesOf, resolved } from './schema.js';
 import { currentFilm } from './server.js';
 
 /** @import { Field, Form } from './fields.js' */
@@ -31,7 +31,8 @@ export function cutFields(form, script, owner) {
   const schemas = Object.entries(propertiesOf(itemOf(propertiesOf(script).cut)));
   const parts = new Map(
     schemas.map(([key, given]) => {
-      const schema = key === 'shot' ? { ...given, examples: currentFilm().visitShots } : wordsFirst(given);
+      const own = key === 'camera' ? formsOf(given)[0] : wordsFirst(given);
+      const schema = key === 'shot' ? { ...given, examples: currentFilm().visitShots } : own;
       const overrides = key === 'set' || key === 'animate';
       const field = overrides ? overridesField(form, schema, key, owner) : fieldFor(form, schema, [key]);
       const folded = isTable(schema) && !schema['x-excludes'];
@@ -40,6 +41,8 @@ export function cutFields(form, script, owner) {
       return [key, { schema, folded, element, update: field.update }];
     }),
   );
+  // The name of one of a model's cameras reaches the page in the cut's `set`.
+  const named = currentFilm().choices.camera && fieldFor(form, definition('setting.camera'), ['set', 'camera']);
   const unplaced = new Set(parts.keys());
   /** Returns the elements of those of some keys that have no place yet. @param {string[]} keys */
   const take = (keys) => keys.flatMap((key) => (unplaced.delete(key) && parts.get(key)?.element) || []);
@@ -51,6 +54,7 @@ export function cutFields(form, script, owner) {
     ...take(those(({ schema }) => schema['x-excludes'])),
     grid(take(TIMING)),
     ...take(['speed']),
+    named?.element ?? '',
     ...take(['title', 'camera', ...those(({ folded }) => folded)]),
     section('Transitions', grid(take(TRANSITIONS)), ...take(['fade_colour'])),
     section('More', ...take([...unplaced])),
@@ -67,6 +71,8 @@ export function cutFields(form, script, owner) {
       element.classList.toggle('given', folded && has(key));
       if (!element.hidden) update();
     }
+    if (named) named.element.hidden = excluded.includes('camera') || has('camera');
+    named?.update();
   };
   return { element, update };
 }

@@ -132,7 +132,9 @@ export function cutPanel(schema, player) {
   const load = () => {
     const { visitShots, values } = player.film;
     shots.replaceChildren(...visitShots.map((name) => new Option(name, name)));
-    $('setting-names').replaceChildren(...leavesOf(definition('settings'), values).map(([key]) => new Option(key)));
+    $('setting-names').replaceChildren(
+      ...leavesOf(definition('settings'), values).map(([keys]) => new Option(keys.join('.'))),
+    );
     update();
     if (inUse()) reveal(editsWords());
   };

@@ -1,13 +1,14 @@
 // The inspector: every setting of the film, searchable, with the brand's own first.
 
-import { $, acceptDrops, find, findAll, make, makeButton } from './dom.js';
+import { $, acceptDrops, find, findAll, make, makeButton, pointIn } from './dom.js';
 import { fieldFor, section, title } from './fields.js';
-import { propertiesOf, valueAt } from './schema.js';
-import { currentFilm, edit, notify, on, waitingValue } from './server.js';
+import { isTable, itemOf, namedTableOf, propertiesOf, resolved, valueAt } from './schema.js';
+import { ask, currentFilm, edit, notify, on, waitingValue } from './server.js';
 import { onShortcut } from './typing.js';
 
-/** @import { Schema } from './messages.js' */
-/** @import { Form } from './fields.js' */
+/** @import { Schema, StudioPlayer } from './messages.js' */
+/** @import { Preview } from './preview.js' */
+/** @import { Field, Form } from './fields.js' */
 
 const FIRST = ['words', 'palette', 'works', 'team', 'notes', 'theme', 'music'];
 const MUSIC = ['audio', 'audio_in', 'audio_fade', 'bpm', 'first_beat', 'beats_per_bar'];
@@ -42,13 +43,42 @@ function showScopes() {
   scopeChoice.selectedIndex = output ? names.length - 1 : 0;
 }
 
-/** @param {Schema} schema @param {(name: string) => void} showTab */
-export function designPanel(schema, showTab) {
+/**
+ * A click on a thing in the picture shows its card, and footage that is dropped on it makes it a screen.
+ * @param {StudioPlayer} player @param {Preview} preview @param {(table: string, name: string) => void} showCard
+ */
+function cardsFromPicture(player, preview, showCard) {
+  /** @param {MouseEvent} event @returns {Promise<Record<string, string>>} */
+  const namesAt = (event) =>
+    ask('choices', { frame: player.index, aim: preview.aim, point: pointIn(event, $('screen')) }).catch(() => ({}));
+  $('screen').onclick = async (event) => {
+    if ($('design').hidden) return;
+    const names = await namesAt(event);
+    const table = topGroups().find(({ open, dataset }) => open && names[dataset.table ?? ''])?.dataset.table ?? 'nodes';
+    if (table in names) showCard(table, names[table]);
+  };
+  acceptDrops($('screen'), async (file, event) => {
+    const { screens: name } = await namesAt(event);
+    if (name === undefined) return notify('Drop a clip or a picture on the part of the model that should show it.');
+    settingsForm.save(['screens', name], file).then(() => showCard('screens', name), notify);
+  });
+}
+
+/** @param {Schema} schema @param {(name: string) => void} showTab @param {StudioPlayer} player @param {Preview} preview */
+export function designPanel(schema, showTab, player, preview) {
   const tables = Object.entries(propertiesOf(schema)).filter(([, inner]) => inner['x-setting']);
-  const parts = new Map(tables.map(([key, inner]) => [key, [fieldFor(settingsForm, inner, [key])]]));
-  const music = MUSIC.map((key) => fieldFor(settingsForm, propertiesOf(schema)[key], [key]));
-  parts.set('music', music);
-  const first = FIRST.filter((key) => parts.has(key));
+  const { kind } = currentFilm();
+  /** @type {Map<string, Field[]>} */
+  const parts = new Map([['music', MUSIC.map((key) => fieldFor(settingsForm, propertiesOf(schema)[key], [key]))]]);
+  // The settings that are in no table share a group, which comes first with the tables of the model's names.
+  const leading = [kind];
+  for (const [key, given] of tables) {
+    const inner = resolved(given),
+      group = isTable(inner) || isTable(itemOf(inner)) || namedTableOf(inner) ? key : kind;
+    parts.set(group, [...(parts.get(group) ?? []), fieldFor(settingsForm, inner, [key])]);
+    if (namedTableOf(inner)) leading.push(key);
+  }
+  const first = [...leading, ...FIRST].filter((key) => parts.has(key));
   for (const key of new Set([...first, ...parts.keys()])) {
     const group = section(NAMES[key] ?? title(key), ...(parts.get(key) ?? []).map(({ element }) => element));
     find('summary', HTMLElement, group).append(make('i', { className: 'changed', title: 'Your script changes this' }));
@@ -65,6 +95,12 @@ export function designPanel(schema, showTab) {
     find('#settings > [open]', HTMLElement).scrollIntoView({ block: 'nearest' });
   };
   $('jumps').replaceChildren(...first.map((key) => makeButton(title(key), () => jump(key))));
+  if (currentFilm().choices.nodes)
+    cardsFromPicture(player, preview, (table, name) => {
+      showTab('design');
+      jump(table);
+      parts.get(table)?.[0].showCard?.(name);
+    });
 
   const update = () => {
     showScopes();
@@ -83,7 +119,7 @@ export function designPanel(schema, showTab) {
     searchBox.select();
   });
   acceptDrops(document.body, () =>
-    notify('Drop a file on a work, a member or the logo in the inspector, or footage or music on the timeline.'),
+    notify('Drop a file on a card or a field that takes one in the inspector, or footage or music on the timeline.'),
   );
 }
 

@@ -7,6 +7,15 @@ export * from '../../review/player/elements.js';
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
+/**
+ * Returns where an event is, in shares of an element from its top left.
+ * @param {MouseEvent} event @param {HTMLElement} element @returns {[number, number]}
+ */
+export function pointIn({ clientX, clientY }, element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [clamp((clientX - left) / width, 0, 1), clamp((clientY - top) / height, 0, 1)];
+}
+
 /** Returns a time as minutes:seconds.hundredths. @param {number} seconds */
 export function formatTime(seconds) {
   const hundredths = Math.floor(seconds * 100 + 1e-6);

@@ -3,8 +3,10 @@
 import { messageOf } from '../../review/player/player.js';
 import { controlFor } from './compound_controls.js';
 import { file as fileControl } from './controls.js';
-import { acceptDrops, make, makeButton, once } from './dom.js';
-import { isFile, isList, isTable, itemOf, propertiesOf, resolved } from './schema.js';
+import { acceptDrops, make, makeButton, once, row } from './dom.js';
+import { finder } from './finder.js';
+import { isFile, isList, isTable, itemOf, namedTableOf, propertiesOf, resolved } from './schema.js';
+import { notify } from './server.js';
 
 /** @import { Keys, ListChange, Schema, Value } from './messages.js' */
 /** @import { Save } from './controls.js' */
@@ -20,7 +22,8 @@ import { isFile, isList, isTable, itemOf, propertiesOf, resolved } from './schem
 
 /**
  * `update` shows the form's current values. `takeFile` saves a file in the first field that holds one.
- * @typedef {{ element: HTMLElement, update: () => void, takeFile?: Save }} Field
+ * `showCard` brings the card of a name into view, in a table by name.
+ * @typedef {{ element: HTMLElement, update: () => void, takeFile?: Save, showCard?: (name: string) => void }} Field
  */
 
 /** @param {string} key */
@@ -32,9 +35,11 @@ export const title = (key) => key.replaceAll('_', ' ').replace(/^./, (letter) =>
  * @returns {Field}
  */
 export function fieldFor(form, given, keys, name) {
-  const schema = resolved(given);
+  const schema = resolved(given),
+    named = namedTableOf(schema);
+  if (named) return byName(form, schema, named, keys);
   if (isList(schema) && isTable(itemOf(schema))) return list(form, schema, keys);
-  return isTable(schema) ? table(form, schema, keys) : field(form, schema, keys, name);
+  return isTable(schema) ? table(form, schema, keys, name) : field(form, schema, keys, name);
 }
 
 /** @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field} */
@@ -68,9 +73,9 @@ function field(form, schema, keys, name = title(keys[keys.length - 1])) {
 
 /**
  * A table that stands for a file shows the file, and its other keys once there is one.
- * @param {Form} form @param {Schema} schema @param {Keys} keys @returns {Field}
+ * @param {Form} form @param {Schema} schema @param {Keys} keys @param {string} [name] @returns {Field}
  */
-function table(form, schema, keys) {
+function table(form, schema, keys, name) {
   const entries = Object.entries(propertiesOf(schema)).filter(([key]) => !(isFile(schema) && key === 'file'));
   const parts = entries.map(([key, inner]) => {
     const part = fieldFor(form, inner, [...keys, key]),
@@ -82,7 +87,7 @@ function table(form, schema, keys) {
     for (const part of parts) part.update();
   };
   if (!isFile(schema)) return { element, update, takeFile: parts.find((part) => part.takeFile)?.takeFile };
-  const file = field(form, schema, keys),
+  const file = field(form, schema, keys, name),
     more = section('Adjust', element);
   return {
     element: make('div', { className: 'group of-file' }, file.element, more),
@@ -158,6 +163,61 @@ function list(form, schema, keys) {
   const element = make('div', { className: 'group list' }, cards, foot);
   element.dataset.key = dotted;
   return { element, update };
+}
+
+/**
+ * A table by name is a card for each, and a search of the model's other names. A new card is saved with its first value.
+ * @param {Form} form @param {Schema} schema @param {Schema} item @param {Keys} keys @returns {Field}
+ */
+function byName(form, schema, item, keys) {
+  const dotted = keys.join('.'),
+    cards = make('div', {});
+  /** @type {Map<string, Field>} */
+  const parts = new Map();
+  /** The name that was last found, while the script says nothing of it. @type {string | null} */
+  let found = null;
+
+  /** @param {string} name @returns {Field} */
+  function card(name) {
+    const place = [...keys, name],
+      part = fieldFor(form, item, place, 'File');
+    const removeCard = () => (name === found ? showCard(null) : form.save(place, null).catch(notify));
+    const removing = { className: 'icon', title: 'Remove', ariaLabel: `Remove: ${place.join('.')}` };
+    const remove = makeButton('×', once(removeCard), removing);
+    const element = make('div', { className: 'card item named' }, row(make('b', {}, name), remove), part.element);
+    const { takeFile } = part;
+    if (takeFile) acceptDrops(element, (file) => takeFile(file));
+    element.dataset.key = place.join('.');
+    const updateCard = () => {
+      part.update();
+      remove.disabled = name !== found && !form.isOwn(place);
+    };
+    return { element: cards.appendChild(element), update: updateCard };
+  }
+
+  function update() {
+    const given = Object.keys(form.read(keys) ?? {});
+    if (found !== null && given.includes(found)) found = null;
+    const names = new Set(found === null ? given : [...given, found]);
+    for (const [name, { element }] of parts) if (!names.has(name) && parts.delete(name)) element.remove();
+    for (const name of names) if (!parts.has(name)) parts.set(name, card(name));
+    for (const part of parts.values()) part.update();
+  }
+
+  /** @param {string | null} name */
+  function showCard(name) {
+    found = name;
+    update();
+    if (name !== null) parts.get(name)?.element.scrollIntoView({ block: 'nearest' });
+  }
+
+  const box = { placeholder: 'Find a name, or click in the picture', ariaLabel: `Add to ${dotted}` };
+  const names = () => (schema.examples ?? []).map(String);
+  const search = finder(box, 'The model has no such name.', names, showCard);
+  const about = make('p', { className: 'about' }, schema.description ?? '');
+  const element = make('div', { className: 'group list' }, cards, make('div', { className: 'rows' }, search, about));
+  element.dataset.key = dotted;
+  return { element, update, showCard };
 }
 
 /** @param {string} name @param {...HTMLElement} children */

@@ -68,7 +68,11 @@ export function keyLane(timeline, player, snapping) {
     player.film[`${kind}s`].flatMap((owner, index) =>
       owner.tracks.map((track, row) => {
         const { keys, frames } = track;
-        const line = timeline.place(make('i', {}, make('small', {}, keys.join('.'))), owner.start, owner.end);
+        const line = timeline.place(
+          make('i', {}, make('small', {}, keys.join('.').replace(/^animate\./, ''))),
+          owner.start,
+          owner.end,
+        );
         const diamonds = frames.flatMap((frame, key) =>
           owner.start <= frame && frame <= owner.end ? [diamond({ kind, index, keys, key }, owner, track)] : [],
         );

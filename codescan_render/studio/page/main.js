@@ -37,8 +37,8 @@ const preview = new Preview(),
 readouts(player, preview);
 $('transport').append(transport(player));
 bindKeys(player, { screen: $('stage'), enabled: () => !latest.recording && !isTyping() });
-// The first frame is usually a blank curtain, so an address with no frame opens in the middle of the first shot.
-if (!location.hash) player.seek((first.shots[0]?.end ?? first.count) / 2);
+// A page or an edited film usually starts blank, so an address with no frame opens in the middle of the first shot.
+if (!location.hash && (first.visitor || first.shots.length > 1)) player.seek((first.shots[0]?.end ?? first.count) / 2);
 bindAddress(player);
 
 const timeline = new Timeline($('timeline'), player);
@@ -49,7 +49,7 @@ keyLane(timeline, player, snapping);
 soundLane(timeline, player);
 zoomable($('timeline'), player);
 
-designPanel(schema, showTab);
+designPanel(schema, showTab, player, preview);
 cutPanel(schema, player);
 cameraTool(player, preview);
 titleBoxes(player);

@@ -15,7 +15,7 @@ export type Keys = string[];
 export type Track = { keys: Keys; frames: number[]; eases: Value[] };
 
 export interface Cut extends Shot {
-  /** The cut as the script writes it. */
+  /** The cut as the script writes it, but for the other spellings in `spellings.py`. */
   table: Table;
   /** The index of that table, which the repeats of an `each` share. */
   source: number;
@@ -66,7 +66,11 @@ export interface Film extends PlayableFilm {
   titles: Title[];
   /** The shots from which a cut can be taken. */
   visitShots: string[];
+  /** Whether somebody visits it, so that it can play a take. */
+  visitor: boolean;
   secondCamera: boolean;
+  /** The names from the user's model that a setting takes, as its values or as its keys, by that setting. */
+  choices: Record<string, string[]>;
   /** A token that changes when the soundtrack does, or null if there is none. */
   sound: string | null;
   values: Settings;
@@ -123,6 +127,7 @@ export interface Schema {
   enum?: (string | number | boolean)[];
   examples?: (string | number | boolean)[];
   properties?: Record<string, Schema>;
+  additionalProperties?: Schema | false;
   items?: Schema | Schema[];
   minItems?: number;
   maxItems?: number;
@@ -134,6 +139,7 @@ export interface Schema {
   'x-key'?: Schema;
   'x-excludes'?: string[];
   'x-needs'?: string;
+  'x-spread'?: (number | null)[];
   /** What an empty field says. Only the page gives one. */
   placeholder?: string;
 }
@@ -165,6 +171,8 @@ export interface PictureMessage {
   box?: [number, number];
   aim: CameraKey | null;
 }
+
+export type PickMessage = { frame: number; aim: CameraKey | null; point: [number, number] };
 
 export type ChooseMessage = Pick<Film, 'output' | 'take' | 'uncut'>;
 
@@ -211,7 +219,8 @@ export interface Routes {
   history: [{ back: boolean }, State];
   titles: [{ frame: number }, TitleBox[]];
   camera: [{ frame: number }, { keys: CameraKey[]; frames: number[] }];
-  'camera/pick': [{ frame: number; aim: CameraKey | null; point: [number, number] }, CameraKey];
+  'camera/pick': [PickMessage, CameraKey];
+  choices: [PickMessage, Record<string, string>];
   'take/begin': [RecordingMessage, { scrolls: boolean }];
   'take/perform': [RecordingMessage, never];
   'take/end': [RecordingMessage & { save: boolean }, { take?: string }];

@@ -1,5 +1,7 @@
 // Reads the JSON Schema of a script, from which every field of the page is built.
 
+import { on } from './server.js';
+
 /** @import { Keys, Schema, Value } from './messages.js' */
 
 /** @type {Record<string, Schema>} */
@@ -9,6 +11,13 @@ export async function loadSchema() {
   /** @type {Schema} */
   const schema = await (await fetch('schema')).json();
   definitions = schema.definitions ?? {};
+  // A model's names are the `examples` of the settings that take them. Fields keep these lists, so each is refilled.
+  on('state', ({ film }) => {
+    for (const [key, names] of Object.entries(film?.choices ?? {})) {
+      const setting = definitions[`setting.${key}`] ?? {};
+      setting.examples = Object.assign(setting.examples ?? [], names, { length: names.length });
+    }
+  });
   return schema;
 }
 
@@ -42,6 +51,10 @@ export const isList = (schema) => types(schema).includes('array');
 export const isVector = (schema) => isList(schema) && Boolean(schema.properties);
 /** @param {Schema} schema */
 export const isTable = (schema) => Boolean(schema.properties) && !isList(schema);
+/** Returns the schema of each table in a table by name, such as `nodes`, or else null. @param {Schema} schema */
+export function namedTableOf({ additionalProperties: item }) {
+  return item && isTable(resolved(item)) ? resolved(item) : null;
+}
 /** @param {Schema} schema */
 export const isFile = (schema) => formsOf(schema).some(({ format }) => format === 'file');
 
@@ -49,20 +62,25 @@ export const isFile = (schema) => formsOf(schema).some(({ format }) => format ==
 export function valueAt(value, [key, ...rest]) {
   if (key === undefined) return value;
   if (typeof value !== 'object' || value === null) return undefined;
-  return valueAt(Array.isArray(value) ? value[Number(key) - 1] : value[key], rest);
+  if (Array.isArray(value)) return valueAt(value[Number(key) - 1], rest);
+  return Object.hasOwn(value, key) ? valueAt(value[key], rest) : undefined;
 }
 
 /**
- * Returns each single setting inside a table, by its dotted key. `values` says how many items each list has.
- * @param {Schema} given @param {Value | undefined} values @param {Keys} keys @returns {[string, Schema][]}
+ * Returns each single setting inside a table, with its key path. `values` says which items each list has.
+ * @param {Schema} schema @param {Value} values
+ * @param {(table: Schema, keys: Keys) => unknown[]} namesIn Returns the names to take in a table by name.
  */
-export function leavesOf(given, values, keys = []) {
-  const schema = resolved(given),
-    items = valueAt(values, keys);
-  if (isList(schema) && isTable(itemOf(schema)))
-    return Array.isArray(items)
-      ? items.flatMap((_, at) => leavesOf(itemOf(schema), values, [...keys, `${at + 1}`]))
-      : [];
-  if (!isTable(schema)) return [[keys.join('.'), schema]];
-  return Object.entries(propertiesOf(schema)).flatMap(([key, inner]) => leavesOf(inner, values, [...keys, key]));
+export function leavesOf(schema, values, namesIn = (_, keys) => Object.keys(valueAt(values, keys) ?? {})) {
+  /** @param {Schema} part @param {Keys} keys @returns {[Keys, Schema][]} */
+  function leaves(part, keys) {
+    const items = valueAt(values, keys),
+      named = namedTableOf(part);
+    if (named) return namesIn(part, keys).flatMap((name) => leaves(named, [...keys, `${name}`]));
+    if (isList(part) && isTable(itemOf(part)))
+      return Array.isArray(items) ? items.flatMap((_, at) => leaves(itemOf(part), [...keys, `${at + 1}`])) : [];
+    if (!isTable(part)) return [[keys, part]];
+    return Object.entries(part.properties ?? {}).flatMap(([key, inner]) => leaves(resolved(inner), [...keys, key]));
+  }
+  return leaves(resolved(schema), []);
 }
