@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from codescan_render.core.descriptions import descriptions, summary, tables_in
-from codescan_render.core.schema import Table
+from codescan_render.core.schema import Names, Table
 from codescan_render.protocol.registry import film_named, film_names
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -17,6 +17,7 @@ Set any of these in a script, or with `--set key=value`: see [scripts.md](script
 only the first item's defaults are shown. A key that is a link takes a table, whose own keys the link describes.
 `python -m tools.settings_reference` writes this page.
 """
+COLUMNS = "| key | default | meaning |\n|---|---|---|\n"
 MOST_KEYS_IN_A_ROW = 4
 
 
@@ -49,11 +50,15 @@ class Page:
 
     def text(self) -> str:
         sections, kind = [HEAD.format(name=self._name)], type(self._settings)
+        bare: list[str] = []
         for key, name in kind.field_names().items():
-            rows = "\n".join(self._rows(self._settings, name, key))
-            is_table = isinstance(getattr(self._settings, name), Table)
-            lead = f"{descriptions(kind)[name]}\n\n".lstrip() if is_table else ""
-            sections.append(f"## {key}\n\n{lead}| key | default | meaning |\n|---|---|---|\n{rows}\n")
+            value, rows = getattr(self._settings, name), "\n".join(self._rows(self._settings, name, key))
+            lead = f"{descriptions(kind)[name]}\n\n".lstrip() if isinstance(value, Table | Names) else ""
+            if any(tables_in(kind.model_fields[name].annotation)):
+                sections.append(f"## {key}\n\n{lead}{COLUMNS}{rows}\n")
+            else:
+                bare.append(f"{rows}\n")
+        sections[1:1] = [COLUMNS + "".join(bare)] if bare else []
         for linked in self._linked:
             rows = "".join(
                 f"| {self._key(linked, name, key)} | {descriptions(linked)[name]} |\n"
@@ -68,6 +73,8 @@ class Page:
         if isinstance(value, tuple) and value and isinstance(value[0], Table):
             yield f"| `{key}` | a list of {len(value)} | {words} |"
             value, key = value[0], f"{key}.1"
+        elif isinstance(value, Names):
+            value, key = next(tables_in(type(table).model_fields[name].annotation))(), f"{key}.NAME"
         elif not isinstance(value, Table) or ("." in key and self._shared(value)):
             yield f"| {self._key(type(table), name, key)} | {spelled(value)} | {words} |"
             return
