@@ -3,7 +3,7 @@
 uniform sampler2D uContact, uShade;  // the lowest band of the shadow map; the others, blurred
 uniform vec4 uShadowMiddle;          // x and z of the map's middle, and of the disc outside which shadows have faded
 
-const vec4 BAND_DEPTHS = vec4(0.72, 0.58, 0.48, 0.38);  // the share of the light that each band can stop
+const vec4 BAND_DEPTHS = vec4(0.74, 0.42, 0.28, 0.32);  // the share of the light that each band can stop
 
 // The share of the room's light that reaches the floor at `place`.
 float openness(vec2 place) {

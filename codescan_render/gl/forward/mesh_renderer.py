@@ -121,7 +121,7 @@ class MeshRenderer:
         """Draws both sides of every face with shaders/light/shadow.frag, and keeps the most of each channel."""
         draw_in_order(MAXIMUM)
         for call in calls:
-            self._draw(call._replace(variant={"LAMPS": ""}), self._shadow)
+            self._draw(call._replace(variant={"LAMPS": "", "FLATTENED": True}), self._shadow)
 
     def _mesh(self, surface: Surface) -> Mesh:
         if surface not in self._meshes:

@@ -78,3 +78,20 @@ def test_a_model_with_nothing_to_see_is_refused():
     for made, message in (empty, "nothing to draw"), (flat, "no size"):
         with pytest.raises(BadInput, match=message):
             made.film()
+
+
+def test_a_balls_shadow_only_pales_outwards(draw):
+    made = Set()
+    made.ball("Ball", matte())
+    script = "background = 'white'\nground.reflection = 0\nturntable = { above = 15, fill = 0.5 }"
+    column = draw(made.film(script, size="360x360"))[:, 180, 1]
+    foot = np.flatnonzero(draw(made.film(script + "\nground.shadow = 0", size="360x360"))[:, 180, 1] < 255).max()
+    assert column[foot + 1] < 190 and np.diff(column[foot + 1 :]).min() >= 0
+
+
+def test_faces_that_are_edge_on_to_the_light_leave_no_specks_in_a_raised_things_shadow(draw):
+    made, corners = Set(), np.random.default_rng(0).uniform((-1, 0, -1), (1, 1, 1), (9000, 3))
+    made.node("Shards", mesh=made.solid(trimesh.Trimesh(corners, np.arange(9000).reshape(-1, 3)), matte()))
+    cut = "cut = [{ length = 1, camera = { position = [0, 0.3, 0.001], look_at = [0, 0, 0], fov = 140 } }]"
+    ground = draw(made.film(f"background = 'white'\nground.reflection = 0\nnodes.Shards.move = [0, 0.4, 0]\n{cut}"))
+    assert np.ptp(ground) > 20 and np.abs(np.diff(ground, 2, axis=1)).max() <= 3
