@@ -27,6 +27,7 @@ test: | system-node
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 	$(BIN)/codescan-render check
 	$(BIN)/codescan-render check --script banknotes --out out/diff/banknotes
+	$(BIN)/codescan-render check --script devices --out out/diff/devices
 
 lint: lint-python $(MYPY_PLATFORMS) lint-js
 

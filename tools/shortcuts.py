@@ -65,6 +65,10 @@ def cases(folder: Path) -> dict[str, dict[str, object]]:
         **{name: {"output": name} for name in OUTPUTS},
         "banknotes": {"script": "banknotes"},
         "banknotes reel": {"script": "banknotes", "output": "reel"},
+        "devices": {"script": "devices"},
+        "white devices": {"script": "devices", "set": WHITE},
+        "dense turntable": {"script": folder / "dense.glb"},
+        "still life": {"script": DATA / "still-life/film.toml"},
     }
     master = {"quality": "master", "size": "1920x1080"}
     return {

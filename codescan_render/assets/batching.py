@@ -25,8 +25,9 @@ def batched(model: Model, parts: Sequence[Part], moved: Collection[int]) -> list
         return [(part, np.eye(4)) for part in parts]
     free = model.parents < 0
     skins = {part.skin for part in parts if part.skin}
-    for nodes in [list(moved), *(track.nodes for track in model.tracks), *(skin.joints for skin in skins)]:
-        free[nodes] = True
+    free[[*moved, *(node for skin in skins for node in skin.joints)]] = True
+    for track in model.tracks:
+        free[track.nodes] = True
     anchors, within = np.arange(len(free)), model.local(None)
     within[free] = np.eye(4)
     for generation in model.generations[1:]:
@@ -40,7 +41,7 @@ def batched(model: Model, parts: Sequence[Part], moved: Collection[int]) -> list
         alone = part.skin or part.morph or sorted_by_depth or len(geometry.faces) > SMALL
         lacks = tuple(each is None for each in (geometry.normals, geometry.tangents, geometry.colours))
         groups[part if alone else (int(anchors[part.node]), material, lacks, len(geometry.uvs))].append(part)
-    found = []
+    found: list[tuple[Part, Array]] = []
     for first, *others in groups.values():
         if not others:
             found.append((first, np.eye(4)))

@@ -34,4 +34,4 @@ class Lamps(NamedTuple):
 def cone(backwards: Array, inner: float, outer: float) -> Array:
     """Returns a row of `Lamps.cones` for a spot that shines away from a unit vector. Its angles are radians."""
     scale = 1 / max(math.cos(inner) - math.cos(outer), 1e-3)
-    return np.append(backwards, -math.cos(outer)) * scale
+    return np.append(backwards * scale, -math.cos(outer) * scale)

@@ -114,7 +114,7 @@ class Branding(Table):
     """The part of `[theme]` that every film has."""
 
     logo: File | None = None
-    """A picture for Codescan's nav, or for Banknotes' top-left corner. It keeps its shape and transparency."""
+    """The picture for a `brand` title, Codescan's nav and Banknotes' corner. It keeps its shape and transparency."""
     logo_size: Annotated[float, Field(ge=0.25, le=2.5)] = 1.0
     """The logo's size, as a multiple of its usual size. Codescan's nav grows to hold it."""
 
@@ -129,7 +129,7 @@ class CursorSettings(Table):
 
 
 class SafeArea(Table):
-    """The margins of the frame that the nav, the HUD and the copy keep out of."""
+    """The margins of the frame that type, a page's controls and a turntable's model keep out of."""
 
     top: Inset = 0.0
     """The top margin, as a share of the frame's height."""

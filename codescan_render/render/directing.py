@@ -13,8 +13,9 @@ from codescan_render.core.schema import whole_names
 from codescan_render.protocol.editing import Animation
 from codescan_render.protocol.film import Moment
 from codescan_render.render.sources import CutSource
-from codescan_render.script.animation import LookAnimation, leaves, nested
+from codescan_render.script.animation import LookAnimation, leaves, nested, numbers_of
 from codescan_render.script.keys import KeyClock
+from codescan_render.script.references import setting_at
 from codescan_render.script.second_camera import CameraTable, SecondCamera
 from codescan_render.script.tempo import Tempo
 
@@ -35,7 +36,7 @@ class Director:
     def __init__(
         self, direct: Direct, look: Collection[str], source: CutSource, origin: Fraction, own: LookAnimation | None
     ) -> None:
-        """`look` names the tables that may change, `origin` is the film's time at the cut's start, and `own` its keys."""
+        """`look` names the tables that may change. The cut starts at the film's time `origin`, and has `own` keys."""
         self._direct, self._look, self._source, self._origin, self._own = direct, look, source, origin, own
         self._values = lru_cache(maxsize=1)(self._ask)
 
@@ -67,6 +68,8 @@ class Director:
                 camera |= nested(path[1:], value)
             elif path[0] in (*self._look, CAMERA):
                 settings, keys = settings.changed(nested(path, value), where, Path()), (*keys, ".".join(path))
+                if path[0] != CAMERA:  # As in a cut, only what can be animated may change.
+                    numbers_of(setting_at(settings, path, where), f"{where}, {keys[-1]}")
             else:
                 raise BadInput(
                     f'{where}: "{path[0]}" cannot change in time. Choose from: {CAMERA}, {", ".join(self._look)}.'

@@ -33,7 +33,7 @@ class LookAnimation:
             keys = [Key[Any].read(key, table.source, within=(*within, index)) for index, key in enumerate(written)]
             changes = [table._replace(data=nested(key_path, key.value)) for key in keys]
             checked = [setting_at(change.laid_over(settings), key_path, where) for change in changes]
-            self._curves[key_path] = clock.curve(keys, where, [_numbers(value, where) for value in checked])
+            self._curves[key_path] = clock.curve(keys, where, [numbers_of(value, where) for value in checked])
             self._settings = changes[0].laid_over(self._settings)
         self._keys = tuple(sorted(".".join(key_path) for key_path in self._curves))
 
@@ -45,7 +45,7 @@ class LookAnimation:
         return Animation(settings, self._keys)
 
 
-def _numbers(key: Any, where: str) -> Any:
+def numbers_of(key: Any, where: str) -> Any:
     """Returns a keyframe's value as the numbers to interpolate. A colour gives its bytes."""
     if isinstance(key, str) and key.startswith("#"):
         return list(bytes.fromhex(key[1:]))

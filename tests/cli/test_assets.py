@@ -61,7 +61,8 @@ def test_check_names_a_models_animations_and_the_extensions_that_it_is_drawn_wit
     glb.add("nodes", mesh=glb.quad({"extensions": {"KHR_materials_iridescence": {}}}))
     glb.animate("scale", [0], [(1, 1, 1)], name="Wave")
     assert run(f"assets check {glb.save(Path('m.glb'))}") == 0
-    report = "triangles: 2", "extensions drawn without (1): KHR_materials_iridescence", "animations (1): Wave", "No problems."
+    undrawn = "extensions drawn without (1): KHR_materials_iridescence"
+    report = "triangles: 2", undrawn, "animations (1): Wave", "No problems."
     assert tuple(capsys.readouterr().out.splitlines()) == report
 
 

@@ -1,4 +1,4 @@
-"""Small scenes of both films, for the tests that hold for any pipeline."""
+"""Small scenes of each film, for the tests that hold for any pipeline."""
 
 from contextlib import contextmanager
 from fractions import Fraction
@@ -15,17 +15,22 @@ from codescan_render.gl.platform.context import Context
 from codescan_render.protocol.film import RendererOptions
 from codescan_render.protocol.registry import film_named
 from codescan_render.render.devices import find_driver
+from codescan_render.render.known_frames import known_folder
 from codescan_render.timeline.playback import play
 from codescan_render.timeline.take import read_take
 
-FILMS = "codescan", "banknotes"
+FILMS = "codescan", "banknotes", "scene"
 SIZE, VIEWPORT = Size(160, 90), Size(640, 360)
 
 
 @cache
 def scenes_of(name):
-    """Codescan's room, a sign and the closing shot, lit; or a few bent notes. Each shows more than the next."""
+    """Codescan's room, a sign and the closing shot, lit; a few bent notes; or a model of every material."""
     film = film_named(name)
+    if name == "scene":
+        effects = {"defocus": {"max_blur": 20}, "bloom": {"strength": 0.3}, "grain": {"intensity": 0.2}}
+        stage = {"ground": {"visible": True}, "screens": {"Bars": "devices.png"}, "fog": {"density": 0.04}}
+        return model_scenes(model="sampler.glb", environment="sky.exr", **stage, **effects)
     if name == "codescan":
         production = film.open(film.settings(), PROBE, SIZE, VIEWPORT, Inputs())
         times = [Fraction(time) for time in ("3", "16.8", "42.9")]
@@ -42,6 +47,13 @@ def scenes_of(name):
         scene._replace(notes=bent),
         scene._replace(notes=bent, view=scene.view._replace(zoom=scene.view.zoom * 1.2)),
     ]
+
+
+def model_scenes(**settings):
+    film = film_named("scene")
+    settings = film.settings.read(settings, "test", known_folder("scene"))
+    production = film.open(settings, film.pack, SIZE, VIEWPORT, Inputs(), {"end": Fraction(8)})
+    return [production.describe(production.visit().snapshot(), time).scene for time in (Fraction(0), Fraction(1, 4))]
 
 
 def other_exposures(name, scenes):

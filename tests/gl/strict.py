@@ -45,6 +45,8 @@ COLOURS = {
 }
 DEPTHS = {GL.GL_DEPTH_COMPONENT16, GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_COMPONENT32F}
 """With COLOURS, the formats that section 3.8.3 requires a context to be able to draw into."""
+TEXTURE_ONLY = {GL.GL_RGB9_E5}
+"""That section also requires these, but only to be read."""
 INTEGERS = {format for format in COLOURS if format.name.endswith("I")}
 LOWEST_ENUM = 0x0500
 """An unsigned argument under this is a name, an index or one of OpenGL 1.0's own enums."""
@@ -82,7 +84,7 @@ class Layer:
         self.bound[self.unit] = name
 
     def glTexImage2D(self, target, level, format, width, height, *_):
-        assert format in COLOURS | DEPTHS, f"{format!r} is not a required format"
+        assert format in COLOURS | DEPTHS | TEXTURE_ONLY, f"{format!r} is not a required format"
         self.hold(max(width, height), GL.GL_MAX_TEXTURE_SIZE)
         if not level:
             self.sizes[self.bound[self.unit]] = width, height

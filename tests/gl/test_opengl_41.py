@@ -1,4 +1,4 @@
-"""Both films on OpenGL 4.1 core, which is all that a Mac has.
+"""Each film on OpenGL 4.1 core, which is all that a Mac has.
 
 Mesa keeps its own limits when its version is lowered, and still answers newer calls. So `strict.py` stands between it
 and the renderer: a call or a program that is over a limit fails the drawing, and each call and enum is looked up.

@@ -29,6 +29,7 @@ from codescan_render.films.scene.settings import (
     Look,
     LookSettings,
     Node,
+    Screen,
     Settings,
 )
 from codescan_render.films.scene.staging import Pose, Staged
@@ -107,9 +108,12 @@ class ModelScene(Unattended):
     ) -> Frame[Scene]:
         settings, look = self._settings_under(animation), self._look_of(animation)
         self._require_known(settings)
+        design = self._design
+        if settings.background != self._settings.background:  # Only a colour can be animated.
+            design = design._replace(shows_panorama=False, sweeps=False, transparent=False)
         screens = ((playing, settings.screens.get(playing.name, playing.footage)) for playing in self._playing)
         scene = Scene(
-            design=self._design,
+            design=design,
             look=look,
             time=time if look.grain.intensity else Fraction(0),
             clock=self._clock(time),
@@ -128,6 +132,12 @@ class ModelScene(Unattended):
             raise BadSetting(f"materials.{name}", f'{file} has no material "{name}". {suggest(name, model.materials)}')
         for name in settings.screens.keys() - {playing.name for playing in self._playing}:
             raise BadSetting(f"screens.{name}", f'nothing is shown on "{name}". Give it a file under [screens].')
+        for name, screen in settings.screens.items():
+            for key, value in screen:
+                if key not in ("scroll", "glow") and value != getattr(self._settings.screens.get(name, Screen()), key):
+                    raise BadSetting(
+                        f"screens.{name}", 'only "scroll" and "glow" can be animated. For this, use "set".'
+                    )
         if settings.camera and settings.camera not in (names := [*model.cameras, TURNTABLE]):
             raise BadSetting("camera", f'{file} has no camera "{settings.camera}". {suggest(settings.camera, names)}')
 

@@ -1,12 +1,11 @@
 """The light that a scene's screens throw, and the shadow and the reflection on its ground."""
 
-from collections.abc import Mapping
-
 import numpy as np
 
+from codescan_render.films.scene.surfaces import SceneSurfaces
 from codescan_render.geometry.culling import Visibility
 from codescan_render.geometry.look import LookValues, from_look
-from codescan_render.geometry.placement import Ground, Placement
+from codescan_render.geometry.placement import Ground
 from codescan_render.geometry.surfaces import Surface
 from codescan_render.geometry.transforms import Vector
 from codescan_render.gl.forward.lights import Lighting
@@ -32,7 +31,7 @@ class SceneIllumination:
 
     def __init__(self, setup: Setup, lighting: Lighting, ground: bool) -> None:
         self._setup, self._casters = setup, dict[tuple[Surface, float], Caster]()
-        self._scales: Mapping[Surface, float] = {}
+        self._surfaces: SceneSurfaces
         self._floor = FloorMaps(setup, lighting, GROUND) if ground else None
         self._key: Vector = (0, 1, 0)
         self._sky: Uniforms = {}
@@ -45,12 +44,13 @@ class SceneIllumination:
             "REFLECTION": from_look("ground.reflection"),
         }
 
-    def aim(self, scales: Mapping[Surface, float], key: Vector, sky: Uniforms) -> None:
-        """Sets, for the next sample, each surface's scale, the direction of the key light and the sky's uniforms."""
-        self._scales, self._key, self._sky = scales, key, sky
+    def aim(self, surfaces: SceneSurfaces, key: Vector, sky: Uniforms) -> None:
+        """Sets, for the next sample, the model's surfaces, the direction of the key light and the sky's uniforms."""
+        self._surfaces, self._key, self._sky = surfaces, key, sky
 
     def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
-        glowing = [(placement, self._caster(placement)) for placement in world.placements if placement.emits]
+        fronts = self._surfaces.fronts
+        glowing = [(each, self._caster(fronts[each.surface], 1.0, True)) for each in world.placements if each.emits]
         emitters = emitters_among(glowing if look["lights.screens"] else [], view, world.frames, MOST_EMITTERS)
         packed, falling = emitters.packed(), emitters.falling_on(seen.world)
         sunk = seen.world[:, 0, 1] < SUNK
@@ -62,13 +62,16 @@ class SceneIllumination:
                 call.variant["SUNK"] = f"({SUNK})"
         maps: Uniforms = {}
         if self._floor:
-            casting = [(placement, self._caster(placement)) for placement in world.placements]
+            scales = self._surfaces.scales
+            casting = [
+                (each, self._caster(each.surface, scales[each.surface], each.emits)) for each in world.placements
+            ]
             maps = self._floor.draw(look, view, casting, casting, world.frames, np.zeros(2), self._key)
         self._setup.stopwatch.lap("cast light")
         return {**self._sky, **maps}
 
-    def _caster(self, placement: Placement) -> Caster:
-        key = placement.surface, self._scales[placement.surface] * SUBJECT_DETAIL
+    def _caster(self, surface: Surface, scale: float, emits: bool) -> Caster:
+        key = surface, scale * SUBJECT_DETAIL
         if key not in self._casters:
-            self._casters[key] = self._setup.device.shared(Caster, *key, placement.emits)
+            self._casters[key] = self._setup.device.shared(Caster, *key, emits)
         return self._casters[key]

@@ -92,7 +92,7 @@ class ModelPass:
         lamps = lamps._replace(colours=lamps.colours * look["lights.lamps"])
         self._lighting.place(lamps, angle, {"uSetBack": scene.shot.set_back})
         surfaces = self._surfaces(frozenset(node for node, _ in scene.nodes))
-        self._light.aim(surfaces.scales, turn(angle) @ self._panorama.key, {**self._lighting.uniforms, **self._picture})
+        self._light.aim(surfaces, turn(angle) @ self._panorama.key, {**self._lighting.uniforms, **self._picture})
         frames = {source: frame for source, (frame, _) in zip(surfaces.sources, scene.screens, strict=True)}
         placements = list(_placements(scene, pose, surfaces))
         return self._renderer.draw(sample, World(scene.shot.camera, sweep, placements, frames, None, self._defocused))

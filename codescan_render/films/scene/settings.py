@@ -44,7 +44,7 @@ def _share_of(given: Any) -> Any:
 
 
 class Node(Table):
-    """A change to one node and all that hangs from it. Its axes are the scene's, and turn as a script turns its parents."""
+    """A change to a node and all that hangs from it, along the scene's axes as a script has turned its parents."""
 
     visible: Annotated[Share, BeforeValidator(_share_of)] = 1.0
     """`false` or 0 hides the node, and a share between 0 and 1 fades it."""

@@ -13,8 +13,8 @@ from codescan_render.core.units import Pixels
 from codescan_render.films.scene.scene import SetDesign
 from codescan_render.films.scene.screens import Feed
 from codescan_render.films.scene.staging import Staged, staged
-from codescan_render.geometry.surfaces import TRILINEAR, Map, Material, Surface, TextureSource
-from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.surfaces import TRILINEAR, Geometry, Map, Material, Surface, TextureSource
+from codescan_render.geometry.transforms import Array, box_around
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.footage import clip_source
 from codescan_render.gl.forward.panorama_lighting import MOST_LAMPS
@@ -48,6 +48,11 @@ class SceneSurfaces:
         surfaces = [device.shared(_screen, model, feed, cache) for feed in feeds]
         self.sources = [surface.material.maps["base_colour"].picture for surface in surfaces]
         """The source of each feed."""
+        self.fronts = {
+            surface: device.shared(_front, model, feed, surface.material)
+            for surface, feed in zip(surfaces, feeds, strict=True)
+        }
+        """The flat surface whose light stands for each screen's."""
         screens = {
             feed.part: Drawn(model.model.parts[feed.part], surfaces[n], np.eye(4), n) for n, feed in enumerate(feeds)
         }
@@ -82,3 +87,12 @@ def _screen(device: Device, model: Staged, feed: Feed, cache: FrameCache | None)
     uvs = feed.rectangle.uvs(part.vertices(model.model.world(), None))
     material = Material(colour_map=Map(source), unlit=True, double_sided=part.surface.material.double_sided)
     return Surface(replace(part.surface.geometry, uvs=(uvs,), colours=None), material)
+
+
+def _front(_: Device, model: Staged, feed: Feed, material: Material) -> Surface:
+    """Returns a screen's rectangle in its mesh's own space. The mesh itself may be closed, or face away."""
+    matrix, (centre, right, up) = model.model.world()[model.model.parts[feed.part].node], feed.rectangle
+    corners = centre + np.array([(-1, 1), (-1, -1), (1, -1), (1, 1)]) @ (right, up)
+    positions = (corners - matrix[:3, 3]) @ np.linalg.pinv(matrix[:3, :3]).T
+    faces = np.array([(0, 1, 2), (0, 2, 3)])[:, :: -1 if np.linalg.det(matrix) < 0 else 1]
+    return Surface(Geometry(positions, faces, box_around(positions), uvs=(feed.rectangle.uvs(corners),)), material)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from films.scene.sets import BLUE, GREEN, RED, Set, bounds, flags, matte, turned, unlit, where
+from films.scene.sets import BLUE, GREEN, RED, STILL_LIFE, Set, bounds, flags, matte, turned, unlit, where
 from paths import DATA
 from PIL import Image
 
@@ -94,6 +94,12 @@ def test_a_node_is_hidden_with_its_children_and_fades_on_the_way(draw):
     assert not draw(flags().film(PLAIN + "nodes.Pair.visible = false")).any()
 
 
+@pytest.mark.parametrize("usual", ["", "background = 'transparent'", f"environment = '{STILL_LIFE}/environment.exr'"])
+def test_a_background_is_animated_whatever_it_was(draw, usual):
+    reel = flags().film(f"{usual}\ncut = [{{length = 2, animate.background = ['#000000', '#c86400']}}]")
+    assert draw(reel, 1)[0, 0].tolist() == [100, 50, 0, 255][: 3 + reel.project.transparent]
+
+
 def test_a_cuts_camera_follows_a_node_that_the_model_and_the_script_both_move(draw):
     made = flags()
     made.animate("translation", [0, 2], [(2, 0, 0), (2, 6, 0)], node=2)
@@ -103,7 +109,8 @@ def test_a_cuts_camera_follows_a_node_that_the_model_and_the_script_both_move(dr
     assert later == pytest.approx(first, abs=0.05) and first[:2] == pytest.approx(np.negative(first[2:]), abs=0.05)
 
 
-def test_parts_that_are_merged_for_speed_look_as_they_do_apart_whichever_are_moved(draw):
+def test_parts_that_are_merged_for_speed_look_as_they_do_apart_whichever_are_moved(draw, monkeypatch):
+    monkeypatch.setattr("codescan_render.assets.batching.FEWEST_PARTS", 0)
     chance, made = random.Random(1), Set()
     made.ball("0", matte(), radius=0.3)
     for number in range(1, 30):
@@ -115,7 +122,7 @@ def test_parts_that_are_merged_for_speed_look_as_they_do_apart_whichever_are_mov
     moved = "nodes.2.turn = 40\nnodes.7.visible = false\n"
     apart = "".join(f"nodes.{number}.move = [0, 0, 0]\n" for number in range(30))
     merged, separate, unmoved = (draw(made.film(script), 1) for script in (moved, moved + apart, ""))
-    assert np.abs(merged - separate).mean() < 0.02 < np.abs(merged - unmoved).mean()
+    assert (np.abs(merged - separate) > 4).mean() < 0.001 and (np.abs(merged - unmoved) > 4).mean() > 0.01
 
 
 def test_a_frame_is_the_same_whatever_was_drawn_before(draw):
@@ -175,6 +182,8 @@ def test_a_function_is_laid_over_a_cuts_own_keys_and_counts_the_films_seconds(dr
         (3, r"direct\(1\): should return a dictionary"),
         ({"model": "other.glb"}, r'direct\(1\): "model" cannot change in time'),
         ({"nodes.Green.move": [0, float("nan"), 0]}, r"direct\(1\).*nodes.Green.move"),
+        ({"tone.map": "aces"}, r"direct\(1\), tone.map: only a quantity"),
+        ({"ground.visible": True}, r"direct\(1\), ground.visible: only a quantity"),
         ({"nodes.Gren.turn": 3}, r'has no node "Gren".*"Green"'),
         ({"camera": {"look_at": "Gren", "orbit": [0, 0, 2]}}, r'direct\(1\).*"Green"'),
     ],

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import trimesh
 from assets.making import CORNERS, chart, corners, encode, number, numbered
 from films.scene.sets import GREEN, RED, STILL_LIFE, Set, bounds, film_of, matte, turned, where
 from PIL import Image
@@ -62,8 +63,15 @@ def test_a_tall_picture_scrolls_down_and_back_unless_the_script_scrolls_it(draw)
     assert where(draw(reel, 1), GREEN).mean() == pytest.approx(0.25, abs=0.02)
 
 
-def test_a_screen_lights_what_is_before_it_in_its_colours(draw):
-    made = monitor(size=(3, 2))
+@pytest.mark.parametrize("kind", ["card", "mirrored", "facing away", "slab"])
+def test_a_screen_lights_what_is_before_it_in_its_colours(draw, kind):
+    made = Set()
+    made.camera()
+    if kind == "slab":
+        made.node("Screen", mesh=made.solid(trimesh.creation.box((3, 2, 0.05)), matte()))
+    else:
+        away, width = kind == "facing away", -3 if kind == "mirrored" else 3
+        made.card("Screen", matte() | {"doubleSided": away}, size=(width, 2), rotation=turned(0, 180 * away, 0))
     made.card("Desk", matte(0.8), (0, -1.05, 0), (6, 4), rotation=turned(-90, 0, 0))
     halves = picture(np.repeat([[RED, GREEN]], 48, axis=1).repeat(64, axis=0) * 255)
     lit, off = (draw(made.film(f"{DARK}{halves}lights.screens = {gain}")) for gain in (1, 0))
@@ -87,6 +95,7 @@ def test_a_footage_cut_opens_out_of_a_screen_with_no_jump(draw):
         ("screens.Screen = 'absent.mp4'", "absent.mp4"),
         ("screens.Screen.glow = 2", 'give this screen a "file"'),
         ("cut = [{length = 1, animate.screens.Screen.scroll = [0, 1]}]", "file"),
+        ("screens.Screen = 'picture.png'\ncut = [{length = 1, animate.screens.Screen.in = [1, 0]}]", 'only "scroll"'),
     ],
 )
 def test_a_mistake_is_refused(script, message):

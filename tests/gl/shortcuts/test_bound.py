@@ -54,6 +54,7 @@ def worst(tmp_path_factory):
         ("wet floor, no fog draft", ["7", "24"]),
         ("dense figure draft", ["4"]),
         ("vertical draft", ["1", "8"]),
+        ("white devices draft", ["2.5", "6", "16"]),
         ("banknotes", ["3"]),
         ("banknotes draft", ["3", "22"]),
     ],
