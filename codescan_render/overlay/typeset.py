@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from codescan_render.core.errors import BadSetting
@@ -187,7 +188,8 @@ def _paragraphs(text: str) -> list[str]:
     return [re.sub(" +", " ", part).strip(" ") for part in text.split("\n")]
 
 
-def wrapped(runs: Sequence[tuple[str, Rgba]], style: TextStyle, measure: float, align: Align) -> Block:
+@lru_cache(maxsize=1024, typed=True)
+def wrapped(runs: tuple[tuple[str, Rgba], ...], style: TextStyle, measure: float, align: Align) -> Block:
     """Joins runs of checked text, each in its colour, and wraps them to `measure`."""
     paragraphs: list[list[tuple[str, Rgba]]] = [[]]
     for text, colour in runs:
@@ -214,7 +216,7 @@ def _coloured(line: Line, style: TextStyle, ends: Sequence[int], colours: Sequen
 
 def paragraph(text: str, style: TextStyle, space: TextBox, align: Align = LEFT) -> Block:
     """Sets body copy, wrapped to `space` and made smaller if it would not fit."""
-    runs = [(style.checked(text, space.place), style.colour)]
+    runs = ((style.checked(text, space.place), style.colour),)
     return fitted(lambda scale: wrapped(runs, style.scaled(scale), space.width, align), space)
 
 

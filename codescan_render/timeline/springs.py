@@ -82,4 +82,6 @@ class Springs:
 
     def step(self) -> None:
         for spring in self._all:
-            spring.step()
+            # Most springs are at rest, and this test costs less than a call.
+            if spring.velocity or spring.value != spring.goal or spring._pending:
+                spring.step()

@@ -78,7 +78,7 @@ def test_a_line_takes_its_direction_from_its_paragraph_and_starts_on_that_side()
 
 def test_coloured_clauses_and_tags_run_from_the_right():
     red = Rgba(255, 0, 0)
-    clauses = wrapped([("שלום", red), ("עולם", WHITE)], style(), 999, START).texts
+    clauses = wrapped((("שלום", red), ("עולם", WHITE)), style(), 999, START).texts
     assert [text.colour for text in sorted(clauses, key=lambda text: text.at)] == [WHITE, red]
     row = tags(["שלום", "עולם"], style(), ROOMY, (10, 0)).texts
     assert [text.text for text in sorted(row, key=lambda text: text.at)] == ["עולם", "שלום"]

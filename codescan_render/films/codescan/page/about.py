@@ -64,7 +64,7 @@ class AboutPanel:
         measure = min(width - 2 * padding - (0 if sheet.sm else tile + apart), sheet.rem(21.3125))
         style = sheet.body(0.8125, 0.9375, 1, leading=1.3).scaled(scale)
         texts = (style.checked(card.text, f"words.cards.{index + 1}") for index, card in enumerate(sheet.words.cards))
-        copies = [wrapped([(text, sheet.ink)], style, measure, START) for text in texts]
+        copies = [wrapped(((text, sheet.ink),), style, measure, START) for text in texts]
         if sheet.sm:
             least = 2 * padding + tile + apart + max(copy.height for copy in copies)
             tall = max(least, min(sheet.rem(0, lg=20.6875), inner.height - head))
@@ -105,7 +105,7 @@ class AboutPanel:
             (style.checked(clause, f"words.lead.{index + 1}"), sheet.accent if index % 2 else sheet.muted)
             for index, clause in enumerate(sheet.words.lead)
         ]
-        return wrapped(runs, style, measure, START)
+        return wrapped(tuple(runs), style, measure, START)
 
     def _card(
         self, index: int, rect: Rect, copy: Block, padding: float, side: float, apart: float
