@@ -9,6 +9,7 @@ import platformdirs
 import pytest
 from paths import ROOT
 from render.card import InProcessPool
+from repeated_rays import remember_rays
 
 from codescan_render import RenderFailed
 from codescan_render.render.devices import find_driver
@@ -20,6 +21,7 @@ io.text_encoding = lambda encoding, *_: encoding or "utf-8"
 sys.path.append(str(ROOT))
 # The command line sets this, so it would hold anyway from the first test that runs one.
 gc.set_threshold(300_000)
+remember_rays()
 
 QUICK = "assets", "core", "geometry", "overlay", "timeline"
 """Folders that have only quick files."""
