@@ -60,7 +60,7 @@ class Cards:
         number = int(time * self.fps)
         return Frame(Scene(number, time, self.fatal.get(number)), self.overlay(time) if overlay else ())
 
-    def draw(self, exposure, into):
+    def draw(self, exposure, into, *, alpha=False):
         number, _, fatal = exposure[0]
         if fatal and (life := next(fatal.iterdir(), None)):
             life.unlink()
@@ -87,7 +87,7 @@ class CardProject(Composition):
         edit, cuts = EditList.uncut(length), [Cut(source, Trim(Fraction(0), length))]
         super().__init__(
             name="cards",
-            film=SimpleNamespace(renderer=card_renderer, plugin=None),
+            film=SimpleNamespace(renderer=card_renderer, transparent=lambda _: False, plugin=None),
             source=source,
             programme=Programme(edit, cuts, (), (), shots, {}, (), {}, (), (), {}),
             inputs=source.inputs,
