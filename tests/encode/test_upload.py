@@ -50,7 +50,7 @@ def packet_bits(out):
 def noisy(in_process, monkeypatch):
     """Returns a way to make a film of four seconds of noise, which spends every bit that it is allowed."""
 
-    def draw(self, exposure, into):
+    def draw(self, exposure, into, **_):
         into[:] = np.random.default_rng(exposure[0].number).integers(0, 256, into.shape, np.uint8)
 
     def film(size, fps=30):

@@ -131,7 +131,7 @@ class InProcessPool:
 class Endless:
     """A packed job whose second frame never ends, and which adds a byte to its file for as long as it runs."""
 
-    assets = ()
+    assets, plugin = (), None
     make_scene_renderer = staticmethod(card_renderer)
 
     def unpacked(self):
