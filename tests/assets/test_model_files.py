@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from assets.glbs import INPUTS, pack
 from script.directing import run
+from systems import symlink
 
 from codescan_render.assets.model import load_model, open_model
 from codescan_render.assets.model_files import side_files
@@ -93,10 +94,7 @@ def test_nothing_is_read_from_outside_the_folder(uri):
     outside = Path("a.png").absolute()
     outside.write_bytes(IMAGE)
     if uri == "link.png":
-        try:
-            Path("model/link.png").symlink_to(outside)
-        except OSError:
-            pytest.skip("this account may not make symbolic links")
+        symlink("model/link.png", outside)
     with pytest.raises(BadInput, match=r"m\.gltf.*outside its own folder"):
         read(naming(image=uri.format("/" + outside.as_posix().lstrip("/"))))
 

@@ -64,9 +64,9 @@ def test_a_member_of_the_carousel_has_stopped_casting_when_it_is_dropped(monkeyp
     reel = open_film("codescan", size="128x72", overlay=False, set=["lights.cast=true"])
     frames = []
 
-    def note(renderer, samples, _):
+    def note(renderer, samples, _, alpha):
         scene = samples[0]
-        room = renderer._pipeline(scene, Size(128, 72), False, False)[0]._room
+        room = renderer._pipeline(scene, Size(128, 72), False, False, alpha)[0]._room
         screens = [placement.casts for placement in room._carousel(scene) if placement.emits]
         frames.append(dict(zip((member.which for member in scene.members), screens, strict=True)))
 
