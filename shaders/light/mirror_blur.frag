@@ -1,6 +1,6 @@
 // mirror_blur.frag: one level of the blur of the floor's reflection.
-// In:  uImage, uImageDepth  the sharp reflection, and the height over the distance of what it shows
-//      uWider               the sum of the wider levels
+// In:  uImage, uCover  the sharp reflection, from mirror_resolve.frag, whose depth is height over distance
+//      uWider          the sum of the wider levels
 // Out: linear light, premultiplied: uWider blurred, plus the part of uImage that wants just this level's blur.
 //
 // A facet tilted by θ turns a ray by 2θ up or down, but sideways only by that times the sine of the ray's slope. The
@@ -8,10 +8,10 @@
 // reflection is stretched upright, and is sharp at the foot of a thing.
 
 in vec2 vUv;
-uniform sampler2D uImage, uImageDepth, uWider;
+uniform sampler2D uImage, uCover, uWider;
 uniform mat3 uRays;    // from a point of the frame to a ray of depth 1
 uniform vec3 uUp;      // the world's up, as x, y and w of clip space
-uniform vec3 uFinish;  // GGX's alpha; the factor from uImageDepth to height over distance; frame heights per unit slope
+uniform vec3 uFinish;  // GGX's alpha; the factor from a depth to height over distance; frame heights per unit slope
 uniform int uLevel;
 out vec4 oColour;
 
@@ -34,8 +34,8 @@ void main() {
         textureLod(uWider, vUv + taps[0] * toUv, 0.0) + textureLod(uWider, vUv + taps[1] * toUv, 0.0)
         + textureLod(uWider, vUv - taps[0] * toUv, 0.0) + textureLod(uWider, vUv - taps[1] * toUv, 0.0));
 
-    vec4 depths = textureGather(uImageDepth, vUv);
-    float rise = min(min(depths.x, depths.y), min(depths.z, depths.w)) * uFinish.y;
+    vec2 cover = textureLod(uCover, vUv, 0.0).xy;
+    float rise = cover.x / max(cover.y, 1e-9) * uFinish.y;
     float deviation = rise * min(LOBE * uFinish.x / slope, MOST_SPREAD) * uFinish.z;
     float wanted = min(log2(1.0 + deviation / (TENT * FINEST_STEP)), float(LEVELS));
     oColour += textureLod(uImage, vUv, 0.0) * max(1.0 - abs(wanted - float(uLevel)), 0.0);

@@ -32,7 +32,7 @@ class SceneIllumination:
     def __init__(self, setup: Setup, lighting: Lighting, ground: bool) -> None:
         self._setup, self._casters = setup, dict[tuple[Surface, float], Caster]()
         self._surfaces: SceneSurfaces
-        self._floor = FloorMaps(setup, lighting, GROUND) if ground else None
+        self._floor = FloorMaps(setup, lighting, GROUND, rows=4) if ground else None
         self._key: Vector = (0, 1, 0)
         self._sky: Uniforms = {}
         self.defines: Defines = {

@@ -22,13 +22,15 @@ REFLECTION_AREA, REFLECTION_SHARE = 480 * 270, 1 / 9
 
 
 class FloorMaps:
-    def __init__(self, setup: Setup, lighting: Lighting, ground: Ground) -> None:
+    def __init__(self, setup: Setup, lighting: Lighting, ground: Ground, rows: int = 1) -> None:
+        """A texel of the reflection has so many `rows` of samples. With one, a clean floor shows steps in an edge."""
         shrunk = math.sqrt(min(REFLECTION_AREA / math.prod(setup.size), REFLECTION_SHARE))
         self.texels = Size(*(math.ceil(side * shrunk) for side in setup.size))
         """The reflection's texels over the frame."""
         # The floor's own fog covers its reflection too.
         meshes = MeshRenderer(setup, lighting, {"FOG_DENSITY": 0.0, "MIRROR": True, "SHADOW_HEIGHTS": HEIGHTS})
-        self._ground, self._mirror, self._shadows = ground, Mirror(setup, meshes, self.texels), Shadows(setup, meshes)
+        self._mirror, self._shadows = Mirror(setup, meshes, self.texels, rows), Shadows(setup, meshes)
+        self._ground = ground
         self.defines = {**self._mirror.defines, **self._shadows.defines}
 
     def draw(

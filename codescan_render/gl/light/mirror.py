@@ -29,12 +29,16 @@ POLISH = 0.24
 
 
 class Mirror:
-    def __init__(self, setup: Setup, meshes: MeshRenderer, frame: Size) -> None:
-        """`frame` is the count of texels that cover the frame."""
+    def __init__(self, setup: Setup, meshes: MeshRenderer, frame: Size, rows: int) -> None:
+        """`frame` is the count of texels that cover the frame. Each is the mean of so many `rows` of samples."""
         half = Size(*(math.ceil(side * span / 2) for side, span in zip(frame, SPAN, strict=True)))
         size = Size(2 * half.width, 2 * half.height)
         self._meshes, self._aspect = meshes, setup.size.aspect
-        self._image = setup.framebuffer(setup.texture("mirror", size), depth=setup.texture("mirror depth", size, DEPTH))
+        tall = Size(size.width, rows * size.height)
+        self._image = setup.framebuffer(setup.texture("mirror", tall), depth=setup.texture("mirror depth", tall, DEPTH))
+        self._sharp = {name: setup.texture(f"mirror {name}", size) for name in ("uImage", "uCover")}
+        self._resolved = setup.framebuffer(*self._sharp.values())
+        self._resolve = ScreenShader(setup, "light/mirror_resolve.frag", {"ROWS": rows})
         self._halves = [setup.target(f"mirror blur {index}", half) for index in range(2)]
         self._blurred = setup.target("mirror blurred", size)
         defines = {"SPAN": SPAN, "MIDDLE": MIDDLE, "LEVELS": LEVELS, "FINEST_STEP": FINEST_STEP}
@@ -63,9 +67,9 @@ class Mirror:
             self._image.clear_depth()
             calls = self._meshes.prepare(look, proxies, seen, View(matrix, transform(flip, view.eye[None])[0]), frames)
             self._meshes.draw(calls, mirrored=True)
+            self._resolve.run(self._resolved, look, {"uRows": self._image.texture, "uRowDepths": self._image.depth})
             uniforms = {
-                "uImage": self._image.texture,
-                "uImageDepth": self._image.depth,
+                **self._sharp,
                 "uRays": view.rays,
                 "uUp": view.matrix[(0, 1, 3), 1],
                 "uFinish": (POLISH * roughness**2, longest, 0.5 / np.linalg.norm(view.rays[:, 1])),

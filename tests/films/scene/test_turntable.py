@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import trimesh
-from films.scene.sets import RED, Set, film_of, matte, unlit, where
+from films.scene.sets import RED, WHITE, Set, film_of, light_of, matte, unlit, where
 
 from codescan_render import BadInput
 
@@ -95,3 +95,13 @@ def test_faces_that_are_edge_on_to_the_light_leave_no_specks_in_a_raised_things_
     cut = "cut = [{ length = 1, camera = { position = [0, 0.3, 0.001], look_at = [0, 0, 0], fov = 140 } }]"
     ground = draw(made.film(f"background = 'white'\nground.reflection = 0\nnodes.Shards.move = [0, 0.4, 0]\n{cut}"))
     assert np.ptp(ground) > 20 and np.abs(np.diff(ground, 2, axis=1)).max() <= 3
+
+
+def test_the_reflection_of_a_thin_and_nearly_level_edge_is_unbroken(draw):
+    made = Set()
+    made.card("Edge", unlit(WHITE), size=(4, 0.012))
+    script = "background = 'black'\nturntable = { start = 8, above = 20 }\nnodes.Edge.move = [0, 0.2, 0]\n"
+    films = (made.film(f"{script}ground.reflection = {gain}", size="640x360") for gain in (1, 0))
+    mirrored, bare = (light_of(draw(film)[:, 180:460, 0]) for film in films)
+    light = (mirrored - bare).sum(axis=0)
+    assert light.min() > 0.5 * light.mean() > 0
