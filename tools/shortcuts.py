@@ -134,6 +134,7 @@ FILM_FOR = {
     "vertex light": ("tour", 16),
     "light culling": ("showreel", 16),
     "level of detail": ("dense figure draft", 16),
+    "back faces": ("still life", 4),
 }
 """The case on which each shortcut is timed, and the count of its frames."""
 

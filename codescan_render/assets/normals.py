@@ -1,4 +1,4 @@
-"""Makes normals for a mesh that has none: smooth across gentle edges, and split at creases."""
+"""Finds which way a mesh faces: normals for one that has none, split at creases, and whether it has an outside."""
 
 import math
 
@@ -28,6 +28,19 @@ def crease_normals(positions: Array, faces: Indices) -> tuple[Array, Indices]:
     normals = np.array(sums, float).T.copy()
     normals[~normals.any(axis=1), 1] = 1
     return unit(normals), fans.reshape(-1, 3)
+
+
+def encloses_solids(positions: Array, faces: Indices) -> bool:
+    """Whether each connected piece of a mesh is closed, and has its faces wound outwards."""
+    points = positions - positions.min(axis=0)
+    starts = _welded((points / (points.max() or 1)).astype(np.float32))[faces]
+    ends = np.roll(starts, 1, axis=1)
+    if not np.array_equal(np.sort(starts << 32 | ends, axis=None), np.sort(ends << 32 | starts, axis=None)):
+        return False
+    edges = coo_array((np.ones(starts.size, bool), (starts.ravel(), ends.ravel())), shape=(len(points),) * 2)
+    a, b, c = (points.take(corner, axis=0).astype(float) for corner in faces.T)
+    volumes = np.bincount(connected_components(edges, directed=False)[1][starts[:, 0]], np.vecdot(a, np.cross(b, c)))
+    return bool((volumes >= 0).all())
 
 
 def _welded(positions: Array) -> Indices:

@@ -13,6 +13,7 @@ from codescan_render.gl.device import SAMPLES, Device
 from codescan_render.gl.forward.mesh_renderer import MeshRenderer
 from codescan_render.gl.forward.renderer import ForwardRenderer
 from codescan_render.gl.post.image import FinalImage, Image
+from codescan_render.gl.shortcuts.back_faces import BackFaceRenderer
 from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
 from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
@@ -32,6 +33,7 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     "light culling": {MeshRenderer: LightCullingRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},
+    "back faces": {MeshRenderer: BackFaceRenderer},
 }
 """What each shortcut replaces, and with what."""
 
