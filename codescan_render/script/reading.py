@@ -11,7 +11,7 @@ from codescan_render.core.derived import Derived
 from codescan_render.core.errors import BadInput, suggest
 from codescan_render.core.inputs import Inputs
 from codescan_render.core.schema import Steps, Table, place_in, unknown_field, whole_names
-from codescan_render.protocol.registry import DEFAULT_FILM, film_named
+from codescan_render.protocol.registry import DEFAULT_FILM, MODEL_FILM, film_named
 from codescan_render.script.cuts import Editing
 from codescan_render.script.files import find_script, read_lineage, source_name
 from codescan_render.script.overrides import Changes, Overrides, gives_whole, keys_of, kinds_at
@@ -154,6 +154,9 @@ class Script:
         settings = film_named(self.film).settings.field_names()
         if header := [key for key in layer.data if key in ScriptHeader.field_names()]:
             raise BadInput(f'{layer.source}: "{header[0]}" can be given only in a script\'s file.')
+        if "model" in layer.data and "model" not in settings:
+            advice = f'Put film = "{MODEL_FILM}" at the top of the script.'
+            raise BadInput(f'{layer.source}: "{self.film}" has no setting "model", which is for a scene. {advice}')
         ours = [*Direction.field_names(), *SHAPES, *ScriptHeader.field_names()]
         own, rest = _split(layer.data, ours, settings, layer.source)
         found: dict[Steps, Any] = {(): rest}

@@ -58,6 +58,7 @@ def test_a_bad_beat_is_named(beat, message):
     ("more", "message"),
     [
         ("[shots.a]", r'test.toml: unknown field "shots". Did you mean "shot"\?'),
+        ("model = 'a.glb'", 'test.toml: "codescan" has no setting "model".* Put film = "scene" at the top'),
         ("[camera]\nfvo = 3", r'test.toml, camera: unknown field "fvo". Did you mean "fov"\?'),
         ("[tall]\ncamera.fov = 500", "test.toml, tall.camera.fov: should be less than or equal to 140"),
         ("[output.a]\nsise = 1", r'test.toml, output.a: unknown field "sise". Did you mean "size"\?'),
