@@ -19,6 +19,7 @@ from codescan_render.assets.scene_graph import grafted, with_roots, with_tracks
 from codescan_render.core.caching import weak_cache
 from codescan_render.core.errors import BadInput, BadSetting, suggest
 from codescan_render.core.inputs import Asset
+from codescan_render.films.scene.backs import with_back
 from codescan_render.films.scene.settings import Node
 from codescan_render.geometry.lamps import Lamps, cone
 from codescan_render.geometry.outlines import extremes, outline_of
@@ -62,7 +63,7 @@ class Staged:
         if not original.parts:
             raise BadInput(f"{files.asset.path}: the model has nothing to draw. Export it with its meshes.")
         chosen = _chosen_animations(original, files.animations)
-        model = playing(original, chosen) if original.cameras else _looping(original, chosen)
+        model = playing(original, chosen) if original.cameras else with_back(_looping(original, chosen))
         nothing = replace(with_roots(model, []), names=[], parents=model.parents[:0], tracks=[])
         nothing = replace(nothing, generations=[], rest={path: values[:0] for path, values in model.rest.items()})
         self.model = grafted(nothing, model, WHOLE, [{}])

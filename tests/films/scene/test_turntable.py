@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import trimesh
-from films.scene.sets import RED, WHITE, Set, film_of, light_of, matte, unlit, where
+from films.scene.sets import GREEN, RED, WHITE, Set, film_of, light_of, matte, turned, unlit, where
 
 from codescan_render import BadInput
 
@@ -49,6 +49,26 @@ def test_it_turns_once_and_its_seam_is_an_ordinary_step(draw, cycle, duration):
     *before, seam, first, second = (np.abs(a - b).mean() for a, b in itertools.pairwise(frames))
     assert 0 < seam < 1.15 * max(*before, first, second)
     assert np.abs(draw(reel, length / 2) - frames[3]).mean() > 3 * seam
+
+
+@pytest.mark.parametrize("more", [{}, {"scale": [-1, 1, 1]}, {"rotation": turned(0, 200, 0)}])
+def test_a_poster_is_seen_from_behind_and_what_is_turned_away_from_its_front_stays_culled(draw, more):
+    made = Set()
+    root = made.node("Root", **more)
+    made.card("Poster", unlit(RED), size=(2, 2), parent=root)
+    made.card("Away", unlit(GREEN), (0, 0, 0.01), size=(0.5, 0.5), parent=root, rotation=turned(0, 180, 0))
+    reel = made.film("ground.visible = false")
+    for picture in draw(reel, 0), draw(reel, 4):
+        assert where(picture, RED).mean() > 0.1 and not where(picture, GREEN).any()
+
+
+def test_an_outline_shell_does_not_hide_what_is_inside_it(draw):
+    made, shell = Set(), trimesh.creation.icosphere(4, 1.1)
+    shell.invert()
+    made.ball("Ball", unlit(RED))
+    made.node("Shell", mesh=made.solid(shell, unlit(GREEN)))
+    picture = draw(made.film("ground.visible = false"))
+    assert where(picture, RED).sum() > where(picture, GREEN).sum() > 0
 
 
 def test_its_ground_takes_a_shadow_and_a_reflection(draw):
