@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from codescan_render.geometry.camera import Ray
 from codescan_render.geometry.surfaces import Surface
-from codescan_render.geometry.transforms import Array, box_around, transform
+from codescan_render.geometry.transforms import Array, box_around, transform, winding
 
 CLUSTER = 48
 
@@ -64,7 +64,7 @@ class Collider:
     def __init__(self, placed: Sequence[tuple[Surface, Array]]) -> None:
         triangles = np.concatenate(
             [
-                transform(matrix, surface.geometry.positions)[surface.geometry.faces[:, :: _winding(matrix)]]
+                transform(matrix, surface.geometry.positions)[surface.geometry.faces[:, :: winding(matrix)]]
                 for surface, matrix in placed
             ]
         )
@@ -79,10 +79,6 @@ class Collider:
         if not len(near):
             return math.inf
         return _nearest(ray, self._triangles[near].reshape(-1, 3, 3), self._double_sided[near].ravel())
-
-
-def _winding(matrix: Array) -> int:
-    return -1 if np.linalg.det(matrix) < 0 else 1
 
 
 class SkinnedCollider:
@@ -122,4 +118,4 @@ class SkinnedCollider:
             return math.inf
         blended = np.einsum("nk,nkij->nij", self._weights[vertices], joints[self._joints[vertices], :3])
         triangles = (blended @ self._positions[vertices, :, None]).reshape(-1, 3, 3)
-        return _nearest(ray, triangles[:, :: _winding(joints[0])], self._double_sided)
+        return _nearest(ray, triangles[:, :: winding(joints[0])], self._double_sided)

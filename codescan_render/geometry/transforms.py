@@ -63,6 +63,11 @@ def transform(matrix: Array, points: Array) -> Array:
     return points @ matrix[..., :3, :3].mT + matrix[..., None, :3, 3]
 
 
+def winding(matrix: Array) -> int:
+    """Returns -1 if a matrix mirrors, and so reverses the order of a triangle's corners, or else 1."""
+    return -1 if np.linalg.det(matrix) < 0 else 1
+
+
 def box_around(points: Array) -> Array:
     """Returns the (…, 2, 3) boxes around (…, n, 3) points: the low corner, then the high one."""
     return np.stack([points.min(axis=-2), points.max(axis=-2)], axis=-2)

@@ -8,7 +8,7 @@ import numpy as np
 from codescan_render.assets.model import Model, Part
 from codescan_render.geometry.proxies import face_vectors
 from codescan_render.geometry.surfaces import Material, Surface
-from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.transforms import Array, winding
 
 SEEN = 0.2
 """A model has no back if, from behind, the area that is drawn is less than this share of the area that is culled."""
@@ -51,5 +51,5 @@ def _face_vectors(part: Part, world: Array) -> Array:
     faces = sample = part.surface.geometry.faces
     if len(faces) > SAMPLES:
         sample = np.random.default_rng(0).choice(faces, SAMPLES, replace=False)
-    handedness: float = np.sign(np.linalg.det(part.joints(world)[0]))
-    return face_vectors(part.vertices(world, None)[sample]) * handedness * len(faces) / len(sample)
+    corners = part.vertices(world, None)[sample[:, :: winding(part.joints(world)[0])]]
+    return face_vectors(corners) * len(faces) / len(sample)

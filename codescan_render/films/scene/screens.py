@@ -17,7 +17,7 @@ from codescan_render.core.units import Point, Size
 from codescan_render.films.scene.settings import Screen
 from codescan_render.films.scene.staging import Staged
 from codescan_render.geometry.proxies import face_vectors
-from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.transforms import Array, winding
 from codescan_render.geometry.upright import Rectangle, upright_rectangle
 from codescan_render.protocol.film import Picture, Screening
 
@@ -83,8 +83,7 @@ def playlist(
         whole = open_whole(footage, inputs, ground)
         for part in parts:
             points, geometry = part.vertices(world, None), part.surface.geometry
-            mirrored = np.linalg.det(world[part.node]) < 0
-            faces = geometry.faces[:, ::-1] if mirrored else geometry.faces
+            faces = geometry.faces[:, :: winding(world[part.node])]
             towards = np.array((0.01, 0.1, 1)) if eye is None else eye - points.mean(axis=0)
             # The turntable shows every side of a model, so there a screen's normals decide.
             two_sided = part.surface.material.double_sided and eye is not None

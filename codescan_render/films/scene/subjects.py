@@ -14,7 +14,7 @@ from codescan_render.films.scene.scene import Scene
 from codescan_render.films.scene.staging import Pose, Staged
 from codescan_render.geometry.camera import Camera, Ray
 from codescan_render.geometry.picking import Collider
-from codescan_render.geometry.transforms import Array, box_around, compose, transform
+from codescan_render.geometry.transforms import Array, box_around, compose, transform, winding
 from codescan_render.geometry.upright import Rectangle
 from codescan_render.protocol.editing import Animation, Subject, Viewpoint
 
@@ -137,8 +137,7 @@ def _depth(part: Part, world: Array, clock: float, ray: Ray, across: Array) -> f
     faces = geometry.faces[(first ^ second | first ^ third) == 3]
     if not len(faces):
         return math.inf
-    mirrored = np.linalg.det(part.joints(world)[0]) < 0
-    near = replace(geometry, positions=points, faces=faces[:, ::-1] if mirrored else faces)
+    near = replace(geometry, positions=points, faces=faces[:, :: winding(part.joints(world)[0])])
     return Collider([(replace(part.surface, geometry=near), np.eye(4))]).distance(ray)
 
 

@@ -14,7 +14,7 @@ from codescan_render.films.scene.scene import SetDesign
 from codescan_render.films.scene.screens import Feed
 from codescan_render.films.scene.staging import Staged, staged
 from codescan_render.geometry.surfaces import TRILINEAR, Geometry, Map, Material, Surface, TextureSource
-from codescan_render.geometry.transforms import Array, box_around
+from codescan_render.geometry.transforms import Array, box_around, winding
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.footage import clip_source
 from codescan_render.gl.forward.panorama_lighting import MOST_LAMPS
@@ -94,5 +94,5 @@ def _front(_: Device, model: Staged, feed: Feed, material: Material) -> Surface:
     matrix, (centre, right, up) = model.model.world()[model.model.parts[feed.part].node], feed.rectangle
     corners = centre + np.array([(-1, 1), (-1, -1), (1, -1), (1, 1)]) @ (right, up)
     positions = (corners - matrix[:3, 3]) @ np.linalg.pinv(matrix[:3, :3]).T
-    faces = np.array([(0, 1, 2), (0, 2, 3)])[:, :: -1 if np.linalg.det(matrix) < 0 else 1]
+    faces = np.array([(0, 1, 2), (0, 2, 3)])[:, :: winding(matrix)]
     return Surface(Geometry(positions, faces, box_around(positions), uvs=(feed.rectangle.uvs(corners),)), material)
