@@ -3,16 +3,23 @@
 The middle of a picture is +X, and three quarters of the way across is +Z, as Blender and three.js have it.
 """
 
+import math
+
 import numpy as np
 from PIL import Image
 
 from codescan_render.core.schema import Vec3
+from codescan_render.geometry.lamps import Lamps, bare_lamps
 from codescan_render.geometry.transforms import Array
 
 WIDTH, LEVELS = 1024, 6
 """The width of the sharpest level of a prefiltered panorama, and the count of levels."""
 SHARP_LEVELS = 2
 """The lobes of this many levels are no wider than their texels, so shrinking is all the blur that they need."""
+MOST_SUNS, SUN_RADIUS, LEAST_SUN = 3, math.radians(3), 0.03
+"""A sun lies within this many radians of its brightest texel, and has at least this share of a panorama's light."""
+TABLE_SIDE, BRIGHT_SHARE = 128, 0.5
+"""A sampling table's width, and the share of its directions that are drawn by brightness. The rest are even."""
 SOFTBOXES = (
     (-42, 42, 24, 20, 6.5),
     (62, 14, 16, 26, 1.9),
@@ -60,11 +67,50 @@ def _blurred(panorama: Array, alpha: float) -> Array:
     return np.asarray(np.fft.irfft(spectrum, axis=0).transpose(1, 0, 2).clip(0), np.float32)
 
 
-def key_direction(panorama: Array) -> Array:
-    """Returns the (3,) direction from which the sky's light comes, on the whole."""
-    rays = directions(panorama.shape[1])
-    weights = panorama.sum(axis=2) * np.hypot(rays[..., 0], rays[..., 2]) * np.maximum(rays[..., 1], 0)
-    return np.asarray(np.tensordot(weights, rays) + np.array((0, 1e-12, 0)))
+def without_suns(panorama: Array) -> tuple[Array, Lamps]:
+    """Takes small and very bright sources out of a panorama, as directional lamps, whose shadows can be sharp."""
+    sky, rays = resized(panorama, WIDTH), directions(WIDTH)
+    areas = np.hypot(rays[..., :1], rays[..., 2:]) * (2 * np.pi / WIDTH) ** 2
+    places, colours = [], []
+    for _ in range(MOST_SUNS):
+        brightness = sky @ np.ones(3, np.float32)
+        cosines = rays @ rays.reshape(-1, 3)[brightness.argmax()]
+        disc = cosines > math.cos(SUN_RADIUS)
+        around = sky[~disc & (cosines > math.cos(2 * SUN_RADIUS))].mean(axis=0)
+        excess = (sky[disc] - around).clip(0)
+        light = excess * areas[disc]
+        if light.sum() <= LEAST_SUN * float(np.vdot(brightness, areas)) or excess.max() < 20 * around.max():
+            break
+        towards = light.sum(axis=1) @ rays[disc]
+        places.append((*towards / np.linalg.norm(towards), 0))
+        colours.append(light.sum(axis=0))
+        sky[disc] -= excess
+    return sky, bare_lamps(places, colours)
+
+
+def sampling_table(brightness: Array) -> Array:
+    """Returns a square of directions from the upper half of a (height, width) panorama, with a weight for each.
+
+    Each stands for its opposite too, so a surface takes the one that it faces. They lie closest where either is
+    bright, and neighbours in the square are near in the sky. A weight is one over π times the density.
+    """
+    half, width = len(brightness) // 2, brightness.shape[1]
+    both = brightness[:half] + np.roll(brightness[::-1], width // 2, axis=1)[:half]
+    heights = np.cos(np.linspace(0, np.pi / 2, half + 1))
+    areas = -np.diff(heights)[:, None] * (2 * np.pi / width)
+    density = both / ((both * areas).sum() or 1) * BRIGHT_SHARE + (1 - BRIGHT_SHARE) / (2 * np.pi)
+    density /= (density * areas).sum()
+    steps = (np.arange(TABLE_SIDE) + 0.5) / TABLE_SIDE
+
+    def inverse(masses: Array) -> Array:
+        return np.asarray(np.interp(steps * masses.sum(), np.cumsum([0, *masses]), np.arange(len(masses) + 1)))
+
+    rows = inverse((density * areas).sum(axis=1))
+    columns = np.array([inverse(row) for row in density])[rows.astype(int)]
+    y, around = np.interp(rows, np.arange(half + 1), heights)[:, None], columns * (2 * np.pi / width) - np.pi
+    weights = 1 / (np.pi * density[rows.astype(int)[:, None], columns.astype(int)])
+    level = np.sqrt(1 - y * y)
+    return np.dstack(np.broadcast_arrays(level * np.cos(around), y, level * np.sin(around), weights))
 
 
 def studio(sweep: Vec3) -> Array:

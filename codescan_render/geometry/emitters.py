@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from codescan_render.core import srgb
 from codescan_render.core.units import Pixels
 from codescan_render.geometry.proxies import face_vectors
 from codescan_render.geometry.surfaces import REPEAT, Geometry, Map, Surface
-from codescan_render.geometry.transforms import Array, corners
+from codescan_render.geometry.transforms import Array
 
 SIDE = 32
 """The width and the height of a thumbnail, in texels."""
@@ -21,10 +21,8 @@ READS = 4
 """A thumbnail's texel is the mean of this many of the picture's pixels along each axis."""
 PROBES = 4096
 """The count of points, spread evenly over a surface, that find which texels it shows."""
-REACH = 11.0
-"""An emitter's light has faded to nothing at this many times the side of a square of its area."""
-MOST_REACH = 12.0
-"""The furthest, in world units, that any emitter's light goes."""
+FLAT, COMPACT = 0.9, 0.5
+"""A flat surface shows this share of its area from the front. A compact one fills this share of its rectangle."""
 KEPT_THUMBNAILS = 600
 """A clip keeps this many thumbnails, so that once it has looped it need not be decoded for its light alone."""
 
@@ -64,6 +62,8 @@ class Panel(NamedTuple):
     """The (2, 3) vectors from the centre to two edges. The front is along their cross product."""
     weights: Array
     """For each axis, the (2, SIDE²) shares of a thumbnail's texels in the colours of the halves before and along it."""
+    compact: bool
+    """Whether the surface fills the rectangle, and lies near its plane."""
 
     def placed(self, matrix: Array) -> tuple[Array, Array]:
         """Returns the centre, right and up in the world, as (3, 3), and the weights of the left and the right half."""
@@ -104,7 +104,25 @@ def fit_panel(surface: Surface) -> Panel | None:
     along = (0.5 + 2 * (points - points.mean(axis=0)) @ axes.T / extent).clip(0, 1).T
     halves = np.stack([1 - along, along], axis=1).reshape(4, -1)
     weights = np.array([np.bincount(texels, half / half.sum(), SIDE**2) for half in halves], float).reshape(2, 2, -1)
-    return Panel(points.mean(axis=0), axes * (extent * math.sqrt(area / extent.prod()) / 2)[:, None], weights)
+    compact = bool(area >= COMPACT * extent.prod() and np.ptp(points @ normal) <= COMPACT * extent.max())
+    return Panel(points.mean(axis=0), axes * (extent * math.sqrt(area / extent.prod()) / 2)[:, None], weights, compact)
+
+
+def fit_panels(surface: Surface) -> list[Panel]:
+    """Returns the rectangles that stand for a glowing material: a sheet's sides, or the six of a box round a bulb.
+
+    There are none if they would put the light where it is not, as for scattered lamps or a pattern on a solid.
+    """
+    faces = surface.geometry.faces
+    vectors = face_vectors(surface.geometry.positions[faces])
+    if np.linalg.norm(vectors.sum(axis=0)) >= FLAT * np.linalg.norm(vectors, axis=1).sum():
+        sides = [faces, faces[:, ::-1]][: 1 + surface.material.double_sided]
+    else:
+        facing = np.hstack([vectors, -vectors]).argmax(axis=1)
+        sides = [] if surface.material.emissive_map else [faces[facing == way] for way in np.unique(facing)]
+    fitted = (fit_panel(replace(surface, geometry=replace(surface.geometry, faces=side))) for side in sides)
+    panels = [panel for panel in fitted if panel]
+    return panels if all(panel.compact for panel in panels) else []
 
 
 def _probes(geometry: Geometry, areas: Array) -> tuple[NDArray[np.int64], Array]:
@@ -117,37 +135,25 @@ def _probes(geometry: Geometry, areas: Array) -> tuple[NDArray[np.int64], Array]
     return geometry.faces[faces], np.column_stack([pairs, 1 - pairs.sum(axis=1)])
 
 
-@dataclass(frozen=True)
-class Emitters:
+class Emitters(NamedTuple):
     """Area lights in the world. Each array has a row for each."""
 
-    centres: Array
-    axes: Array
-    """The (n, 2, 3) vectors from the centre to the right edge and to the top edge. Light leaves along right × up."""
+    rectangles: Array
+    """The (n, 3, 3) centre, and the vectors from it to the right edge and the top. Light leaves along right × up."""
     colours: Array
     """The (n, 2, 3) radiance of the left half and of the right half."""
+    reaches: Array
+    """The distance at which the light has faded to nothing, which may be infinite."""
     hazes: Array
     """The factor on the glow that each makes in the fog."""
-
-    @cached_property
-    def normals(self) -> Array:
-        """The direction that each faces, with its area as its length."""
-        return 4 * np.cross(self.axes[:, 0], self.axes[:, 1])
-
-    @cached_property
-    def reaches(self) -> Array:
-        return np.asarray(REACH * np.sqrt(np.linalg.norm(self.normals, axis=1))).clip(1e-6, MOST_REACH)
+    gains: Array
+    """The factor on the light that each throws on surfaces."""
+    owners: NDArray[np.int64]
+    """The index of each one's placement."""
 
     def packed(self) -> Array:
         """Returns the (n, 5, 4) numbers that shaders/light/emitters.glsl reads."""
-        rows = np.zeros((len(self.centres), 5, 4), np.float32)
-        rows[:, 0, :3], rows[:, 1:3, :3], rows[:, 3:, :3] = self.centres, self.axes, self.colours
-        rows[:, 0, 3], rows[:, 1, 3] = self.reaches**-2, self.hazes
+        rows = np.zeros((len(self.rectangles), 5, 4), np.float32)
+        rows[:, :3, :3], rows[:, 3:, :3] = self.rectangles, self.colours
+        rows[:, :4, 3] = np.transpose([self.reaches**-2, self.hazes, self.owners, self.gains])
         return rows
-
-    def falling_on(self, boxes: Array) -> NDArray[np.bool_]:
-        """Returns whether each emitter's light reaches each of (m, 2, 3) boxes, as (m, n)."""
-        gaps = np.maximum(boxes[:, :1] - self.centres, self.centres - boxes[:, 1:]).clip(0)
-        normals = self.normals
-        before = (corners(boxes) @ normals.T).max(axis=1) > (self.centres * normals).sum(axis=1)
-        return np.asarray(before & (np.linalg.norm(gaps, axis=2) < self.reaches))

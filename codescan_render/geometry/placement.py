@@ -22,15 +22,17 @@ class Placement(NamedTuple):
     morphed: Geometry | None = None
     """The surface's geometry with its vertices moved by morph targets, before any skinning."""
     emits: bool = False
-    """Whether it is an area light, where light is cast. It then takes no cast light and leaves no shadow."""
+    """Whether it is a screen, which is an area light and takes no cast light, so that its picture keeps its colours."""
     haze: float = 1.0
     """The factor on the glow that it makes in the fog, if it emits."""
-    subject: bool = False
-    """Whether cast light is made stronger on it, as a film's lighting is on an actor."""
+    favour: float = 1.0
+    """The factor on the light that it takes from area lights, as an actor is lit. Over 1, it has a rim too."""
     casts: float = 1.0
     """The factor, from 0 to 1, on the light, the shadow and the reflection that it casts."""
     colour: Vec3 | None = None
     """The linear colour that replaces the material's. A plain glow takes it too, at the strength that it had."""
+    moves: bool = False
+    """Whether it is likely to be elsewhere in the next frame. What is not has its share of the work done only once."""
 
     @property
     def base_colour(self) -> Vec3:
@@ -59,14 +61,6 @@ class Placement(NamedTuple):
     @property
     def geometry(self) -> Geometry:
         return self.morphed or self.surface.geometry
-
-
-class Ground(NamedTuple):
-    """The level plane that takes the shadows and mirrors what stands on it."""
-
-    level: float
-    """Its height, in world units."""
-    roughness: float
 
 
 class Sky(NamedTuple):

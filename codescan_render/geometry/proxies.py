@@ -1,5 +1,6 @@
 """Coarse stand-ins for meshes, for where a blur or the distance hides the detail that they lack."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,10 +11,8 @@ from codescan_render.geometry.surfaces import Geometry
 from codescan_render.geometry.transforms import Array
 from codescan_render.geometry.triangles import with_faces
 
-CELLS = 0.11, 0.05, 0.02
-"""The sides of the cells, in world units, within which vertices may be merged."""
-LOST_SHARE, LOST_AREA = 0.12, 0.06
-"""A proxy may lose this share of its mesh's area, or this many square world units, such as a few dials have."""
+FEW = 200
+"""A mesh of no more triangles than this is not worth simplifying."""
 
 
 def face_vectors(corners: Array) -> Array:
@@ -34,31 +33,38 @@ def _welded(faces: NDArray[np.int64], cells: NDArray[np.int64]) -> NDArray[np.in
     return leaders[faces]
 
 
+def cell_side(meshes: Sequence[tuple[Geometry, float]], most: int) -> float:
+    """Returns the side of the cells that leave about the `most` triangles in some meshes, or 0 if there are fewer.
+
+    Each mesh comes with its scale in the world, and as often as it is placed there.
+    """
+    dense = [(geometry, scale) for geometry, scale in meshes if len(geometry.faces) > FEW]
+    total = sum(len(geometry.faces) for geometry, _ in dense)
+    if total <= most:
+        return 0.0
+    stride = max(total // 20_000, 1)
+    vectors = [face_vectors(geometry.positions[geometry.faces[::stride]] * scale) for geometry, scale in dense]
+    squares = 2 * np.linalg.norm(np.concatenate(vectors), axis=1)
+    sides = math.sqrt(squares.sum() * stride / most) * 2.0 ** np.arange(-10, 0.5, 0.25)
+    # A triangle is about as likely to be left as it fills half of a cell's face.
+    return next(
+        (side for side in sides.tolist() if stride * (squares / (side or 1) ** 2).clip(max=1).sum() <= most), 0.0
+    )
+
+
 class Simplified:
-    """The coarsest clustering of a mesh's vertices that keeps most of its area. Rossignac and Borrel 1993.
+    """A mesh whose vertices are clustered in cubic cells. Rossignac and Borrel 1993.
 
     A vertex moves to the mean of its cell, and keeps its own UVs, normal and joints unless it is welded.
     """
 
-    def __init__(self, geometry: Geometry, scale: float, sides: Sequence[float] = CELLS, *, weld: bool = False) -> None:
-        """`scale` takes the geometry to the world. The last of the cells' `sides` serves if no other does.
-
-        To `weld` leaves far fewer vertices to shade, but suits only cells that are too small to see.
-        """
+    def __init__(self, geometry: Geometry, side: float, *, weld: bool = False) -> None:
+        """To `weld` leaves far fewer vertices to shade, but suits only cells whose `side` is too small to see."""
         points, faces = geometry.positions, geometry.faces
-
-        def area(corners: Array) -> float:
-            return float(np.linalg.norm(face_vectors(corners), axis=1).sum()) * scale**2
-
-        whole = area(points[faces]) if len(sides) > 1 else 0.0
-        for side in sides:
-            steps = ((points - points.min(axis=0)) * (scale / side)).astype(np.int64).clip(max=(1 << 21) - 1)
-            self._cells = np.unique(steps @ (1 << 42, 1 << 21, 1), return_inverse=True)[1]
-            a, b, c = self._cells[faces.T]
-            kept = (a != b) & (b != c) & (c != a)
-            allowed = max(LOST_SHARE * whole, LOST_AREA)
-            if side == sides[-1] or whole - area(self._merged(points)[faces[kept]]) <= allowed:
-                break
+        steps = ((points - points.min(axis=0)) / side).astype(np.int64).clip(max=(1 << 21) - 1)
+        self._cells = np.unique(steps @ (1 << 42, 1 << 21, 1), return_inverse=True)[1]
+        a, b, c = self._cells[faces.T]
+        kept = (a != b) & (b != c) & (c != a)
         self._faces = _welded(faces, self._cells)[kept] if weld else faces[kept]
         # A rasteriser shades a vertex again unless the faces that share it come close together.
         self._faces = self._faces[np.argsort(a[kept], kind="stable")] if weld else self._faces

@@ -132,14 +132,21 @@ class ScreenShader:
         within: Sequence[Region] | None = None,
         viewport: Region | None = None,
         blend: Blend = REPLACE,
+        depth: int | None = None,
         **variant: object,
     ) -> None:
-        """The shader's `vUv` spans the `viewport`, or the whole target. `variant` has more macros."""
+        """The shader's `vUv` spans the `viewport`, or the whole target. `variant` has more macros.
+
+        With a `depth` function, each pixel is tested and written with a depth of one half.
+        """
         regions = [target.whole] if within is None else within
         if not regions:
             return
         target.use(viewport=viewport)
         draw_in_order(blend)
+        if depth is not None:
+            GL.glEnable(GL.GL_DEPTH_TEST)
+            GL.glDepthFunc(depth)
         self._shader.use(look, uniforms, tuple(variant.items()))
         GL.glBindVertexArray(self._vertices.name)
         for region in regions:

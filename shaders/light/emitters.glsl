@@ -12,13 +12,14 @@ struct Emitter {
     vec3 right, up;  // from the centre to the edges; light leaves along right × up
     vec3 leftColour, rightColour;  // radiance
     float haze;      // the factor on its glow in the fog
+    float owner;     // its placement's index
+    float gain;      // the factor on the light that it throws on surfaces
 };
 
 Emitter emitter(int index) {
     int at = 5 * index;
-    vec4 centre = uEmitters[at], right = uEmitters[at + 1];
-    return Emitter(
-        centre.xyz, centre.w, right.xyz, uEmitters[at + 2].xyz, uEmitters[at + 3].rgb, uEmitters[at + 4].rgb, right.w);
+    vec4 centre = uEmitters[at], right = uEmitters[at + 1], up = uEmitters[at + 2], left = uEmitters[at + 3];
+    return Emitter(centre.xyz, centre.w, right.xyz, up.xyz, left.rgb, uEmitters[at + 4].rgb, right.w, up.w, left.w);
 }
 
 // The light fades to nothing at the emitter's reach, so that leaving out one that is further off changes nothing.
@@ -27,7 +28,7 @@ float fadeWithDistance(Emitter e, float distance2) {
     return window * window;
 }
 
-// A whole picture averages to a greyer colour than the eye gives it, so the air and the rims leave out most of the grey.
+// A whole picture averages to a greyer colour than the eye gives it, so the air leaves out most of the grey.
 vec3 vivid(vec3 colour) {
     return colour - 0.6 * min(min(colour.r, colour.g), colour.b);
 }

@@ -9,17 +9,19 @@ uniform float uFar;
 uniform vec3 uEdge, uGlow;  // the sweep's colour, and that of the pool of light in its middle
 out vec4 oColour;
 
-#ifdef PICTURE
+#define saturate(x) clamp(x, 0.0, 1.0)
 #include "common/tone_curves.glsl"
 #include "surface/panorama.glsl"
+#ifdef PICTURE
 uniform sampler2D uPicture;
 #endif
 #ifdef GROUND
-#include "light/floor_shadow.glsl"
-uniform sampler2D uMirror;
+#include "light/buffer.glsl"
+uniform vec3 uOpenSky, uOpenLamps;  // the irradiance, over π, of ground with nothing on it
 #endif
 
 const float FINISH_F0 = 0.14;  // the share of a thing's own colour that the ground shows, head on
+const float SPILL = 0.1;  // the ground's albedo, for light that things throw on it
 
 void main() {
     vec3 ray = uToWorld * vec3(2.0 * vUv - 1.0, 1.0);
@@ -31,12 +33,18 @@ void main() {
 #endif
     float depth = uFar;
 #ifdef GROUND
-    if (uEye.y > 0.0 && ray.y * uFar < -uEye.y) {
-        depth = -uEye.y / ray.y;
-        vec4 mirrored = max(textureLod(uMirror, vUv * MIRROR_MAPPING.xy + MIRROR_MAPPING.zw, 0.0), 0.0);
-        float open = openness(uEye.xz + depth * ray.xz);
-        float F = min(REFLECTION * mix(FINISH_F0, 0.5, pow(1.0 + normalize(ray).y, 5.0)), 1.0);
-        light = light * open * (1.0 - F * mirrored.a) + F * sqrt(open) * mirrored.rgb;
+    float reach = uEye.y / max(-ray.y, 1e-6);
+    Surroundings around = surroundingsAt(vec3(2.0 * vUv - 1.0, 1.0) * reach, vec3(0.0, 1.0, 0.0));
+    if (reach < uFar) {
+        depth = reach;
+        float within = 1.0 - smoothstep(0.5 * GROUND_REACH, GROUND_REACH, length(uEye.xz + depth * ray.xz));
+        vec3 open = uOpenSky + uOpenLamps + 1e-6, direct = uOpenSky * around.sky + uOpenLamps * around.lamps + 1e-6;
+        // The shadow is grey, so that it can have an alpha. Of what things throw on the ground, only the colour shows.
+        float seen = saturate(direct.g / open.g), passed = mix(1.0, seen * sqrt(seen), SHADOW * within);
+        vec3 thrown = max(around.bounce, 0.0), spill = EXPOSURE * SPILL * within * (thrown - min(min(thrown.r, thrown.g), thrown.b));
+        float F = within * min(REFLECTION * mix(FINISH_F0, 0.5, pow(1.0 + normalize(ray).y, 5.0)), 1.0);
+        vec3 mirrored = TONE_CURVE(EXPOSURE * around.mirrored.rgb / (around.mirrored.a + 1e-6));
+        light = mix(light * passed + spill, mirrored, F * around.mirrored.a);
     }
 #endif
     oColour = vec4(light, 1.0 / depth);

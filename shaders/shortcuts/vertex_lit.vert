@@ -3,7 +3,8 @@
 #include "surface/vertex.glsl"
 #define sampleMap(map, uv) vec4(1.0)  // No map of such a surface changes its light.
 #include "surface/material.glsl"
-#include "surface/shading.glsl"
+#include "surface/fog.glsl"
+#include "surface/lighting.glsl"
 
 centroid out vec3 vGain, vBase;
 
@@ -17,7 +18,7 @@ void main() {
     // Which side shows is known only for a fragment; here the side that faces the camera stands in for it.
     N = faceforward(N, P - uEye, N);
 #endif
-    Shade shade = shadePoint(P, N, baseColour, sampleMaterial());
+    Shade shade = illuminate(P, N, baseColour, sampleMaterial());
     float clear = fogTransmittance(gl_Position.w);
     vGain = baseColour * shade.Fd * clear;
     vBase = mix(FOG_COLOUR, shade.Fr, clear);

@@ -1,6 +1,6 @@
 // fragment.glsl: a surface's colour map, its opacity and its output. The including file defines radiance().
 // Out: rgb  linear light, premultiplied by the opacity
-//      a    one over the depth; the opacity instead if it BLENDs; 1 in the floor's MIRROR image
+//      a    one over the depth; the opacity instead if it BLENDs
 // With a TONE_CURVE, a lit surface's light goes through that, so that edges, glass and blurs mix what will be seen.
 // With SUNK, whatever lies below that height is left out.
 // Deliberate difference from three.js: an opaque material's colour maps are filtered before they are made linear, as
@@ -15,7 +15,7 @@ centroid in vec4 vColour;
 #if UV_COUNT > 0
 in vec2 vUvs[UV_COUNT];
 #endif
-#if defined(TRANSMISSION) && defined(BLEND) && !defined(REFRACTS) && !defined(MIRROR)
+#if defined(TRANSMISSION) && defined(BLEND) && !defined(REFRACTS)
 #define THIN_GLASS
 layout(location = 0, index = 0) out vec4 oColour;
 layout(location = 0, index = 1) out vec4 oPassed;  // the factor on what has been drawn
@@ -54,7 +54,7 @@ vec3 transmittance = vec3(0.0), behind = vec3(0.0);
 
 void main() {
     vec4 texel = vec4(1.0);
-#if defined(BASE_COLOUR_MAP) && defined(SHARP) && !defined(MIRROR)
+#if defined(BASE_COLOUR_MAP) && defined(SHARP)
     texel = linearTexel(sampleSharply(uBaseColourMap, BASE_COLOUR_MAP));
 #elif defined(BASE_COLOUR_MAP)
     texel = colourMap(uBaseColourMap, BASE_COLOUR_MAP);
@@ -87,15 +87,7 @@ void main() {
 #ifdef SUNK
     if (vPosition.y < SUNK) discard;
 #endif
-#if defined(MIRROR) && defined(TRANSMISSION)
-    oColour = vec4(light, 1.0 - transmittance.g) * clamp(opacity, 0.0, 1.0);
-#elif defined(MIRROR)
-    #ifdef BLEND
-    // Dithering leaves each pixel the depth of what it shows, for the blur. The pattern is Jimenez's (2014).
-    if (opacity <= fract(52.9829189 * fract(dot(gl_FragCoord.xy, vec2(0.06711056, 0.00583715))))) discard;
-    #endif
-    oColour = vec4(light, 1.0);
-#elif defined(THIN_GLASS)
+#if defined(THIN_GLASS)
     opacity = clamp(opacity, 0.0, 1.0);
     oColour = vec4(light, 1.0) * opacity;
     oPassed = vec4(mix(vec3(1.0), clamp(transmittance, 0.0, 1.0), opacity), 1.0);

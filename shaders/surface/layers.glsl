@@ -20,7 +20,11 @@ vec3 underSheen(vec3 light, vec3 P, vec3 N, float ao) {
     vec4 powers = vec4(1.0, r, r * r, 1.0 / (r + 0.1));
     vec2 fit = vec2(dot(powers, vec4(-1.9362, 1.0678, 0.4573, -0.8469)), dot(powers, vec4(-0.6014, 0.5538, -0.467, -0.1255)));
     float albedo = saturate(exp(fit.x * NoV + fit.y));
-    vec3 reflected = directLight(P, N, V, NoV, r * r * r * r).EDVSheen + albedo * ao * ENVIRONMENT * environmentLight(N, 1.0);
+    vec3 irradiance = vec3(ENVIRONMENT * environmentLight(N, 1.0));
+    #ifdef TRACED
+    irradiance = max(irradiance * around.sky + around.bounce, 0.0);
+    #endif
+    vec3 reflected = directLight(P, N, V, NoV, r * r * r * r).EDVSheen + albedo * ao * irradiance;
     return light * (1.0 - albedo * max(max(sheen.r, sheen.g), sheen.b)) + sheen.rgb * reflected;
 }
 #endif

@@ -13,13 +13,16 @@
 //
 // gl/forward/lights.py gives KEY_DIRECTION, KEY_COLOUR, ENVIRONMENT, and LAMPS, which is a run of LAMP(…) calls.
 // With PANORAMA_LEVELS, the light comes from gl/forward/panorama_lighting.py instead.
+// With TRACED, the light buffer shades both, and adds the light of the things around.
 
 #ifdef PANORAMA_LEVELS
 #include "surface/panorama.glsl"
-#define Radiance vec3
 #else
 #include "surface/environment.glsl"
-#define Radiance float
+#endif
+#ifdef TRACED
+#include "light/buffer.glsl"
+Surroundings around;  // The including file looks it up.
 #endif
 
 const float PI = 3.14159265;
@@ -95,17 +98,24 @@ void addLamp(inout Direct sum, vec3 toLamp, vec3 colour, float range, vec3 N, ve
 
 #define LAMP(position, colour, range) addLamp(sum, position - P, colour, range, N, V, NoV, a2);
 
-#ifdef PANORAMA_LEVELS
-#include "surface/punctual.glsl"
+#ifdef LAMP_COUNT
+#define MOST_LAMPS LAMP_COUNT
+#include "light/punctual.glsl"
 #endif
 
 Direct directLight(vec3 P, vec3 N, vec3 V, float NoV, float a2) {
     Direct sum = Direct(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0));
-#ifdef PANORAMA_LEVELS
-    addPunctualLights(sum, P, N, V, NoV, a2);
-#else
+#if defined(LAMP_COUNT)
+    for (int index = 0; index < LAMP_COUNT; index++) {
+        Shine lamp = shine(index, P);
+        addLight(sum, lamp.L, lamp.colour, 1.0, N, V, NoV, a2);
+    }
+#elif defined(KEY_DIRECTION)
     addLight(sum, KEY_DIRECTION, KEY_COLOUR, 1.0, N, V, NoV, a2);
     LAMPS
+#endif
+#ifdef TRACED
+    sum = Direct(sum.E * around.lamps, sum.EDV * around.lamps, sum.EDVFc * around.lamps, sum.EDVSheen * around.lamps);
 #endif
     return sum;
 }
@@ -148,8 +158,14 @@ Shade illuminate(vec3 P, vec3 N, vec3 baseColour, Material material) {
 #else
     float towardsN = a2;
 #endif
-    Radiance radiance = ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, towardsN), perceptualRoughness);
-    Radiance irradiance = ENVIRONMENT * environmentLight(N, 1.0);
+    vec3 radiance = vec3(ENVIRONMENT * environmentLight(mix(2.0 * signedNoV * N - V, N, towardsN), perceptualRoughness));
+    vec3 irradiance = vec3(ENVIRONMENT * environmentLight(N, 1.0));
+#ifdef TRACED
+    radiance = radiance * (1.0 - around.mirrored.a) + around.mirrored.rgb;
+    irradiance = max(irradiance * around.sky + around.bounce, 0.0);
+    // An occlusion map may hold the same shade as the rays have found.
+    ao = saturate(ao / (around.sky + 1e-6));
+#endif
     vec3 indirectFr = FssEss * radiance + FmsEms * irradiance;
 #ifdef OCCLUSION_MAP
     // Lagarde and de Rousiers 2014.
@@ -157,5 +173,12 @@ Shade illuminate(vec3 P, vec3 N, vec3 baseColour, Material material) {
     irradiance *= ao;
 #endif
     Fr += f0 * (sum.EDV - sum.EDVFc) + f90 * sum.EDVFc + indirectFr;
+#ifdef PANORAMA_LEVELS
+    // This is the albedo of Burley's diffuse (2012), as Blender has it, but it never gives back more light than came.
+    float Fv = pow(1.0 - NoV, 5.0), burley = 0.976 - 0.488 * Fv + perceptualRoughness * (Fv * (1.0 + 0.67 * NoV) + 0.053);
+    kD = min(vec3(burley), kD / (max(max(baseColour.r, baseColour.g), baseColour.b) + 1e-6));
+    return Shade((1.0 - metallic) * kD * (sum.E * (1.0 / PI) + irradiance), Fr);
+#else
     return Shade((1.0 - metallic) * (sum.E * (1.0 / PI) + kD * irradiance), Fr);
+#endif
 }

@@ -1,14 +1,12 @@
-// surface.frag: lights and fogs each pixel of a mesh. With GROUND, the mesh is the floor, and ground.glsl adds to it.
+// surface.frag: lights and fogs each pixel of a mesh. With GROUND, codescan/floor.glsl adds to it.
 // Follows three.js r185 MeshPhysicalMaterial and, unless LIT, MeshBasicMaterial.
 
 #include "surface/fragment.glsl"
-#include "surface/shading.glsl"
+#include "surface/fog.glsl"
+#include "surface/lighting.glsl"
 #include "surface/layers.glsl"
 #ifdef TRANSMISSION
 #include "surface/transmission.glsl"
-#endif
-#ifdef GROUND
-#include "light/ground.glsl"
 #endif
 
 in vec3 vClip;
@@ -17,6 +15,10 @@ in vec3 vNormal;
 #endif
 #ifdef TANGENTS
 in vec3 vTangent, vBitangent;
+#endif
+
+#ifdef GROUND
+#include "codescan/floor.glsl"
 #endif
 
 // Tilts N by a normal map's `texel`, which was read at `uv`.
@@ -51,13 +53,34 @@ vec3 shadePixel(vec3 baseColour, vec3 emissive) {
     #ifdef NORMAL_MAP
     N = mappedNormal(N, sampleMap(uNormalMap, NORMAL_MAP).xyz, NORMAL_MAP, uMapScales.x * side);
     #endif
-    Shade shade = shadePoint(vPosition, N, baseColour, material);
+    #ifdef TRACED
+    around = surroundingsAt(vClip, smoothN);
+        #ifdef SHADOW
+            #ifdef GROUND
+    around.sky *= around.sky;  // A pale floor lies so high on the tone curve that its shade would hardly show.
+            #endif
+    around.lamps = mix(vec3(1.0), around.lamps, SHADOW);
+    around.sky = mix(1.0, around.sky, SHADOW);
+        #endif
+    vec4 mirrored = around.mirrored;
+        #if defined(CLEARCOAT) || defined(GROUND)
+    // Only the top layer's reflection is traced.
+    around.mirrored = vec4(max(around.bounce, 0.0), 1.0 - around.sky);
+        #endif
+    #endif
+    Shade shade = illuminate(vPosition, N, baseColour, material);
+    #ifdef TRACED
+    around.mirrored = mirrored;
+    #endif
     #ifdef TRANSMISSION
     shade.Fd *= transmit(vPosition, N, baseColour, material);
     #endif
     vec3 light = baseColour * shade.Fd + shade.Fr;
     #ifdef SHEEN
     light = underSheen(light, vPosition, N, material.ambientOcclusion);
+    #endif
+    #if defined(TRACED) && defined(GROUND)
+    light = polished(light, baseColour, N);
     #endif
     light += emissive;
     #ifdef CLEARCOAT_NORMAL_MAP
@@ -87,7 +110,7 @@ vec3 radiance(vec3 texel) {
     // What comes through glass has been fogged already.
     vec3 light = mix(FOG_COLOUR * (1.0 - transmittance), shaded, fogTransmittance(vClip.z));
 #ifdef GROUND
-    light = illuminateGround(light, uBaseColour.rgb * texel, vPosition, vClip.z, 0.5 + 0.5 * vClip.xy / vClip.z);
+    light += textureLod(uHaze, 0.5 + 0.5 * vClip.xy / vClip.z, 0.0).rgb;
 #endif
     return light;
 }

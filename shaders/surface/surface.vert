@@ -10,17 +10,11 @@ out vec3 vNormal;
 #ifdef TANGENTS
 out vec3 vTangent, vBitangent;
 #endif
-#ifdef FLATTENED
-centroid out float vDepth;  // gl_FragCoord.z runs wild beside a face that is edge on.
-#endif
 
 void main() {
     mat3x4 toWorld = meshToWorld();
     vPosition = placeVertex(toWorld);
     vClip = gl_Position.xyw;
-#ifdef FLATTENED
-    vDepth = 0.5 * gl_Position.z + 0.5;
-#endif
 #ifdef NORMALS
     vNormal = turnNormal(aNormal, mat3(toWorld));
 #endif

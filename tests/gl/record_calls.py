@@ -13,15 +13,15 @@ import numpy as np
 from films.scene.sets import Set, matte
 from gl.drawing import open_device, sample_of, setup_for
 from gl.films import FILMS, SIZE, drawing, model_scenes, other_exposures, scenes_of, with_look
+from gl.stages import CAMERA, QUAD
 from gl.strict import GL, MINIMUMS, install
-from gl.test_illumination import CAMERA, QUAD
 from PIL import Image
 
 from codescan_render.core.limits import MAX_MAP_PLACEMENTS, MAX_MAPS
-from codescan_render.geometry.placement import Ground, Placement, Sky
+from codescan_render.films.codescan.passes.light import RoomLight
+from codescan_render.geometry.placement import Placement, Sky
 from codescan_render.geometry.surfaces import Map, Material, Surface, TextureSource
 from codescan_render.gl.forward.renderer import ForwardRenderer, World
-from codescan_render.gl.light.illumination import GlobalIllumination
 from codescan_render.gl.probes import failed_probe
 
 MAC = {GL.GL_MAX_COLOR_TEXTURE_SAMPLES: 4, GL.GL_MAX_DEPTH_TEXTURE_SAMPLES: 4, GL.GL_POINT_SIZE_RANGE: 64}
@@ -55,8 +55,8 @@ def draw_the_largest_program():
     surface, room = Surface(geometry, Material(emissive=(1, 1, 1), **maps)), scenes_of("codescan")[0]
     look = with_look(room, {"lights.spill": room.look.lights.spill[:1] * 8}, ["lights", "fog"]).look
     with open_device() as device:
-        setup, scales = setup_for(device, look, SIZE), {surface: 1.0}
-        renderer = ForwardRenderer(setup, GlobalIllumination(setup, scales, Ground(0.0, 0.5)))
+        setup = setup_for(device, look, SIZE)
+        renderer = ForwardRenderer(setup, RoomLight(setup, [(surface, 1.0)], 0.0))
         placement = Placement(surface, np.eye(4), np.eye(4)[None])
         renderer.draw(sample_of(look), World(CAMERA, Sky((0, 0, 0), (0, 0, 0), (0, 1)), [placement], {}))
         return GL.glGetString(GL.GL_VERSION).decode()

@@ -1,257 +1,192 @@
-"""Global illumination, on a floor and a few quads whose right answer is known."""
+"""Global illumination as a scene has it, on shapes for which theory gives the answer."""
 
 import math
 from dataclasses import replace
-from typing import NamedTuple
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from gl.drawing import halved, pixels_of, sample_of, setup_for
+from gl.drawing import open_device, pixels_of, sample_of, setup_for
+from gl.stages import BALL, BLACK, BOX, CAMERA, FACING_UP, SIZE, WHITE, Drawn, quad, screen, showing, solid
 
-from codescan_render.core.units import Size
-from codescan_render.films.codescan.look import RoomLights
-from codescan_render.geometry import emitters
-from codescan_render.geometry.camera import Camera
-from codescan_render.geometry.look import Fog, KeyLight
-from codescan_render.geometry.placement import Ground, Placement, Sky
-from codescan_render.geometry.surfaces import LINEAR, Geometry, Map, Material, Surface, TextureSource
-from codescan_render.geometry.transforms import box_around, compose, euler
-from codescan_render.gl.forward.renderer import ForwardRenderer, World
-from codescan_render.gl.light.illumination import SCREEN_GAIN, GlobalIllumination
+from codescan_render.films.scene.illumination import SceneIllumination
+from codescan_render.films.scene.scene import Sweep
+from codescan_render.films.scene.settings import Look, LookSettings
+from codescan_render.geometry.lamps import bare_lamps
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import LINEAR, Map, Material, Surface, TextureSource
+from codescan_render.geometry.transforms import compose, euler
+from codescan_render.gl.forward.panorama_lighting import Panorama, PanoramaLighting
+from codescan_render.gl.forward.renderer import ForwardRenderer, Shading, World
+from codescan_render.gl.light.casters import Casters
+from codescan_render.gl.shader import ScreenShader
 
-SIZE = Size(480, 360)
-CAMERA = Camera((0, 0, 0), 0, 0, 0, 50, SIZE.aspect, 0.1, 60).moved((0, 1.5, 4), (0, 0, 0), 50, 0)
-UVS = np.array([(0.0, 0), (0, 1), (1, 1), (1, 0)])
-CORNERS = np.pad((UVS - 0.5) * (1, -1), ((0, 0), (0, 1)))
-QUAD = Geometry(CORNERS, np.array([(0, 1, 2), (0, 2, 3)]), box_around(CORNERS), uvs=(UVS,))
-WHITE, GLOWING = Material(metalness=0, reflectance=(0, 0, 0), grazing=0), Material(unlit=True)
-FACING_UP = euler(-math.pi / 2, 0, 0)
+FLOOR = quad(WHITE, (0, 0, 0), 40, 40, FACING_UP)
+SUN = (0, 1, 0, 0), (math.pi,) * 3
+UNFOGGED = {"ENVIRONMENT": 1.0, "FOG_COLOUR": (0, 0, 0), "FOG_DENSITY": 0.0, "FOG_START": 0.0}
 
 
-class Look(NamedTuple):
-    lights: RoomLights
-    fog: Fog
-    animated: tuple = ()
+def even(level):
+    return np.full((1, 2, 3), level, float)
 
 
-def quad(material, place, width=1.0, height=1.0, turned=None, **more):
-    linear = np.diag((width, height, 1.0))
-    return Placement(Surface(QUAD, material), compose(place, linear if turned is None else turned @ linear), **more)
+def low_sun(_):
+    """Returns a dim sky, with a sun 45° up towards +X."""
+    sky = np.full((256, 512, 3), 0.01)
+    sky[63:65, 255:257] = 1e4
+    return sky
 
 
-def screen(place, width=1.0, height=1.0, material=GLOWING, **more):
-    return quad(material, place, width, height, emits=True, **more)
+@pytest.fixture(scope="module")
+def draw():
+    with open_device(shortcuts=True) as device:
+        look, kept = Look.of(LookSettings()), []
+        setup = setup_for(device, look, SIZE)
 
+        def run(*placements, sky=0.0, lamp=((), ()), camera=CAMERA, most=10**6):
+            panorama = device.shared(Panorama, *((sky, None) if callable(sky) else (even, sky)))
+            lighting = PanoramaLighting(device, panorama, UNFOGGED)
+            lighting.place(bare_lamps(*lamp), 1.0, 0.0, {})
+            light = SceneIllumination(setup, lighting, None)
+            scaled = [(each.surface, np.abs(each.matrix[:3, :3]).max()) for each in placements]
+            light.aim(SimpleNamespace(casters=Casters(device, scaled, most, {})), {})
+            shading = Shading(lighting, ScreenShader(setup, "scene/backdrop.frag", lighting.defines))
+            # A renderer that is kept keeps its programs for the next.
+            kept.append(ForwardRenderer(setup, light, shading))
+            image = kept[-1].draw(sample_of(look), World(camera, Sweep((0, 0, 0), (0, 0, 0)), placements, {}))
+            return Drawn(pixels_of(image)[..., :3], camera)
 
-def showing(frames):
-    return replace(GLOWING, colour_map=Map(TextureSource("clip", minify=LINEAR, frames=frames)))
-
-
-class Drawn(NamedTuple):
-    light: np.ndarray
-    camera: Camera
-
-    def __call__(self, point):
-        """Returns the light at a point of the world."""
-        x, y, _ = self.camera.project(np.array([point], float))[0]
-        return self.light[int(y * self.light.shape[0]), int(x * self.light.shape[1])]
-
-
-class FloorAlone(GlobalIllumination):
-    """Things cast their light, their reflections and their shadows, but are not drawn."""
-
-    def light(self, look, world, view, seen, calls):
-        calls[:] = [call for call in calls if call.placement.ground]
-        return super().light(look, world, view, seen, calls)
-
-
-@pytest.fixture
-def draw(device):
-    """Draws a white floor, and the `things` on it if asked, with only the parts of the light that are named."""
-
-    def run(
-        *placements,
-        key=0,
-        fog=0,
-        roughness=0.0,
-        level=0.0,
-        camera=CAMERA,
-        size=SIZE,
-        floor=WHITE,
-        things=False,
-        **strengths,
-    ):
-        strengths = dict.fromkeys(("screens", "reflection", "shadow", "haze"), 0) | strengths
-        overhead = KeyLight(position=(0, 1, 0), colour="#fff", intensity=key)
-        look = Look(RoomLights(key=overhead, spill=(), environment=0, **strengths), Fog(colour="#000", density=fog))
-        placements = [quad(floor, (0, level, 0), 40, 40, FACING_UP, ground=True), *placements]
-        setup, sample = setup_for(device, look, size), sample_of(look)
-        scales = {placement.surface: np.abs(placement.matrix[:3, :3]).max() for placement in placements}
-        light = (GlobalIllumination if things else FloorAlone)(setup, scales, Ground(level, roughness))
-        world = World(camera, Sky((0, 0, 0), (0, 0, 0), (0, 1)), placements, {})
-        return Drawn(pixels_of(setup.choose(ForwardRenderer)(setup, light).draw(sample, world))[..., :3], camera)
-
-    return run
-
-
-def traced(point, normal, centre, right, up):
-    """The irradiance over π from a rectangle of unit radiance, as a sum over 200×200 small patches of it."""
-    u, v = (np.mgrid[:200, :200].reshape(2, -1, 1) + 0.5) / 100 - 1
-    to, facing = np.add(centre, u * right + v * up) - point, np.cross(right, up)
-    return float(np.mean((to @ normal).clip(0) * (-to @ facing).clip(0) * 4 / (to * to).sum(axis=1) ** 2) / math.pi)
-
-
-@pytest.fixture
-def endless_reach(monkeypatch):
-    """The fading of a screen's light with distance is an artistic choice, which physics cannot check."""
-    for name in "REACH", "MOST_REACH":
-        monkeypatch.setattr(emitters, name, 1e4)
-
-
-@pytest.mark.parametrize("mirrored", [1, -1])
-def test_the_light_on_the_floor_is_what_tracing_rays_to_the_screen_gives(draw, endless_reach, mirrored):
-    drawn = draw(screen((0, 1.0, 0), 1.2 * mirrored, 0.8), screens=1, size=Size(960, 720))
-    points = np.random.default_rng(0).uniform((-1.2, 0, 0.3), (1.2, 0, 1.5), (40, 3))
-    ratios = [drawn(point)[0] / traced(point, (0, 1, 0), (0, 1, 0), (0.6, 0, 0), (0, 0.4, 0)) for point in points]
-    # The floor's sheen adds 8% to its white.
-    assert ratios == pytest.approx([1.08 * SCREEN_GAIN] * 40, rel=0.025)
-    assert not any(drawn((x, 0, -1.0)).any() for x in (-1.5, 0, 1.5))
-
-
-@pytest.mark.parametrize("turn", [0, 0.5])
-def test_the_light_on_each_pixel_of_a_large_face_is_what_tracing_rays_gives(draw, endless_reach, turn):
-    turned = euler(0, turn, 0)
-    card, lamp = (
-        quad(WHITE, (0, 0.9, 0), 1.6, 1.6, turned),
-        screen((0, 0.9, 1.0), 0.6, 0.4, turned=euler(0, math.pi, 0)),
-    )
-    drawn = draw(card, lamp, things=True, screens=1, size=Size(960, 720))
-    points = np.random.default_rng(1).uniform((-0.7, -0.7, 0), (0.7, 0.7, 0), (40, 3)) @ turned.T + (0, 0.9, 0)
-    ratios = [drawn(point)[0] / traced(point, turned[:, 2], (0, 0.9, 1), (-0.3, 0, 0), (0, 0.2, 0)) for point in points]
-    # A fiftieth more comes back as a highlight.
-    assert ratios == pytest.approx([1.02 * SCREEN_GAIN] * 40, rel=0.02)
-
-
-def test_a_screens_light_fades_to_nothing_at_its_reach(draw):
-    drawn = draw(screen((0, 0.3, -1), 0.25, 0.25), screens=1)
-    assert drawn((0, 0, 1.4))[0] > 0 and not drawn((0, 0, 1.85)).any()
-
-
-def test_each_half_of_a_screen_throws_its_own_colour(draw):
-    halves = np.uint8([[(255, 0, 0, 255), (0, 255, 0, 255)]]).repeat(8, axis=1)
-    drawn = draw(screen((0, 0.6, 0), 2, 0.8, showing(lambda _: halves)), screens=1)
-    left, right = drawn((-0.9, 0, 0.5)), drawn((0.9, 0, 0.5))
-    assert left[0] > 3 * left[1] and right[1] > 3 * right[0] and left[2] == right[2] == 0
-
-
-def test_a_screen_keeps_its_own_colours(draw):
-    grey = screen((0, 0.6, 0), material=replace(WHITE, emissive=(0.2, 0.3, 0.4)))
-    facing = screen((0, 0.6, 1.0), turned=euler(0, math.pi, 0))
-    lit = draw(grey, facing, things=True, fog=0.05, screens=1, haze=1, reflection=1)
-    assert np.array_equal(lit((0, 0.6, 0)), draw(grey, things=True, fog=0.05)((0, 0.6, 0)))
-
-
-def moments(drawn):
-    """Returns the middle of the floor's light, and its spread across and down, in shares of the frame's height."""
-    light = drawn.light.sum(axis=2)
-    places = (np.indices(light.shape)[::-1].reshape(2, -1) + 0.5) / len(light)
-    return np.average(places, 1, light.ravel()), np.sqrt(np.diag(np.cov(places, aweights=light.ravel())))
+        yield run
 
 
 @pytest.mark.parametrize(
-    ("level", "camera"),
-    [(0, CAMERA), (-0.4, CAMERA), (0, CAMERA.moved((-2, 0.6, 3), (0, 0, 0), 40, 25))],
-    ids=["plain", "a lower floor", "a low camera that rolls"],
+    "material", [WHITE, Material(metalness=0), Material(roughness=0.2)], ids=["matt", "paint", "metal"]
 )
-def test_a_reflection_is_where_a_mirror_puts_it(draw, level, camera):
-    drawn = draw(screen((0.4, 0.5, -0.3), 0.25, 0.25), reflection=1, level=level, camera=camera)
-    image = camera.project(np.array([(0.4, 2 * level - 0.5, -0.3)]))[0, :2] * (SIZE.aspect, 1)
-    assert moments(drawn)[0] == pytest.approx(image, abs=0.005)
+def test_white_things_vanish_in_a_white_furnace(draw, material):
+    things = solid(BALL, material, (-0.7, 0.5, 0), 0.5), solid(BOX, material, (0.5, 0.4, 0), 0.8)
+    drawn = draw(quad(material, (0, 0, 0), 40, 40, FACING_UP), *things, sky=1.0).light[SIZE.height // 4 :]
+    assert drawn.mean() == pytest.approx(1, abs=0.02) and np.quantile(np.abs(drawn - 1), 0.95) < 0.08
 
 
-def test_a_rough_floor_stretches_a_reflection_and_more_so_further_from_the_foot(draw):
-    def blur(height, roughness):
-        spot, size = screen((0, height, 0), 0.2, 0.1), Size(1200, 900)
-        rough, smooth = (moments(draw(spot, reflection=1, roughness=each, size=size))[1] for each in (roughness, 0))
-        return np.sqrt(rough**2 - smooth**2)
-
-    across, down = blur(0.6, 0.55)
-    # The ray slopes at 28°, whose sine is 0.47, and each level's resampling adds a little both ways.
-    assert 1.5 * across < down < 2.2 * across
-    assert down > 2.5 * blur(0.12, 0.55)[1]
-    assert down > 2.5 * blur(0.6, 0.3)[1]
+@pytest.mark.parametrize("most", [10**6, 600], ids=["whole", "simplified"])
+def test_a_ball_hides_its_form_factor_of_the_sky_from_a_plane(draw, most):
+    drawn = draw(FLOOR, solid(BALL, BLACK, (0, 0.9, 0), 0.6), sky=1.0, most=most)
+    points = np.array([(x, 0, z) for x in (-1.2, -0.6, 0, 0.6, 1.2) for z in (0, 0.5, 1.2)])
+    hidden = 0.6**2 * 0.9 / np.linalg.norm(points - (0, 0.9, 0), axis=1) ** 3
+    assert np.array([drawn(point)[0] for point in points]) == pytest.approx(1 - hidden, abs=0.06)
 
 
-def test_what_is_under_the_floor_is_not_mirrored(draw):
-    sunk = draw(screen((0, 0, 0), 0.5, 1), reflection=1)
-    assert sunk((0, -0.25, 0)).min() > 0.05 and not sunk((0, 0.25, 0)).any()
+def test_a_glowing_room_is_as_bright_as_all_its_bounces_sum_to(draw):
+    # Burley's diffuse gives back just its colour at this roughness.
+    walls = replace(WHITE, colour=(0.6, 0.4, 0.2), roughness=0.44, emissive=(0.1, 0.1, 0.1))
+    # No panels stand for a closed mesh with a map, so the walls' glow is found by chance.
+    inward = replace(BALL, faces=BALL.faces[:, ::-1], normals=-BALL.normals)
+    room = solid(
+        inward,
+        replace(walls, emissive_map=showing(lambda _: np.full((1, 1, 4), 255, np.uint8)).colour_map),
+        (0, 0, 0),
+        6,
+    )
+    assert draw(room).light.mean(axis=(0, 1)) == pytest.approx(0.1 / (1 - np.array(walls.colour)), rel=0.03)
 
 
-def test_a_shadow_lies_under_its_thing_and_softens_as_that_rises_or_fades(draw):
+@pytest.mark.parametrize("source", ["sky", "sun", "lamp", "screen"])
+def test_a_closed_room_lets_no_light_in(draw, source):
+    room = solid(BOX, replace(WHITE, double_sided=True), (0, 1, 1), (4, 3, 8))
+    lights = {
+        "sky": {"sky": 5.0},
+        "sun": {"lamp": ((0.6, 0.8, 0, 0), (9, 9, 9))},
+        "lamp": {"lamp": ((0, 1, -3.2, 1), (9, 9, 9))},
+    }
+    outside = [screen((0, 1, -3.1), 3, 2)] * (source == "screen")
+    assert draw(room, solid(BALL, WHITE, (0, 0, 0), 0.4), *outside, **lights.get(source, {})).light.max() < 1e-3
+
+
+def test_a_wall_keeps_a_lamp_from_one_side_of_a_floor(draw):
+    drawn = draw(FLOOR, solid(BOX, BLACK, (0, 1.5, 0), (0.1, 3, 12)), lamp=((-1, 1, 0, 1), (math.pi,) * 3))
+    assert drawn((-1, 0, 0))[0] == pytest.approx(1, abs=0.02)
+    assert drawn.light[:, SIZE.width // 2 + 60 :].max() < 1e-3
+
+
+@pytest.mark.parametrize("most", [10**6, 600], ids=["whole", "simplified"])
+def test_a_smooth_ball_has_no_acne(draw, most):
+    drawn = draw(solid(BALL, WHITE, (0, 0, 0), 1.0), lamp=((0.8, 0, 0.6, 0), (math.pi,) * 3), most=most)
+    normals = np.array([(math.sin(turn), 0.2, math.cos(turn)) for turn in np.linspace(-0.55, 0.9, 30)]) / math.hypot(
+        1, 0.2
+    )
+    assert [drawn(normal)[0] for normal in normals] == pytest.approx(normals @ (0.8, 0, 0.6), abs=0.035)
+
+
+def test_a_shadow_softens_as_its_thing_rises_and_lightens_as_that_fades(draw):
     def shade(height, **more):
-        drawn = draw(quad(WHITE, (0.5, height, 0), turned=FACING_UP, **more), key=math.pi, shadow=1)
-        return [drawn((x, 0, 0))[0] / drawn((-2.2, 0, 0))[0] for x in (0.5, -0.5)]
+        drawn = draw(FLOOR, quad(BLACK, (1, height, 0), 2, 1, FACING_UP, **more), lamp=SUN)
+        return [drawn((x, 0, 0))[0] for x in (-0.15, 0.15, 1)]
 
-    (low, beside_low), (high, beside_high) = shade(0.03), shade(1.2)
-    assert low < 0.15 and 0.4 < high < 0.8
-    assert beside_high < beside_low and beside_low > 0.85
-    assert low < shade(0.03, opacity=0.3)[0] < shade(0.03, opacity=0.02)[0] and shade(0.03, opacity=0.002)[0] > 0.97
-    assert shade(0.03, casts=0) == pytest.approx([1, 1], abs=0.01)
-
-
-def test_the_fog_glows_near_a_screen_in_its_colour(draw):
-    red = screen((-1, 0.8, 0), 0.6, 0.6, replace(GLOWING, colour=(1, 0, 0)))
-    drawn = draw(red, fog=0.075, haze=1)
-    near, further, far = (drawn((x, 0.8, 0)) for x in (-0.55, 0.1, 1.8))
-    assert near[0] > 4 * further[0] > 0 and not near[1:].any() and not far.any()
-    assert not draw(red, haze=1)((-0.55, 0.8, 0)).any()
-
-
-ALL = {"screens": 1, "reflection": 1, "shadow": 1, "haze": 1, "fog": 0.075, "key": 1, "roughness": 0.55}
-
-
-def test_static_lights_the_room_steadily(draw):
-    def floor(seed):
-        grey = np.random.default_rng(seed).integers(0, 256, (240, 320, 1), np.uint8)
-        static = np.dstack([grey, grey, grey, np.full_like(grey, 255)])
-        return draw(screen((0, 0.6, 0), material=showing(lambda _: static)), **ALL).light
-
-    one, other = floor(1), floor(2)
-    assert (np.abs(one - other) <= np.maximum(0.03 * np.abs(other), 1e-4)).all()
-
-
-def test_the_light_changes_smoothly_as_a_screen_leaves_the_frame(draw):
-    # It is out of the frame from 3 on, and out of the mirror's picture from 3.5.
-    totals = [draw(screen((x, 0.6, 0)), **ALL | {"key": 0}).light.sum() for x in np.arange(2.6, 4, 0.1)]
-    ratios = np.divide(totals[1:], totals[:-1])
-    assert ratios.min() > 0.8 and ratios.max() < 1
-
-
-def test_the_light_is_the_same_at_every_size(draw):
-    things = screen((0, 0.6, 0)), quad(WHITE, (-1.2, 0.1, 0.5), turned=FACING_UP)
-    small, large = (draw(*things, **ALL, size=Size(480 * n, 360 * n)).light for n in (1, 2))
-    assert np.abs(halved(large) - small).mean() < 0.02 * small.mean()
-
-
-def test_a_textured_floor_takes_the_same_light_as_a_plain_one(draw):
-    white = Map(TextureSource("white", frames=lambda _: np.full((4, 4, 4), 255, np.uint8)))
-    things = screen((0, 0.6, 0)), quad(WHITE, (-1.2, 0.1, 0.5), turned=FACING_UP)
-    plain, textured = (draw(*things, **ALL, floor=floor).light for floor in (WHITE, replace(WHITE, colour_map=white)))
-    assert np.abs(plain - textured).mean() < 0.03 * plain.mean()
+    assert shade(0.5) == pytest.approx([1, 0, 0], abs=0.01)
+    assert shade(10)[:2] == pytest.approx([0.93, 0.07], abs=0.08)
+    assert [shade(2, opacity=0.3)[2], shade(2, casts=0)[2]] == pytest.approx([0.7, 1], abs=0.01)
 
 
 @pytest.mark.parametrize("alpha", ["MASK", "BLEND"])
 def test_a_shadow_follows_a_maps_alpha(draw, alpha):
     left_half = np.uint8([[(255, 255, 255, 255), (255, 255, 255, 0)]]).repeat(8, axis=1)
-    cut = replace(WHITE, alpha=alpha, colour_map=Map(TextureSource("cut", minify=LINEAR, frames=lambda _: left_half)))
-    drawn = draw(quad(cut, (0, 0.03, 0), 3, 1, FACING_UP), key=math.pi, shadow=1)
-    under, clear, away = (drawn((x, 0, 0))[0] for x in (-0.8, 1.2, 2.2))
-    assert under < 0.15 * away and clear > 0.95 * away
+    cut = replace(BLACK, alpha=alpha, colour_map=Map(TextureSource("cut", minify=LINEAR, frames=lambda _: left_half)))
+    drawn = draw(FLOOR, quad(cut, (0, 3, 0), 3, 1, FACING_UP), lamp=SUN)
+    assert [drawn((x, 0, 0))[0] for x in (-0.8, 0.8)] == pytest.approx([0, 1], abs=0.01)
 
 
-def test_a_thing_that_has_all_but_faded_leaves_the_reflection_behind_it_alone(draw):
-    def floor(*things):
-        return draw(screen((0, 1.2, -1)), *things, **ALL).light
+def test_a_skinned_thing_casts_the_shadow_of_its_pose(draw):
+    skinned = replace(BOX, joints=np.zeros((8, 4), int), weights=np.tile((1.0, 0, 0, 0), (8, 1)))
+    for x in -1, 1:
+        thing = Placement(Surface(skinned, BLACK), np.eye(4), compose((x, 3, 0), np.eye(3))[None], moves=True)
+        drawn = draw(FLOOR, thing, lamp=SUN)
+        assert [drawn((x, 0, 0))[0], drawn((-x, 0, 0))[0]] == pytest.approx([0, 1], abs=0.01)
 
-    alone = floor()
-    assert np.abs(floor(quad(WHITE, (0, 0.5, 1), 2, 1, opacity=0.005)) - alone).max() < 0.02 * alone.max()
+
+def test_a_panoramas_sun_casts_a_sharp_shadow(draw):
+    drawn = draw(FLOOR, solid(BOX, BLACK, (1, 0.5, 0), 1), sky=low_sun)
+    # Four texels of 1e4, each of (2π / 512)² sin 45° steradians, shine from 45°.
+    open = 4e4 * (2 * math.pi / 512) ** 2 * 0.5 / math.pi + 0.01
+    assert [drawn((x, 0, 0))[0] for x in (-0.65, -0.35)] == pytest.approx([open, 0.01], abs=0.03)
+
+
+def test_a_lit_wall_throws_its_colour_on_the_floor(draw):
+    wall = quad(replace(WHITE, colour=(0.8, 0, 0), roughness=0.44), (0, 20, -0.5), 400, 40)
+    red, green, _ = draw(FLOOR, wall, lamp=((0, 0, 1, 0), (math.pi,) * 3))((0, 0, 0.5))
+    # The wall fills half of the floor's view, and a little of that light goes to and fro again.
+    assert 0.38 < red < 0.52 and green < 0.01
+
+
+@pytest.mark.parametrize("mirrored", [1, -1])
+@pytest.mark.parametrize("screens", [True, False], ids=["screen", "glowing material"])
+def test_an_area_light_gives_what_tracing_rays_to_it_gives(draw, mirrored, screens):
+    glowing = quad(replace(BLACK, emissive=(1, 1, 1)), (0, 1, 0), 1.2 * mirrored, 0.8)
+    drawn = draw(FLOOR, screen((0, 1, 0), 1.2 * mirrored, 0.8) if screens else glowing)
+    u, v = (np.mgrid[:100, :100].reshape(2, -1, 1) + 0.5) / 50 - 1
+    for point in np.random.default_rng(0).uniform((-1.2, 0, 0.4), (1.2, 0, 1.5), (20, 3)):
+        to = (0, 1, 0) + u * (0.6, 0, 0) + v * (0, 0.4, 0) - point
+        traced = np.mean(to[:, 1] * -to[:, 2] * 0.96 / (to * to).sum(axis=1) ** 2) / math.pi
+        assert drawn(point)[0] == pytest.approx(traced, rel=0.07)
+    assert max(drawn((x, 0, -1.0)).max() for x in (-1.5, 1.5)) < 1e-6
+
+
+def test_any_mirror_shows_what_stands_before_it(draw):
+    turned = euler(0, 0.5, 0)
+    mirror, place = quad(Material(roughness=0), (0, 0.5, 0), 3, 2, turned), np.array((1.2, 0.2, 0.8))
+    drawn = draw(mirror, solid(BALL, replace(BLACK, emissive=(0, 1, 0)), place, 0.2), sky=0.2)
+    image = place - 2 * (place @ turned[:, 2]) * turned[:, 2]
+    assert drawn(image) == pytest.approx((0, 1, 0), abs=0.05)
+    assert drawn(image + np.array((0, 0.5, 0))) == pytest.approx([0.2] * 3, abs=0.02)
+
+
+def test_the_light_does_not_depend_on_what_was_drawn_before(draw):
+    def things(x):
+        return (
+            FLOOR,
+            solid(BOX, WHITE, (0, 0.5, 0), 1),
+            solid(BALL, Material(roughness=0.2), (x, 0.4, 0.5), 0.4, moves=True),
+        )
+
+    first = draw(*things(1), sky=0.5, lamp=SUN).light
+    assert not np.array_equal(draw(*things(-1), screen((0, 1, 1))).light, first)
+    assert np.array_equal(draw(*things(1), sky=0.5, lamp=SUN).light, first)

@@ -53,7 +53,7 @@ def sparse_room(monkeypatch):
         every = placements(*arguments)
         alike = ([each for each in every if each.emits == emits] for emits in (False, True))
         kept = {id(each) for kind in alike for each in kind[::4]}
-        return [each for each in every if each.ground or each.subject or each.opacity or id(each) in kept]
+        return [each for each in every if each.ground or each.favour > 1 or each.opacity or id(each) in kept]
 
     monkeypatch.setattr(RoomPass, "_placements", fewer)
 

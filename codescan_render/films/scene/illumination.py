@@ -1,77 +1,73 @@
-"""The light that a scene's screens throw, and the shadow and the reflection on its ground."""
+"""A scene's light: the engine's global illumination, with a ground that shows only its shadows and its reflections."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from codescan_render.films.scene.surfaces import SceneSurfaces
 from codescan_render.geometry.culling import Visibility
-from codescan_render.geometry.look import LookValues, from_look
-from codescan_render.geometry.placement import Ground
-from codescan_render.geometry.surfaces import Surface
-from codescan_render.geometry.transforms import Vector
-from codescan_render.gl.forward.lights import Lighting
+from codescan_render.geometry.look import from_look
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.surfaces import Geometry, Material, Surface
+from codescan_render.geometry.transforms import box_around
 from codescan_render.gl.forward.mesh_renderer import DrawCall
+from codescan_render.gl.forward.panorama_lighting import Panorama, PanoramaLighting
 from codescan_render.gl.forward.renderer import World
 from codescan_render.gl.forward.view import View
-from codescan_render.gl.light.casters import Caster, emitters_among
-from codescan_render.gl.light.floor import FloorMaps
-from codescan_render.gl.light.illumination import SUBJECT_DETAIL, emitter_uniforms
+from codescan_render.gl.light.illumination import Gains, GlobalIllumination, Style
+from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines
 
-MOST_EMITTERS = 16
-"""The most screens that light one frame, which are the nearest. With the lamps, they fit in OpenGL 4.1's uniforms."""
-GROUND = Ground(level=0.0, roughness=0.42)
+STYLE = Style(texel=4.5, creases=True, noise=0.007, lamp_angle=0.02, polish=(1.0, 2.0, 0.5))
+GROUND_REACH = 24.0
+"""The ground runs this far from the middle of the stage."""
+FINISH = Material(metalness=0.0, roughness=0.2)
 SUNK = -0.02
 """The ground hides what is below this height on the stage."""
+
+_CORNERS = GROUND_REACH * np.array([(-1.0, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)])
+_SQUARE = Geometry(_CORNERS, np.array([(0, 1, 2), (0, 2, 3)]), box_around(_CORNERS))
+
+
+def _ground(panorama: Panorama) -> Surface:
+    """Returns a ground that sends up as much light as the part of the panorama that it hides."""
+    suns = panorama.suns.places[:, 1].clip(0) @ panorama.suns.colours / np.pi
+    r, g, b = (panorama.below / (panorama.above + suns + 1e-9)).clip(0, 1).tolist()
+    return Surface(_SQUARE, replace(FINISH, colour=(r, g, b)))
 
 
 class SceneIllumination:
     """It implements `Illumination`."""
 
-    def __init__(self, setup: Setup, lighting: Lighting, ground: bool) -> None:
-        self._setup, self._casters = setup, dict[tuple[Surface, float], Caster]()
+    def __init__(self, setup: Setup, lighting: PanoramaLighting, grounded: Panorama | None) -> None:
+        """There is a ground if it is given the panorama in which that lies."""
+        self._lighting = lighting
+        self._illumination = GlobalIllumination(setup, lighting, STYLE, {})
+        self._ground = Placement(_ground(grounded), np.eye(4), ground=True) if grounded else None
         self._surfaces: SceneSurfaces
-        self._floor = FloorMaps(setup, lighting, GROUND, rows=4) if ground else None
-        self._key: Vector = (0, 1, 0)
         self._sky: Uniforms = {}
-        self.defines: Defines = {
-            **(self._floor.defines if self._floor else {}),
-            "MOST_EMITTERS": MOST_EMITTERS,
-            # A screen is seen at the same brightness whatever the exposure, and so is its light.
-            "SCREENS": from_look("lights.screens", "tone.exposure", derive=lambda gain, by: gain / max(by, 1e-6)),
-            "SHADOW": from_look("ground.shadow"),
-            "REFLECTION": from_look("ground.reflection"),
-        }
+        self.defines: Defines = {"GROUND_REACH": GROUND_REACH}
+        self.ground_defines: Defines = {name.upper(): from_look(f"ground.{name}") for name in ("shadow", "reflection")}
 
-    def aim(self, surfaces: SceneSurfaces, key: Vector, sky: Uniforms) -> None:
-        """Sets, for the next sample, the model's surfaces, the direction of the key light and the sky's uniforms."""
-        self._surfaces, self._key, self._sky = surfaces, key, sky
+    def aim(self, surfaces: SceneSurfaces, sky: Uniforms) -> None:
+        """Sets, for the next sample, the model's surfaces and the sky's uniforms."""
+        self._surfaces, self._sky = surfaces, sky
 
-    def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
-        fronts = self._surfaces.fronts
-        glowing = [(each, self._caster(fronts[each.surface], 1.0, True)) for each in world.placements if each.emits]
-        emitters = emitters_among(glowing if look["lights.screens"] else [], view, world.frames, MOST_EMITTERS)
-        packed, falling = emitters.packed(), emitters.falling_on(seen.world)
-        sunk = seen.world[:, 0, 1] < SUNK
+    def light(
+        self, sample: Sample[object], world: World, view: View, seen: Visibility, calls: list[DrawCall]
+    ) -> Uniforms:
+        grounds = [self._ground] if self._ground and view.eye[1] > 0 else []
         for call in calls:
-            if len(packed) and not call.placement.surface.material.unlit and falling[call.row].any():
-                call.variant["SCREEN_LIGHTS"] = True
-                call.uniforms.update(emitter_uniforms(packed[falling[call.row]]))
-            if self._floor and sunk[call.row] and view.eye[1] > 0:
+            if grounds and seen.world[call.row, 0, 1] < SUNK:
                 call.variant["SUNK"] = f"({SUNK})"
-        maps: Uniforms = {}
-        if self._floor:
-            scales = self._surfaces.scales
-            casting = [
-                (each, self._caster(each.surface, scales[each.surface], each.emits)) for each in world.placements
-            ]
-            maps = self._floor.draw(look, view, casting, casting, world.frames, np.zeros(2), self._key)
-        self._setup.stopwatch.lap("cast light")
-        return {**self._sky, **maps}
-
-    def _caster(self, surface: Surface, scale: float, emits: bool) -> Caster:
-        key = surface, scale * SUBJECT_DETAIL
-        if key not in self._casters:
-            self._casters[key] = self._setup.device.shared(Caster, *key, emits)
-        return self._casters[key]
+        # A screen is seen at the same brightness whatever the exposure, and so is its light.
+        unexposed = 1 / max(sample.look["tone.exposure"], 1e-6)
+        gains = Gains(sample.look["lights.screens"] * unexposed, unexposed)
+        traced = self._illumination.trace(sample, world, view, seen, calls, self._surfaces.casters, gains, grounds)
+        lamps = self._lighting.lamps(sample.look)
+        far = lamps.places[:, 3] == 0
+        sky = self._lighting.panorama.above * sample.look["lights.environment"]
+        unshaded = {"uOpenSky": sky, "uOpenLamps": lamps.places[far, 1].clip(0) @ lamps.colours[far] / np.pi}
+        return {**self._sky, **traced.ground, **unshaded}

@@ -16,7 +16,7 @@ from codescan_render.films.scene.surfaces import SceneSurfaces
 from codescan_render.geometry.look import from_look, linear
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.surfaces import CLAMP, REPEAT
-from codescan_render.geometry.transforms import Array, turn
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.panorama_lighting import Panorama, PanoramaLighting, with_alpha
 from codescan_render.gl.forward.renderer import ForwardRenderer, Shading, World
@@ -71,12 +71,16 @@ class ModelPass:
         }
         self._panorama = device.shared(Panorama, _radiance, design.environment)
         self._lighting = PanoramaLighting(device, self._panorama, defines)
-        self._light = SceneIllumination(setup, self._lighting, design.ground)
+        self._light = SceneIllumination(setup, self._lighting, self._panorama if design.ground else None)
         self._picture: dict[str, Texture] = {}
         if design.shows_panorama:
             self._picture["uPicture"] = device.shared(_backdrop, design.environment, PANORAMA_WIDTHS * setup.size.width)
-        modes = {"PICTURE": design.shows_panorama, "GROUND": design.ground}
-        sky = ScreenShader(setup, "scene/backdrop.frag", {**self._lighting.defines, **self._light.defines, **modes})
+        modes = {"PICTURE": design.shows_panorama}
+        sky = ScreenShader(
+            setup,
+            "scene/backdrop.frag",
+            {**self._lighting.defines, **self._light.defines, **self._light.ground_defines, **modes},
+        )
         # The shortcut takes the background to be smooth, which a photograph is not.
         renderer = ForwardRenderer if design.shows_panorama else setup.choose(ForwardRenderer)
         self._renderer = renderer(setup, self._light, Shading(self._lighting, sky, name))
@@ -90,9 +94,9 @@ class ModelPass:
         angle = scene.shot.turn + math.radians(look["lights.turn"])
         lamps = self._model.lamps(pose, stage.scale, scene.lux)
         lamps = lamps._replace(colours=lamps.colours * look["lights.lamps"])
-        self._lighting.place(lamps, angle, {"uSetBack": scene.shot.set_back})
+        self._lighting.place(lamps, look["lights.environment"], angle, {"uSetBack": scene.shot.set_back})
         surfaces = self._surfaces(frozenset(node for node, _ in scene.nodes))
-        self._light.aim(surfaces, turn(angle) @ self._panorama.key, {**self._lighting.uniforms, **self._picture})
+        self._light.aim(surfaces, {**self._lighting.uniforms, **self._picture})
         frames = {source: frame for source, (frame, _) in zip(surfaces.sources, scene.screens, strict=True)}
         placements = list(_placements(scene, pose, surfaces))
         return self._renderer.draw(sample, World(scene.shot.camera, sweep, placements, frames, None, self._defocused))
@@ -110,4 +114,5 @@ def _placements(scene: Scene, pose: Pose, surfaces: SceneSurfaces) -> Iterator[P
                 morphed=part.morphed(scene.clock) if part.morph else None,
                 emits=screen is not None,
                 colour=colours.get(surface.material.name) if screen is None else (scene.screens[screen][1],) * 3,
+                moves=bool(part.skin or part.morph or surfaces.moving[part.node]),
             )

@@ -17,7 +17,11 @@ from codescan_render.geometry.surfaces import TRILINEAR, Geometry, Map, Material
 from codescan_render.geometry.transforms import Array, box_around, winding
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.footage import clip_source
-from codescan_render.gl.forward.panorama_lighting import MOST_LAMPS
+from codescan_render.gl.forward.lights import MOST_LAMPS
+from codescan_render.gl.light.casters import Casters
+
+MOST_TRIANGLES = 150_000
+"""Rays meet simplified meshes if the model has more triangles than this."""
 
 
 class Drawn(NamedTuple):
@@ -48,22 +52,25 @@ class SceneSurfaces:
         surfaces = [device.shared(_screen, model, feed, cache) for feed in feeds]
         self.sources = [surface.material.maps["base_colour"].picture for surface in surfaces]
         """The source of each feed."""
-        self.fronts = {
+        fronts = {
             surface: device.shared(_front, model, feed, surface.material)
             for surface, feed in zip(surfaces, feeds, strict=True)
         }
-        """The flat surface whose light stands for each screen's."""
         screens = {
             feed.part: Drawn(model.model.parts[feed.part], surfaces[n], np.eye(4), n) for n, feed in enumerate(feeds)
         }
         self.drawn = [*self._parts.drawn, *screens.values()]
 
         world = design.stage.matrix @ model.model.world()
-        self.scales: dict[Surface, float] = {}
-        """The most that each surface is enlarged on its way to the stage."""
-        for part, surface, *_ in self.drawn:
-            scale = float(np.linalg.norm(part.joints(world)[:, :3, :3], axis=1).max())
-            self.scales[surface] = max(self.scales.get(surface, 0), scale or design.stage.scale)
+        scaled = [
+            (surface, float(np.linalg.norm(part.joints(world)[:, :3, :3], axis=1).max()) or design.stage.scale)
+            for part, surface, *_ in self.drawn
+        ]
+        self.casters = Casters(device, scaled, MOST_TRIANGLES, fronts)
+        self.moving = np.zeros(len(world), bool)
+        """Whether each node is animated, or is changed by the script."""
+        for node in {*moved, *(node for track in model.model.tracks for node in track.nodes.tolist())}:
+            self.moving |= model.below(node)
 
 
 def _on_stage(surface: Surface, scale: float) -> Surface:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from codescan_render.assets.panoramas import directions, sampling_table
 from codescan_render.geometry.surfaces import NEAREST
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
@@ -40,7 +41,14 @@ class Environment:
         texels = (np.arange(TABLE_SIZE) + 0.5) / TABLE_SIZE * len(dfg) - 0.5
         table = _resampled(_resampled(dfg.swapaxes(0, 1), texels).swapaxes(0, 1), texels)
         typical = np.broadcast_to(table[int(TYPICAL_COSINE * TABLE_SIZE)], table.shape)
+        rays = directions(size)
+        rays /= np.abs(rays).sum(axis=2, keepdims=True)
+        # The lower half of an octahedral map is folded out into its corners.
+        places = rays[..., ::2] + np.copysign((-rays[..., 1:2]).clip(0), rays[..., ::2])
+        columns, rows = np.rint((places + 1) * (size - 1) / 2).astype(int).transpose(2, 0, 1)
         self.uniforms = {
+            "uSkyDirections": Texture.of(device, sampling_table(maps[LEVELS // 3, rows, columns])),
+            "uSkyTurn": np.eye(3),
             "uEnvironment": Texture.of(device, maps.reshape(-1, size), R32F),
             "uDfg": Texture.of(device, np.concatenate([table, typical], axis=2), minify=NEAREST),
         }

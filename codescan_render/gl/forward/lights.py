@@ -6,13 +6,16 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from codescan_render.core.schema import Vec3
-from codescan_render.geometry.look import from_look, linear
+from codescan_render.geometry.lamps import Lamps, bare_lamps
+from codescan_render.geometry.look import LookValues, from_look, linear
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.environment import Environment
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines
 
+MOST_LAMPS = 32
+"""The most lamps that light one mesh, which are the brightest there. Their numbers fit in OpenGL 4.1's 1,024."""
 SHORTEST_RANGE = 1e-6
 """A lamp's range is at least this, in world units, so that its fourth power is not zero in 32 bits."""
 
@@ -38,6 +41,13 @@ class Lighting(Protocol):
     @property
     def defines(self) -> Defines: ...
 
+    @property
+    def uniforms(self) -> Uniforms:
+        """The uniforms of the environment."""
+
+    def lamps(self, look: LookValues) -> Lamps:
+        """Returns the direct lights, for rays to be traced to."""
+
     def falling_on(self, boxes: Array) -> list[Light]:
         """Returns the light for each of (n, 2, 3) boxes in the world."""
 
@@ -47,6 +57,7 @@ class PageLighting:
 
     def __init__(self, setup: Setup) -> None:
         self._environment = environment = setup.device.shared(Environment)
+        self.uniforms = environment.uniforms
         lamps = {f"LAMP_{n}": f"lights.spill.{n}" for n in range(1, setup.constants["lights.spill"] + 1)}
         self.defines: dict[str, object] = {
             **environment.defines,
@@ -73,6 +84,14 @@ class PageLighting:
             for place, reach in bounds
         ]
         self._spheres = np.reshape(spheres, (-1, 4))
+
+    def lamps(self, look: LookValues) -> Lamps:
+        spill = [f"lights.spill.{n + 1}" for n in range(look["lights.spill"])]
+        return bare_lamps(
+            [(*_direction(look["lights.key.position"]), 0), *((*look[f"{key}.position"], 1) for key in spill)],
+            [_light(look[f"{key}.colour"], look[f"{key}.intensity"]) for key in ("lights.key", *spill)],
+            [math.inf, *(max(look[f"{key}.distance"], SHORTEST_RANGE) for key in spill)],
+        )
 
     def falling_on(self, boxes: Array) -> list[Light]:
         places, ranges = self._spheres[:, :3], self._spheres[:, 3]

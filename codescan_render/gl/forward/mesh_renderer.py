@@ -20,7 +20,7 @@ from codescan_render.gl.forward.meshes import Mesh
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.pipeline import ROTATED_GRID
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import MAXIMUM, OVER, REPLACE, Blend, Defines, Shader, draw_in_order
+from codescan_render.gl.shader import MAXIMUM, REPLACE, Blend, Defines, Shader, draw_in_order
 from codescan_render.gl.textures import Texture
 
 OVER_KEEPING_ALPHA = Blend(GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA, alpha=(GL.GL_ZERO, GL.GL_ONE))
@@ -51,9 +51,9 @@ class MeshRenderer:
         self._meshes: dict[Surface, Mesh] = {}
         self._joints: dict[int, Texture] = {}
         self._defines = {**lighting.defines, **defines}
-        self._shaded, self._depth, self._shadow = (
+        self._shaded, self._depth, self._guide = (
             Shader(setup, "surface/surface.vert", f"{name}.frag", self._defines)
-            for name in ("surface/surface", "surface/depth", "light/shadow")
+            for name in ("surface/surface", "surface/depth", "light/guide")
         )
 
     def prepare(
@@ -77,22 +77,18 @@ class MeshRenderer:
             calls.append(DrawCall(placements[row], row, depths[row], flipped[row], view, look, uniforms, variant))
         return calls
 
-    def draw(self, calls: Sequence[DrawCall], *, mirrored: bool = False) -> None:
-        """Draws what is solid and then what blends, against the target's depth.
-
-        A `mirrored` view turns faces round, and its shader dithers what would blend.
-        """
+    def draw(self, calls: Sequence[DrawCall]) -> None:
+        """Draws what is solid and then what blends, against the target's depth."""
         _hide_what_is_behind()
         # Near to far, so that a hidden pixel is never shaded; the sort is stable, so ties go by the model's order.
         solid = (call for call in calls if not call.placement.blends)
         for call in sorted(solid, key=lambda call: math.inf if call.placement.ground else sum(call.depths)):
-            self._draw(call, self._shaded, mirrored)
+            self._draw(call, self._shaded)
         for call in sorted((call for call in calls if call.placement.blends), key=lambda call: -sum(call.depths)):
-            glass = call.placement.surface.material.thin_glass
-            ((OVER if glass else REPLACE) if mirrored else THROUGH_GLASS if glass else OVER_KEEPING_ALPHA).use()
+            (THROUGH_GLASS if call.placement.surface.material.thin_glass else OVER_KEEPING_ALPHA).use()
             # Something that is fading still hides its own far side; a transparent material does not.
             GL.glDepthMask(call.placement.opacity is not None)
-            self._draw(call, self._shaded, mirrored)
+            self._draw(call, self._shaded)
         GL.glDepthMask(True)
         # Even with blending off, a second source would forbid a later pass to draw into several textures.
         OVER_KEEPING_ALPHA.use()
@@ -117,11 +113,11 @@ class MeshRenderer:
         GL.glColorMask(True, True, True, True)
         GL.glEnable(GL.GL_MULTISAMPLE)
 
-    def draw_shadows(self, calls: Sequence[DrawCall]) -> None:
-        """Draws both sides of every face with shaders/light/shadow.frag, and keeps the most of each channel."""
-        draw_in_order(MAXIMUM)
-        for call in calls:
-            self._draw(call._replace(variant={"LAMPS": "", "FLATTENED": True}), self._shadow)
+    def draw_guide(self, calls: Sequence[DrawCall]) -> None:
+        """Draws the nearest surface with shaders/light/guide.frag, as if all were solid."""
+        _hide_what_is_behind()
+        for call in sorted(calls, key=lambda call: sum(call.depths)):
+            self._draw(call, self._guide)
 
     def _mesh(self, surface: Surface) -> Mesh:
         if surface not in self._meshes:
@@ -142,11 +138,10 @@ class MeshRenderer:
             uniforms["uGlass"] = material.transmission, material.thickness * scale, material.ior
         return uniforms
 
-    def _draw(self, call: DrawCall, shader: Shader, mirrored: bool = False) -> None:
+    def _draw(self, call: DrawCall, shader: Shader) -> None:
         placement = call.placement
-        both_sides = placement.surface.material.double_sided or shader is self._shadow
-        (GL.glDisable if both_sides else GL.glEnable)(GL.GL_CULL_FACE)
-        GL.glFrontFace(GL.GL_CCW if call.flipped != mirrored else GL.GL_CW)
+        (GL.glDisable if placement.surface.material.double_sided else GL.glEnable)(GL.GL_CULL_FACE)
+        GL.glFrontFace(GL.GL_CCW if call.flipped else GL.GL_CW)
         if placement.joints is not None:
             count = len(placement.joints)
             if count not in self._joints:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from codescan_render.core.units import Size
 from codescan_render.geometry.camera import Camera
@@ -54,7 +54,9 @@ class Illumination(Protocol):
     @property
     def defines(self) -> Defines: ...
 
-    def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
+    def light(
+        self, sample: Sample[object], world: World, view: View, seen: Visibility, calls: list[DrawCall]
+    ) -> Uniforms:
         """Gives each draw call the light that falls on it, and returns the sky's uniforms."""
 
 
@@ -66,6 +68,11 @@ class DrawList(NamedTuple):
     calls: Sequence[DrawCall]
     seen: Visibility
     defocused: bool
+
+    @property
+    def sky_variant(self) -> dict[str, Any]:
+        """The sky's shader shows the light on a GROUND of its own if it is given that."""
+        return {"GROUND": "uLight" in self.sky}
 
 
 class Shading(NamedTuple):
@@ -100,7 +107,7 @@ class ForwardRenderer:
         seen = cull(world.placements, view.matrix)
         calls = self._meshes.prepare(look, world.placements, seen, view, world.frames)
         self._setup.stopwatch.lap("clips")
-        haze = self._illumination.light(look, world, view, seen, calls) if self._illumination else {}
+        haze = self._illumination.light(sample, world, view, seen, calls) if self._illumination else {}
         sky = {**world.sky.uniforms(), "uToWorld": view.rays, "uEye": view.eye, "uFar": camera.far, **haze}
         listed = DrawList(look, sky, calls, seen, world.defocused)
 
@@ -126,7 +133,7 @@ class ForwardRenderer:
     def _draw_into(self, target: Framebuffer, listed: DrawList, viewport: Region) -> None:
         """Draws the sky and the meshes. The whole view fills the `viewport`, which may reach outside the target."""
         target.clear_depth()
-        self._sky.run(target, listed.look, listed.sky, viewport=viewport)
+        self._sky.run(target, listed.look, listed.sky, viewport=viewport, **listed.sky_variant)
         self._draw_meshes(listed)
 
     def _draw_meshes(self, listed: DrawList) -> None:

@@ -1,9 +1,7 @@
-"""Global illumination: the light that glowing surfaces throw on other things, and what things leave on the floor.
+"""Global illumination: rays are traced from a small picture of the frame, and the forward pass looks their light up.
 
-    emitters ──► each pixel of a surface, as area lights
-             ──► uHaze, the fog's glow, in a small picture of the frame
-    proxies  ──► uMirror, drawn through the floor and blurred by height
-             ──► uContact and uShade, drawn from above and blurred by height
+    placements ──► casters.py ──► ray_scene.py: triangles, materials and area lights, as textures
+    draw calls ──► buffer.py: a guide ──► signals.py: diffuse, lamps, screens, reflections ──► the light buffer
 
-`ForwardRenderer` takes these as uniforms, and shaders/light/ground.glsl puts them on the floor.
+illumination.py runs them, and each film has a subclass of it. docs/light.md explains the method.
 """

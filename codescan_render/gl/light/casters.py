@@ -1,117 +1,124 @@
-"""Finds a frame's emitters and proxies among its placements."""
+"""A surface as rays meet it: its triangles, its material in brief, and the area lights that stand for its glow."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from codescan_render.assets.pictures import load_texture
-from codescan_render.geometry.emitters import Emitters, Panel, Thumbnail, fit_panel, picture_of
+from codescan_render.geometry.emitters import Panel, Thumbnail, fit_panel, fit_panels
 from codescan_render.geometry.placement import Placement
-from codescan_render.geometry.proxies import Simplified
-from codescan_render.geometry.surfaces import LINEAR, Geometry, Material, Surface, TextureSource
-from codescan_render.geometry.transforms import Array
+from codescan_render.geometry.proxies import FEW, Simplified, cell_side
+from codescan_render.geometry.surfaces import Geometry, Surface, TextureSource
+from codescan_render.geometry.transforms import Array, transform, winding
 from codescan_render.gl.device import Device
-from codescan_render.gl.forward.view import View
 
-TYPICAL_LIGHT = 0.3
-"""The share of its base colour that a lit screen sends back, besides what it emits."""
-GLASS_PASSES = 0.6
-"""The share of the light that glass is taken to let into its shadow."""
+THIN_GLASS_PASSES, GLASS_PASSES = 0.92, 0.6
+"""The share of the light that goes straight through a clear pane, and that is taken to go through other glass."""
 
 
 def _still(source: TextureSource, _: int) -> NDArray[np.uint8]:
     return np.asarray(load_texture(source.encoded or b"", source.name))
 
 
-class _ThumbnailTexture:
-    """A picture's thumbnail, which is also the source of a texture."""
-
-    def __init__(self, _: Device, source: TextureSource) -> None:
-        self.thumbnail = Thumbnail(source.frames or partial(_still, source))
-        self.source = TextureSource(source.name, wrap=source.wrap, minify=LINEAR, frames=self.thumbnail.pixels)
+def _thumbnail(_: Device, source: TextureSource) -> Thumbnail:
+    return Thumbnail(source.frames or partial(_still, source))
 
 
-class _Proxy(NamedTuple):
-    surface: Surface
-    coarse: Simplified
-
-    def standing_for(self, placement: Placement) -> list[Placement]:
-        """Returns the placement with this proxy as its surface, or nothing if the proxy has no faces."""
-        if not len(self.surface.geometry.faces):
-            return []
-        # With an opacity, even a transparent material leaves its depth, by which the reflection is blurred.
-        opacity = placement.casts * (1.0 if placement.opacity is None else placement.opacity)
-        morphed = placement.morphed and self.coarse.following(placement.morphed)
-        return [placement._replace(surface=self.surface, opacity=opacity, morphed=morphed)]
-
-
-def _simplified(_: Device, geometry: Geometry, scale: float) -> Simplified:
-    return Simplified(geometry, scale)
+def _simplified(_: Device, geometry: Geometry, side: float) -> Simplified:
+    return Simplified(geometry, side)
 
 
 class Caster:
-    """A surface as an area light, and its proxies for the reflection and the shadows. Each is made when needed."""
-
-    def __init__(self, device: Device, surface: Surface, scale: float, emits: bool) -> None:
-        self._device, self._surface, self._scale = device, surface, scale
-        self.picture = picture_of(surface) if emits else None
-        self.thumbnail_texture = device.shared(_ThumbnailTexture, self.picture.picture) if self.picture else None
+    def __init__(self, device: Device, surface: Surface, side: float, front: Surface | None) -> None:
+        """Rays meet a proxy with cells of that `side`, unless it is 0. A screen's light leaves its `front`."""
+        self._surface, self._side, self._front, material = surface, side, front, surface.material
+        self._proxy = device.shared(_simplified, surface.geometry, side) if side else None
+        self._geometry = self._proxy.geometry if self._proxy else surface.geometry
+        glow = material.colour_map if material.unlit else material.emissive_map
+        self.pictures = [
+            (placed.picture, device.shared(_thumbnail, placed.picture)) if placed else None
+            for placed in (material.colour_map, glow)
+        ]
+        """The source and the thumbnail of its colour, and those of its glow, if it has them."""
+        passes = THIN_GLASS_PASSES if material.thin_glass else GLASS_PASSES
+        self.stops = 1 - passes * material.transmission * sum(material.colour) / 3
+        """The share of a ray that it stops, unless it fades."""
+        metal = material.metalness > 0.5 and not material.metallic_roughness_map
+        self.diffuses = 1 - 0.4 * material.roughness**3 if metal else 0.953 + 0.108 * material.roughness
+        """The share of its colour that it reflects of an even light. The formulas are fits to GGX and to Burley."""
+        sheen = 0 if material.unlit else material.reflectance[1] + material.grazing * (1 - material.roughness) / 21
+        # A smooth surface's sheen is an image, which an even scatter would make into a grey veil.
+        self.finish = max(material.roughness, 0.01) if metal else -sheen * min(2.5 * material.roughness, 1) ** 2
+        """A metal's roughness. For anything else it is the share of white that it reflects as well, negated."""
 
     @cached_property
-    def panel(self) -> Panel | None:
-        return fit_panel(self._surface)
-
-    @cached_property
-    def mirrored(self) -> _Proxy:
-        """The proxy for the reflection. A screen shows its thumbnail there, so that static does not sparkle."""
-        material, coarse = self._surface.material, self._device.shared(_simplified, self._surface.geometry, self._scale)
-        if self.picture and self.thumbnail_texture:
-            small = replace(self.picture, picture=self.thumbnail_texture.source)
-            material = replace(material, colour_map=small, emissive_map=material.emissive_map and small)
-        material = replace(material, thickness=0.0, roughness=0.0) if material.refracts else material
-        return _Proxy(Surface(coarse.geometry, material), coarse)
-
-    @cached_property
-    def shadowing(self) -> _Proxy:
-        """The proxy for the shadows, which keeps of its material only what makes it transparent."""
-        coarse, own = self.mirrored.coarse, self._surface.material
-        material = Material(unlit=True) if own.alpha == "OPAQUE" else replace(own, unlit=True)
-        if own.transmission:
-            material = replace(
-                material, alpha="BLEND", opacity=material.opacity * (1 - GLASS_PASSES * own.transmission)
-            )
-        return _Proxy(Surface(coarse.geometry, material), coarse)
-
-    def colours(self, placement: Placement, weights: Array, frames: Mapping[TextureSource, int]) -> Array:
-        """Returns the (2, 3) radiance of the two halves of the surface, from their panel's `weights`."""
+    def panels(self) -> list[Panel]:
+        if self._front:
+            return [panel] if (panel := fit_panel(self._front)) else []
         material = self._surface.material
-        lit = np.multiply(placement.base_colour, 1 if material.unlit else TYPICAL_LIGHT)
-        light = (lit + placement.emissive) * placement.alpha * placement.casts
-        if not (self.picture and self.thumbnail_texture):
-            return np.array([light, light])
-        texels = self.thumbnail_texture.thumbnail.light(frames.get(self.picture.picture, 0)).reshape(-1, 4)
-        return np.asarray((weights @ texels)[:, :3] * light)
+        rigid = self._surface.geometry.joints is None
+        return fit_panels(self._surface) if any(material.emissive) and not material.unlit and rigid else []
+
+    def triangles(self, placement: Placement) -> tuple[Array, Array]:
+        """Returns the (n, 3, 3) corners of its triangles in the world, and ten more numbers for each.
+
+        Those are how far the drawn surface may lie from it, then its corners' UVs, then its vertices' mean colour.
+        """
+        shape = placement.morphed or self._geometry
+        shape = self._proxy.following(shape) if self._proxy and placement.morphed else shape
+        matrices = placement.matrix[None] if placement.joints is None else placement.joints
+        if shape.joints is None or shape.weights is None:
+            points = transform(matrices[0], shape.positions)
+        else:
+            blended = (shape.weights[:, None] @ matrices.reshape(-1, 16)[shape.joints]).reshape(-1, 4, 4)
+            points = transform(blended, shape.positions[:, None])[:, 0]
+        own = self._attributes.copy()
+        own[:, 0] *= np.linalg.norm(matrices[0, :3, :3], axis=0).max()
+        corners = points.astype(np.float32)[shape.faces]
+        if winding(placement.matrix) < 0:
+            return corners[:, [0, 2, 1]], own[:, [0, 1, 2, 5, 6, 3, 4, 7, 8, 9]]
+        return corners, own
+
+    @cached_property
+    def _attributes(self) -> Array:
+        geometry, material = self._geometry, self._surface.material
+        faces, found = geometry.faces, np.ones((len(geometry.faces), 10), np.float32)
+        found[:, 0] = self._side / 2
+        if geometry.normals is not None:
+            # Smooth normals stand for a surface that bulges from its triangles.
+            normals = geometry.normals / np.linalg.norm(geometry.normals, axis=1, keepdims=True).clip(1e-20)
+            edges, bends = (each[faces] - each[np.roll(faces, 1, axis=1)] for each in (geometry.positions, normals))
+            found[:, 0] += np.abs(np.einsum("nkd,nkd->nk", edges, bends)).max(axis=1, initial=0)
+        placed = material.colour_map or material.emissive_map
+        if placed and placed.uv_set < len(geometry.uvs):
+            uvs = geometry.uvs[placed.uv_set] @ placed.transform[:2, :2].T + placed.transform[:2, 2]
+            found[:, 1:7] = uvs[faces].reshape(-1, 6)
+        if geometry.colours is not None:
+            found[:, 7:] = geometry.colours[faces, :3].mean(axis=1)
+        return found
 
 
-def emitters_among(
-    glowing: Sequence[tuple[Placement, Caster]], view: View, frames: Mapping[TextureSource, int], most: int
-) -> Emitters:
-    """Returns the emitters whose light reaches into the view, wherever they stand. No other's clip is decoded."""
-    panels = [
-        (placement, caster, *caster.panel.placed(placement.matrix)) for placement, caster in glowing if caster.panel
-    ]
-    placed = np.reshape([rectangle for _, _, rectangle, _ in panels], (-1, 3, 3))
-    hazes = np.array([placement.haze for placement, *_ in panels])
-    every = Emitters(placed[:, 0], placed[:, 1:], np.zeros((len(panels), 2, 3)), hazes)
-    sides = view.matrix[3] + np.concatenate([view.matrix[:2], -view.matrix[:2], np.zeros((1, 4))])
-    inside = (every.centres @ sides[:, :3].T + sides[:, 3]) / np.linalg.norm(sides[:, :3], axis=1)
-    nearest = np.argsort(np.linalg.norm(every.centres - view.eye, axis=1), kind="stable")
-    rows = nearest[(inside.min(axis=1) > -every.reaches)[nearest]][:most]
-    colours = [
-        caster.colours(placement, weights, frames) for placement, caster, _, weights in (panels[row] for row in rows)
-    ]
-    return Emitters(every.centres[rows], every.axes[rows], np.reshape(colours, (-1, 2, 3)), hazes[rows])
+class Casters:
+    """The caster of each surface that a film may place."""
+
+    def __init__(
+        self, device: Device, scaled: Sequence[tuple[Surface, float]], most: int, fronts: Mapping[Surface, Surface]
+    ) -> None:
+        """`scaled` has each surface as often as it is placed, with the most that it is enlarged in the world.
+
+        Dense meshes are simplified until about the `most` triangles are left. A screen may have its `fronts` apart.
+        """
+        self._device, self._fronts, self._made = device, fronts, dict[Surface, Caster]()
+        self.side = side = cell_side([(surface.geometry, scale) for surface, scale in scaled], most)
+        """The side of the proxies' cells, in the world, or 0 if there are no proxies."""
+        dense = (each for each in sorted(scaled, key=lambda each: each[1]) if len(each[0].geometry.faces) > FEW)
+        self._sides = {surface: side / scale for surface, scale in dense if scale}
+
+    def of(self, placement: Placement) -> Caster:
+        surface = placement.surface
+        if surface not in self._made:
+            front = self._fronts.get(surface, surface) if placement.emits else None
+            self._made[surface] = self._device.shared(Caster, surface, self._sides.get(surface, 0.0), front)
+        return self._made[surface]

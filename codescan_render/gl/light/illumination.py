@@ -1,112 +1,186 @@
-"""Finds a world's area lights, draws its haze, reflection and shadows, and hands them to its draw calls."""
+"""Traces a world's light, and hands it to its draw calls."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from codescan_render.geometry.culling import Visibility
+from codescan_render.assets.panoramas import TABLE_SIDE
+from codescan_render.core.limits import MAX_MAPS
+from codescan_render.core.schema import Vec3
+from codescan_render.core.units import Size
+from codescan_render.geometry.culling import Visibility, cull
 from codescan_render.geometry.emitters import Emitters
-from codescan_render.geometry.look import LookValues, from_look
-from codescan_render.geometry.placement import Ground, Placement
-from codescan_render.geometry.surfaces import Surface, TextureSource
-from codescan_render.geometry.transforms import Array
-from codescan_render.gl.forward.lights import PageLighting
-from codescan_render.gl.forward.mesh_renderer import DrawCall
+from codescan_render.geometry.lamps import Lamps
+from codescan_render.geometry.look import FromLook
+from codescan_render.geometry.placement import Placement
+from codescan_render.geometry.transforms import Array, box_around, compose
+from codescan_render.gl.forward.lights import MOST_LAMPS, Lighting
+from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.forward.renderer import World
 from codescan_render.gl.forward.view import View
-from codescan_render.gl.light.casters import Caster, emitters_among
-from codescan_render.gl.light.floor import FloorMaps
+from codescan_render.gl.light import ray_scene
+from codescan_render.gl.light.area_lights import MOST_EMITTERS, emitter_uniforms, emitters_among
+from codescan_render.gl.light.buffer import LightBuffers
+from codescan_render.gl.light.casters import Casters
+from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Defines, ScreenShader
+from codescan_render.gl.shader import Defines
+from codescan_render.gl.textures import Region
 
-AHEAD = 6.0
-"""How far ahead of the camera the shadow map's middle lies, in world units."""
-MOST_EMITTERS = 32
-"""The most emitters that light one frame, which are the nearest. Their numbers fit in OpenGL 4.1's 1,024."""
-SCREEN_GAIN = 5.0
-"""An artistic gain: a screen throws this many times the light it shows, since its picture is exposed to be read."""
-MIRRORED_GAIN = 2.8
-"""The artistic gain on a screen's own light in the floor's reflection, for the same reason."""
-LIGHT_GAINS, SUBJECT_LIGHT_GAINS = (1.0, 7.0), (2.8, 55.0)
-"""The artistic gains on the screens' diffuse light and on their rim light: for most things, and for the subject."""
-SUBJECT_DETAIL = 2.5
-"""The subject's proxy is this many times finer than others, so that it keeps its feet."""
-LOWEST_MIRRORED = 0.15
-"""What rises less than this above the floor, in world units, is not mirrored. A cable would only shimmer there."""
+FULL_HD = 1920 * 1080
+UNPOLISHED = 1.0, 0.0, 0.05
+WIDEST_BLUR = 0.08
+"""The reach of the widest blur, as a share of the picture's mean side."""
+
+
+class Style(NamedTuple):
+    """What a film chooses about its light."""
+
+    texel: float
+    """The pixels to a side of the light buffer's texel, at 1920×1080. It grows with the root of a picture's side."""
+    creases: bool
+    """Whether the two sides of a crease are lit apart. With coarse texels, fine details would then sparkle."""
+    noise: float
+    """More rays are traced where the error in the square root of the light would be over this."""
+    lamp_angle: float
+    """Every lamp is taken to have this angular radius, in radians."""
+    polish: Vec3
+    """The factor on the ground's roughness for its reflections, and the least that it shows of diffuse and of mirrored
+    light, which decide how many rays it is worth."""
+    reach: Callable[[Array], Array] = lambda areas: np.full_like(areas, math.inf)
+    """Returns the distances at which the light of emitters of some areas has faded to nothing."""
+    deep: bool = True
+    """Whether light bounces any number of times, and glowing materials are area lights. An open set needs neither."""
+
+
+class Gains(NamedTuple):
+    """The factors on a screen's light."""
+
+    thrown: float
+    mirrored: float
+
+
+class Traced(NamedTuple):
+    emitters: Emitters
+    ground: Uniforms
+    """The light buffer of the ground, if any is in view."""
 
 
 class GlobalIllumination:
-    """The look's `lights` must have the strengths `screens`, `reflection`, `shadow` and `haze`."""
-
-    def __init__(self, setup: Setup, scales: Mapping[Surface, float], ground: Ground) -> None:
-        """`scales` has every surface, with the most that it is enlarged on its way into the world."""
-        self._setup, self._scales, self._ground = setup, scales, ground
-        self._casters: dict[Surface, Caster] = {}
-        self.emitters: Emitters | None = None
-        """The area lights of the latest sample."""
-        lighting = PageLighting(setup)
-        self._floor = FloorMaps(setup, lighting, ground)
-        self.defines: Defines = {
-            **self._floor.defines,
+    def __init__(self, setup: Setup, lighting: Lighting, style: Style, defines: Defines) -> None:
+        """`defines` are any more that the lighting's shaders need."""
+        self._setup, self._lighting, self._style = setup, lighting, style
+        texel = style.texel * max(math.prod(setup.size) / FULL_HD, 1 / 6) ** 0.25
+        self._size = Size(*(math.ceil(side / texel) for side in setup.size))
+        self._meshes = setup.choose(MeshRenderer)(setup, lighting, defines)
+        # Shaders that trace take long to compile, so no value of the look is compiled into them.
+        fixed = {name: value for name, value in lighting.defines.items() if not isinstance(value, FromLook)}
+        limits = {
             "MOST_EMITTERS": MOST_EMITTERS,
-            "FLOOR_LEVEL": f"({ground.level!r})",
-            "SCREENS": from_look("lights.screens", derive=lambda strength: SCREEN_GAIN * strength),
-            **{name.upper(): from_look(f"lights.{name}") for name in ("reflection", "shadow", "haze")},
+            "MOST_LAMPS": MOST_LAMPS,
+            "TABLE_SIDE": TABLE_SIDE,
+            "DEEP": style.deep,
         }
-        self._scatter = ScreenShader(setup, "light/haze.frag", {**lighting.defines, **self.defines})
-        self._haze = setup.target("haze", self._floor.texels.divided(4))
+        self._buffers = LightBuffers(setup, self._meshes, self._size, {**fixed, **limits, **ray_scene.DEFINES})
+        self._scene = setup.device.shared(ray_scene.RayScene)
 
-    def light(self, look: LookValues, world: World, view: View, seen: Visibility, calls: list[DrawCall]) -> Uniforms:
-        casting = [
-            (placement, self._caster(placement), box[1, 1] - self._ground.level)
-            for placement, box in zip(world.placements, seen.world, strict=True)
-            if placement.casts > 0 and not placement.ground
-        ]
-        glowing = [(placement, caster) for placement, caster, _ in casting if placement.emits]
-        self.emitters = emitters = emitters_among(glowing, view, world.frames, MOST_EMITTERS)
-        packed, falling, haze = emitters.packed(), emitters.falling_on(seen.world), {"uHaze": self._haze.texture}
-        self._scatter.run(self._haze, look, {**emitter_uniforms(packed), "uEye": view.eye, "uRays": view.rays})
-        grounded = any(call.placement.ground for call in calls)
-        maps = self._floor_maps(look, view, casting, world.frames) if grounded else {}
-        for call in calls:
-            placement = call.placement
-            call.uniforms.update(emitter_uniforms(packed[falling[call.row]]))
-            if placement.ground:
-                call.variant["GROUND"] = True
-                call.uniforms.update({**maps, **haze})
-            # A screen takes no light, so that its picture keeps its colours.
-            elif not placement.emits and not placement.surface.material.unlit:
-                call.variant["EMITTERS"] = True
-                call.uniforms["uLightGains"] = SUBJECT_LIGHT_GAINS if placement.subject else LIGHT_GAINS
-        self._setup.stopwatch.lap("cast light")
-        return haze
-
-    def _caster(self, placement: Placement) -> Caster:
-        surface = placement.surface
-        if surface not in self._casters:
-            scale = self._scales[surface] * (SUBJECT_DETAIL if placement.subject else 1)
-            self._casters[surface] = self._setup.device.shared(Caster, surface, scale, placement.emits)
-        return self._casters[surface]
-
-    def _floor_maps(
+    def trace(
         self,
-        look: LookValues,
+        sample: Sample[object],
+        world: World,
         view: View,
-        casting: Sequence[tuple[Placement, Caster, float]],
-        frames: Mapping[TextureSource, int],
-    ) -> Uniforms:
-        """Draws the reflection and the shadows. `casting` has each placement's caster, and the height of its top."""
-        mirrored = [
-            (placement._replace(glow=placement.glow * MIRRORED_GAIN), caster)
-            for placement, caster, height in casting
-            if height > LOWEST_MIRRORED
-        ]
-        shadowing = [(placement, caster) for placement, caster, _ in casting if not placement.emits]
-        middle = (view.eye + AHEAD * view.rays[:, 2])[::2]
-        return self._floor.draw(look, view, mirrored, shadowing, frames, middle, look["lights.key.position"])
+        seen: Visibility,
+        calls: Sequence[DrawCall],
+        casters: Casters,
+        gains: Gains,
+        unseen: Sequence[Placement] = (),
+    ) -> Traced:
+        """Gives each call its light. The `unseen` placements are ground that takes part, but has no draw call."""
+        look, style, placements = sample.look, self._style, [*world.placements, *unseen]
+        rows = sorted((row for row, each in enumerate(placements) if each.casts > 0), key=lambda n: placements[n].moves)
+        casting = [(placements[row], casters.of(placements[row])) for row in rows]
+        glowing = [(n, *each) for n, each in enumerate(casting) if each[0].emits or style.deep]
+        emitters = emitters_among(glowing, view, world.frames, style.reach, gains.thrown)
+        scene = self._scene.update(casting, world.frames, set(emitters.owners.tolist()), gains.mirrored)
+        self._setup.stopwatch.lap("cast light")
+
+        # An exposure's samples spread over a whole texel, and not only over a pixel.
+        shift = 2 * np.multiply(sample.jitter, np.divide(1, self._size) - np.divide(1, self._setup.size))
+        coarse = View(compose((*shift, 0), np.eye(3)) @ view.matrix, view.eye)
+        half = np.divide(self._size, 2)
+        texel_angle = np.linalg.norm(coarse.rays[:, 1]) / half[1]
+        grid = {
+            "uLightGrid": (*half, *(half * (1 + shift) - 0.5)),
+            "uTexelAngle": texel_angle,
+            "uTexels": self._size,
+            "uCreases": style.creases,
+        }
+        uniforms = {
+            **self._lighting.uniforms,
+            **scene,
+            **grid,
+            **emitter_uniforms(emitters),
+            **_lamp_uniforms(self._lighting.lamps(look), seen.world[seen.visible]),
+            "uEye": view.eye,
+            "uTexelRays": coarse.rays @ np.array([(1 / half[0], 0, -1), (0, 1 / half[1], -1), (0, 0, 1)]),
+            "uProxyError": casters.side,
+            "uSkyGain": look["lights.environment"],
+            "uLampAngle": style.lamp_angle,
+            "uNoise": style.noise * math.sqrt(sample.total**0.5 / max(look.get("tone.exposure", 1), 1e-6)),
+            "uSample": sample.number,
+            "uFiner": sample.total >= 4,
+            "uLevelCount": min(max(round(math.log2(WIDEST_BLUR * math.prod(self._size) ** 0.5)), 3), 5),
+        }
+        materials = [placement.surface.material for placement, _ in casting]
+        variant = {"CUTOUTS": any(each.alpha != "OPAQUE" and each.colour_map for each in materials)}
+
+        hidden = cull(unseen, view.matrix)
+        others = self._meshes.prepare(look, unseen, hidden, view, world.frames)
+        others = [call._replace(row=call.row + len(world.placements)) for call in others]
+        bounds, indices = np.concatenate([seen.bounds, hidden.bounds]), {row: n for n, row in enumerate(rows)}
+        layers: dict[str, list[DrawCall]] = {}
+        for call in (*calls, *others):
+            if layer := _layer(call.placement):
+                layers.setdefault(layer, []).append(call)
+        buffers = {}
+        for layer, members in layers.items():
+            own = {"uViewProjection": coarse.matrix, "uPolish": style.polish if layer == "ground" else UNPOLISHED}
+            guides = [
+                call._replace(
+                    uniforms={**call.uniforms, **own, "uOwner": indices.get(call.row, -1)},
+                    variant={**call.variant, "SCREEN": call.placement.emits},
+                )
+                for call in members
+            ]
+            if lit := [call for call in members if _takes_light(call.placement)]:
+                box = box_around(bounds[[call.row for call in lit]].reshape(-1, 2))
+                region = Region(0, 0, *self._size).around(box + np.array([(-1,), (1,)]) / half)
+                buffers[layer] = {**grid, **self._buffers.fill(layer, guides, region, look, uniforms, variant)}
+            for call in lit:
+                call.variant["TRACED"] = True
+                call.uniforms.update(buffers[layer])
+        return Traced(emitters, buffers.get("ground", {}))
 
 
-def emitter_uniforms(packed: Array) -> Uniforms:
-    """Returns the uniforms of shaders/light/emitters.glsl, for some rows of `Emitters.packed`."""
-    return {"uEmitters[0]": packed if len(packed) else np.zeros((5, 4)), "uEmitterCount": len(packed)}
+def _takes_light(placement: Placement) -> bool:
+    material = placement.surface.material
+    # Glass with the most maps that are allowed has no sampler left for the light buffer.
+    return not (placement.emits or material.unlit or (material.refracts and len(material.maps) == MAX_MAPS))
+
+
+def _layer(placement: Placement) -> str | None:
+    """Returns the layer whose guide has the placement. The ground is lit behind things, and solids behind glass."""
+    if placement.blends or placement.surface.material.refracts:
+        return "glass" if _takes_light(placement) else None
+    return "ground" if placement.ground else "solids"
+
+
+def _lamp_uniforms(lamps: Lamps, boxes: Array) -> Uniforms:
+    """Returns the uniforms of the lamps that are brightest on some (n, 2, 3) boxes."""
+    radii = np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1, keepdims=True) / 2
+    light = lamps.irradiance(boxes.mean(axis=1), radii).sum(axis=0)
+    rows = np.sort(np.argsort(-light, stable=True)[: min(MOST_LAMPS, np.count_nonzero(light))])
+    return {"uLamps[0]": lamps.packed()[rows] if len(rows) else np.zeros((3, 4)), "uLampCount": len(rows)}

@@ -17,7 +17,6 @@ from codescan_render.gl.shortcuts.back_faces import BackFaceRenderer
 from codescan_render.gl.shortcuts.backdrop import BackdropRenderer
 from codescan_render.gl.shortcuts.blocks import BlockFinalImage, BlockImage
 from codescan_render.gl.shortcuts.detail import LevelOfDetailRenderer
-from codescan_render.gl.shortcuts.light_culling import LightCullingRenderer
 from codescan_render.gl.shortcuts.vertex_light import VertexLitRenderer
 
 SHORTCUTS: dict[str, dict[Any, Any]] = {
@@ -30,7 +29,6 @@ SHORTCUTS: dict[str, dict[Any, Any]] = {
     },
     "sRGB fit": {"common/srgb.glsl": "shortcuts/srgb.glsl"},
     "backdrop": {ForwardRenderer: BackdropRenderer},
-    "light culling": {MeshRenderer: LightCullingRenderer},
     "vertex light": {MeshRenderer: VertexLitRenderer},
     "level of detail": {MeshRenderer: LevelOfDetailRenderer},
     "back faces": {MeshRenderer: BackFaceRenderer},

@@ -42,7 +42,7 @@ class BackFaceRenderer(MeshRenderer):
         placement, material = call.placement, call.placement.surface.material
         opaque = material.alpha == "OPAQUE" and not (placement.blends or material.transmission)
         rigid = placement.joints is None and placement.morphed is None
-        if material.double_sided and opaque and rigid and shader is not self._shadow:
+        if material.double_sided and opaque and rigid:
             if placement.geometry not in self._shapes:
                 self._shapes[placement.geometry] = self._setup.device.shared(_Shape, placement.geometry)
             if self._shapes[placement.geometry].solid and _seen_from_outside(call):

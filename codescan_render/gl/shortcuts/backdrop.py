@@ -62,8 +62,9 @@ class BackdropRenderer(ForwardRenderer):
             viewport = Region(0, -band.y, *size)
             self._clear(covered.regions(band, viewport))
             self._enlarge.run(self._target, look, uniforms, within=filled.regions(band, viewport), viewport=viewport)
-            self._sky.run(self._target, look, listed.sky, within=detailed.regions(band, viewport), viewport=viewport)
-            for region in detailed.regions(band, viewport):
+            within = detailed.regions(band, viewport)
+            self._sky.run(self._target, look, listed.sky, within=within, viewport=viewport, **listed.sky_variant)
+            for region in within:
                 self._target.use(region, viewport)
                 self._meshes.draw(ground)
             if len(sunk := listed.seen.bounds[_sunk(things, ground, listed)]):

@@ -21,7 +21,7 @@ WORTH_KEEPING = 0.7
 
 
 def _merged(_: Device, geometry: Geometry, side: float) -> Simplified:
-    return Simplified(geometry, 1.0, [side], weld=True)
+    return Simplified(geometry, side, weld=True)
 
 
 class LevelOfDetailRenderer(MeshRenderer):
@@ -31,7 +31,7 @@ class LevelOfDetailRenderer(MeshRenderer):
 
     def _draw_faces(self, call: DrawCall, shader: Shader) -> None:
         placement = call.placement
-        dense = len(placement.geometry.faces) >= DENSE and call.depths[0] > 0 and shader is not self._shadow
+        dense = len(placement.geometry.faces) >= DENSE and call.depths[0] > 0
         if dense and (level := self._level(placement.surface, pixel_width(call, self._setup.size.height))):
             morphed = placement.morphed and level[1].following(placement.morphed)
             call = call._replace(placement=placement._replace(surface=level[0], morphed=morphed))

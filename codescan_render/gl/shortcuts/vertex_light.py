@@ -28,12 +28,12 @@ angle, in radians, times the roughness that the material could still gain, must 
 
 
 def _needs_every_pixel(call: DrawCall) -> bool:
-    """Whether the light may vary within any face, from a map or a screen. What blends must keep its order too."""
+    """Whether the light may vary within any face, from a map or a shadow. What blends must keep its order too."""
     placement, material = call.placement, call.placement.surface.material
     # A screen's colour map is its emissive map as well.
     mapped = {*material.maps.values()} - {material.colour_map} or (material.colour_map and material.metalness > 0)
     layered = material.clearcoat or material.transmission or any(material.sheen)
-    lit_nearby = call.variant.keys() & {"EMITTERS", "SCREEN_LIGHTS", "LAMP_COUNT", "SUNK"}
+    lit_nearby = call.variant.keys() & {"TRACED", "LAMP_COUNT", "SUNK"}
     return bool(mapped or layered or lit_nearby or material.unlit or placement.ground or placement.blends)
 
 

@@ -10,7 +10,7 @@ from codescan_render.geometry.look import LookValues, from_look
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.device import Device
 from codescan_render.gl.forward.view import View
-from codescan_render.gl.light.illumination import MOST_EMITTERS, emitter_uniforms
+from codescan_render.gl.light.area_lights import MOST_EMITTERS, emitter_uniforms
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.setup import Setup
@@ -80,9 +80,9 @@ class Dust:
         draw_in_order(ADD)
         self._shader.use(look, uniforms, (("SQUARES", squares),))
         self._motes.draw(squares=squares)
-        if emitters and len(packed := emitters.packed()):
+        if emitters and len(emitters.owners):
             shown.target.use()
-            self._glints.use(look, {**uniforms, **emitter_uniforms(packed), "uHiding": 1.0}, (("SQUARES", squares),))
+            self._glints.use(look, {**uniforms, **emitter_uniforms(emitters), "uHiding": 1.0}, (("SQUARES", squares),))
             self._motes.draw(squares=squares)
         self._setup.stopwatch.lap("dust")
         return self._shares

@@ -8,17 +8,17 @@ import numpy as np
 
 from codescan_render.assets.model import Part
 from codescan_render.core.maths import mix, phase, smooth
+from codescan_render.films.codescan.passes.light import FIGURE_GAIN, RoomLight
 from codescan_render.films.codescan.room import Room, open_room
 from codescan_render.films.codescan.scene import Scene, SetDesign
 from codescan_render.films.codescan.surfaces import RoomSurfaces
 from codescan_render.geometry.emitters import Emitters
 from codescan_render.geometry.lens import Lens
 from codescan_render.geometry.look import linear
-from codescan_render.geometry.placement import Ground, Placement, Sky
+from codescan_render.geometry.placement import Placement, Sky
 from codescan_render.geometry.proxies import face_vectors
 from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.renderer import ForwardRenderer, World
-from codescan_render.gl.light.illumination import GlobalIllumination
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.post.image import Image
 from codescan_render.gl.setup import Setup
@@ -56,7 +56,7 @@ class RoomPass:
             elif part.root == room.figure.root and not design.figure.model and surface.material.opacity != 1:
                 self._parts[part] = replace(surface, material=replace(surface.material, opacity=1.0))
                 scales[self._parts[part]] = scales[surface]
-        self._light = GlobalIllumination(setup, scales, _ground(room, surfaces, world)) if cast else None
+        self._light = RoomLight(setup, [*scales.items()], _floor_level(room, world)) if cast else None
         self._renderer = setup.choose(ForwardRenderer)(setup, self._light)
 
     @property
@@ -82,6 +82,7 @@ class RoomPass:
     def _wall(self, scene: Scene) -> Iterator[Placement]:
         room = self._room
         roots = {room.floor.root: self._floor} | {room.sets[placed.which].root: placed.matrix for placed in scene.sets}
+        moved = {room.sets[placed.which].root for placed in scene.sets}
         if scene.still:
             roots[room.figure.root] = np.reshape(scene.still.figure, (4, 4))
         world = room.model.world(scene.figure_clock, roots)
@@ -97,7 +98,8 @@ class RoomPass:
                 ground=part.root == room.floor.root,
                 morphed=part.morphed(scene.figure_clock) if part.morph else None,
                 emits=part in self._screens,
-                subject=figure,
+                favour=FIGURE_GAIN if figure else 1,
+                moves=figure or part.root in moved,
             )
 
     def _carousel(self, scene: Scene) -> Iterator[Placement]:
@@ -111,22 +113,23 @@ class RoomPass:
                 joints = _joints(part, self._room.rest)
                 if joints is not None:
                     joints = matrix @ np.linalg.inv(piece.matrix) @ joints
-                placement = Placement(self._parts[part], world, joints, emits=part in self._screens, casts=casts)
+                placement = Placement(
+                    self._parts[part], world, joints, emits=part in self._screens, casts=casts, moves=True
+                )
                 if scene.still and part is screen:
                     still = self._surfaces.stills[scene.still.mirrored]
                     placement = placement._replace(surface=still, glow=scene.still.glow)
                 yield placement
 
 
-def _ground(room: Room, surfaces: RoomSurfaces, world: Array) -> Ground:
-    """Finds the floor's largest face that is turned up, and takes its height and its material."""
+def _floor_level(room: Room, world: Array) -> float:
+    """Returns the height of the floor's largest face that is turned up."""
     found = []
     for part in room.floor.parts:
         faces = part.vertices(world, None)[part.surface.geometry.faces]
         upward = face_vectors(faces)[:, 1] * np.sign(np.linalg.det(world[part.node]))
-        level = float(faces[upward.argmax(), :, 1].mean())
-        found.append((upward.max(), Ground(level, surfaces.parts[part].material.roughness)))
-    return max(found, default=(0, Ground(0.0, 1.0)))[1]
+        found.append((upward.max(), float(faces[upward.argmax(), :, 1].mean())))
+    return max(found, default=(0, 0.0))[1]
 
 
 def _sky(scene: Scene) -> Sky:
