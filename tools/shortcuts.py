@@ -59,6 +59,7 @@ def cases(folder: Path) -> dict[str, dict[str, object]]:
         "white close-ups": {"script": close_ups, "set": WHITE},
         "unlit close-ups": {"script": close_ups, "set": ["lights.cast=false"]},
         "wet floor, no fog": {"set": ["floor.roughness=0", "floor.colour=#a0a0a0", "fog.density=0"]},
+        "unlit, no fog": {"set": ["floor.colour=#a0a0a0", "fog.density=0", "lights.cast=false"]},
         "unlit wet floor": {"set": ["floor.roughness=0", "lights.cast=false"]},
         "wide blur": {"set": ["defocus.max_blur=100", "defocus.aperture=0.02", "crt.chroma=0.01", "bloom.fine=1"]},
         "dense figure": {"set": [f"figure.model={folder / 'dense.glb'}"]},
@@ -132,7 +133,6 @@ FILM_FOR = {
     "sRGB fit": ("banknotes master", 6),
     "backdrop": ("tour", 16),
     "vertex light": ("tour", 16),
-    "light culling": ("showreel", 16),
     "level of detail": ("dense figure draft", 16),
     "back faces": ("still life", 4),
 }

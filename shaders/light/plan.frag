@@ -4,19 +4,20 @@
 
 uniform sampler2D uPooled0, uPooled1, uPooled2;
 uniform float uFiner;  // the levels by which an exposure of many samples blurs a sharp edge less
+uniform float uLeastDiffuse;  // the least level of blur for the diffuse signal, head on
 uniform float uNoise;  // the error that may be left in the square root of the light
 layout(location = 0) out vec4 oCounts;
 layout(location = 1) out vec4 oLevels[2];
 layout(location = 3) out vec4 oBounceCount;
 
 const vec4 SPREAD = vec4(0.5, 0.2, 0.3, 0.5);  // how much of its variance each signal shows
-const vec4 LEAST_LEVELS = vec4(2.0, 1.0, 1.5, 1.0), MOST_COUNTS = vec4(MOST_SAMPLES, 9.0, 6.0, 9.0);
+const vec4 LEAST_LEVELS = vec4(1.0, 1.0, 1.5, 1.0), MOST_COUNTS = vec4(MOST_SAMPLES, 9.0, 6.0, 9.0);
 
 void main() {
     Texel texel = readTexel();
     vec2 uv = gl_FragCoord.xy / vec2(POOL * textureSize(uPooled0, 0));
     vec4 levels = textureLod(uPooled1, uv, 0.0) - vec4(0.0, uFiner, 0.0, 0.0);
-    levels = clamp(levels, vec4(3.0, 0.0, 0.0, 0.0), vec4(uLevelCount));
+    levels = clamp(levels, vec4(uLeastDiffuse, 0.0, 0.0, 0.0), vec4(uLevelCount));
 
     // Seen at a slant, a shadow is narrower along the slope, and a reflection across it.
     vec2 slope = abs((texel.N * uTexelRays).xy);
@@ -44,6 +45,8 @@ void main() {
             wide *= level < uLevelCount ? 1.0 + like : 1.0;
         }
     }
+    // Mirror rays err by aliasing, which a blur does less against than it does against noise.
+    sharing.w = pow(sharing.w, 0.7);
     float traced = tracedShare(texel), both = texel.diffuse + texel.specular;
     vec4 shown = vec4(both - 0.5 * texel.specular * traced, both, both, texel.specular * traced);
     // What is bright and rare may be missed by all of the first samples nearby, so those further off are asked too.

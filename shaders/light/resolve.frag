@@ -54,8 +54,8 @@ void main() {
 
     // The indirect light on what is mirrored takes a little of the colour of the light that bounces here.
     vec3 colour = mix(vec3(1.0), (bounced + 1e-9) / luminance(bounced + 1e-9), 0.5 * (1.0 - open));
-    // In the open too few rays meet anything to tell.
-    float indirect = mix(nearby.z / (nearby.w + 1e-30), 0.75, smoothstep(0.3, 0.8, shares.x));
+    // In the open too few rays meet anything to tell, and it is taken to be in the open as well.
+    float indirect = mix(nearby.z / (nearby.w + 1e-30), 1.0, smoothstep(0.4, 0.85, shares.x));
     vec4 mirrored = vec4(planes[6].rgb + planes[7].rgb * indirect * colour, planes[7].a) / (planes[6].a + 1e-30);
     float traced = tracedShare(texel);
     mirrored = mix(vec4(bounced, 1.0 - open), mirrored, traced);

@@ -45,10 +45,10 @@ struct Point {
     float roughness, specular, owner;
 };
 
-// A texel's samples go round its nine points, in an order in which any few are far apart.
+// A texel's samples go round its nine points, so that any three of them, or of neighbours' first ones, are in each row and column.
 Point pointOf(Texel texel, int number) {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    int wanted = int(uint(5 * number + 2 * (at.x + at.y & 1) + 6 * (at.y & 1)) % 9u);
+    int wanted = int(3u * (uint(at.x + number) % 3u) + (uint(at.y + number) + uint(number) / 3u) % 3u);
     int point = wanted + max(findLSB((texel.points | texel.points << 9) >> wanted), 0);
     point -= point >= 9 ? 9 : 0;
     at = 3 * at + ivec2(uint(point) % 3u, uint(point) / 3u);

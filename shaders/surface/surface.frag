@@ -1,4 +1,4 @@
-// surface.frag: lights and fogs each pixel of a mesh. With GROUND, codescan/floor.glsl adds to it.
+// surface.frag: lights and fogs each pixel of a mesh. With GROUND, surface/floor.glsl adds to it.
 // Follows three.js r185 MeshPhysicalMaterial and, unless LIT, MeshBasicMaterial.
 
 #include "surface/fragment.glsl"
@@ -18,7 +18,7 @@ in vec3 vTangent, vBitangent;
 #endif
 
 #ifdef GROUND
-#include "codescan/floor.glsl"
+#include "surface/floor.glsl"
 #endif
 
 // Tilts N by a normal map's `texel`, which was read at `uv`.

@@ -107,7 +107,7 @@ class Layer:
 
     def glFramebufferTexture(self, target, slot, name, level):
         self.attached[self.framebuffer][slot] = name
-        self.hold(len(self.attached[self.framebuffer]), GL.GL_MAX_COLOR_ATTACHMENTS)
+        self.hold(len(self.attached[self.framebuffer].keys() - {GL.GL_DEPTH_ATTACHMENT}), GL.GL_MAX_COLOR_ATTACHMENTS)
 
     def glDrawBuffers(self, count, _):
         self.hold(count, GL.GL_MAX_DRAW_BUFFERS)

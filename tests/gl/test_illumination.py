@@ -117,6 +117,11 @@ def test_a_smooth_ball_has_no_acne(draw, most):
     assert [drawn(normal)[0] for normal in normals] == pytest.approx(normals @ (0.8, 0, 0.6), abs=0.035)
 
 
+def test_a_cartoons_outline_keeps_no_light_from_what_is_inside_it(draw):
+    shell = solid(replace(BALL, faces=BALL.faces[:, ::-1], normals=-BALL.normals), BLACK, (0, 0, 0), 1.1)
+    assert draw(solid(BALL, WHITE, (0, 0, 0), 1.0), shell, sky=1.0)((0, 0, 1)) == pytest.approx([1] * 3, abs=0.02)
+
+
 def test_a_shadow_softens_as_its_thing_rises_and_lightens_as_that_fades(draw):
     def shade(height, **more):
         drawn = draw(FLOOR, quad(BLACK, (1, height, 0), 2, 1, FACING_UP, **more), lamp=SUN)

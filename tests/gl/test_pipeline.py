@@ -24,6 +24,7 @@ from codescan_render.core.units import Size
 from codescan_render.films.codescan.passes.room import RoomPass
 from codescan_render.geometry.look import flatten
 from codescan_render.gl import renderer
+from codescan_render.gl.light.ray_scene import ROW
 from codescan_render.gl.program import Program
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.shortcuts import blocks
@@ -60,12 +61,14 @@ def sparse_room(monkeypatch):
 
 @pytest.fixture
 def made(monkeypatch):
-    """Counts what is made, opened and uploaded. The skeleton's matrices, which each draw uploads, are left out."""
+    """Counts what is made, opened and uploaded. The joints and the rays' lists, which each frame uploads, are not."""
     counts = Counter()
     for kind in (Program, Texture, Framebuffer, VertexArray, ClipReader):
         after(monkeypatch, kind, "__init__", lambda self, *_: counts.update([type(self).__name__]))
     after(monkeypatch, ClipReader, "close", lambda _: counts.update(["closed"]))
-    after(monkeypatch, Texture, "write", lambda self, *_: counts.update(["uploads"] * (self.size.width != 3)))
+    after(
+        monkeypatch, Texture, "write", lambda self, *_: counts.update(["uploads"] * (self.size.width not in (3, ROW)))
+    )
     return counts
 
 

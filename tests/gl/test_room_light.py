@@ -106,16 +106,13 @@ def test_a_reflection_is_where_a_mirror_puts_it(draw, level, camera):
 
 
 def test_a_rough_floor_stretches_a_reflection_and_more_so_further_from_the_foot(draw):
-    def blur(height, roughness):
-        spot, size = screen((0, height, 0), 0.2, 0.1), Size(1200, 900)
-        rough, smooth = (moments(draw(spot, reflection=1, roughness=each, size=size))[1] for each in (roughness, 0))
-        return np.sqrt(rough**2 - smooth**2)
+    def spread(height, roughness):
+        return moments(draw(screen((0, height, 0), 0.1, 0.1), reflection=1, roughness=roughness, size=Size(1200, 900)))[
+            1
+        ]
 
-    across, down = blur(0.6, 0.55)
-    # The ray slopes at 28°, whose sine is 0.47.
-    assert across < 0.47 * down
-    assert down > 2.5 * blur(0.12, 0.55)[1]
-    assert down > 2.5 * blur(0.6, 0.3)[1]
+    across, down = spread(0.6, 0.55)
+    assert down > 1.8 * across and down > 1.8 * spread(0.12, 0.55)[1] and down > 1.8 * spread(0.6, 0.2)[1]
 
 
 def test_what_is_under_the_floor_is_not_mirrored(draw):

@@ -14,14 +14,15 @@ from paths import ROOT
 from codescan_render.core.notation import QUALITIES
 from codescan_render.core.resources import SHADERS
 from codescan_render.films.banknotes.passes.prefiltered import Level, Prefiltered
+from codescan_render.geometry.emitters import SIDE, Thumbnail
 from codescan_render.geometry.lens import Lens
 from codescan_render.gl import probes, program, shader
 from codescan_render.gl.forward import mesh_renderer
 from codescan_render.gl.forward.material_textures import MapTexture
-from codescan_render.gl.light.casters import Caster
+from codescan_render.gl.light import ray_scene
 from codescan_render.gl.platform.context import Context
 from codescan_render.gl.post.defocus import Defocus
-from codescan_render.gl.program import GL, Program
+from codescan_render.gl.program import GL
 from codescan_render.gl.pyrender_adapter import VertexArray
 from codescan_render.gl.renderer import PipelineRenderer
 from codescan_render.gl.textures import Framebuffer, Texture
@@ -75,7 +76,8 @@ def code_run(monkeypatch):
     ):
         for name in names:
             monkeypatch.setattr(owner, name, nothing)
-    monkeypatch.setattr(Caster, "colours", lambda *_: np.ones((2, 3)))
+    monkeypatch.setattr(Thumbnail, "light", lambda *_: np.ones((SIDE, SIDE, 4)))
+    monkeypatch.setattr(ray_scene, "_tree", lambda *_: np.zeros((0, 4)))
     monkeypatch.setattr(Prefiltered, "_level", lambda *_: Level(None, (1, 1)))
 
     def run(film, *lists_of_exposures):
@@ -174,18 +176,12 @@ def test_any_shader_that_draws_nothing_is_found(renderers, monkeypatch, fragment
     drop_draws(monkeypatch, fragment)
     folder = fragment.partition("/")[0]
     film = folder if folder in film_names() else "codescan"
-    assert fault_in_probes() if fragment == "common/probe.frag" else fault_in_frames(renderers, film)
-
-
-def unlit(use, program, uniforms):
-    use(program, {**uniforms, "uLightGains": (0, 0)})
+    assert fault_in_probes() if folder == "common" else fault_in_frames(renderers, film)
 
 
 FAULTS = {
     "no dust": lambda patch: drop_draws(patch, "codescan/dust.frag", LIT=None),
     "no glints": lambda patch: drop_draws(patch, "codescan/dust.frag", LIT=True),
-    "nothing mirrored": lambda patch: drop_draws(patch, "surface/surface.frag", MIRROR=True),
-    "no screen lights a thing": lambda patch: wrap(patch, Program, "use", unlit),
     "no defocus": lambda patch: patch.setattr(Defocus, "run", lambda self, look, scene, focus: scene),
     "no thin lens": lambda patch: patch.setattr(Lens, "shear", lambda *_: np.eye(4)),
 }

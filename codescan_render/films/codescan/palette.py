@@ -152,7 +152,6 @@ def _derive_light(ground: str, lamps: int, default: Derivation) -> None:
     default("lights.haze", between(0.06, 0.0))
     # A bright room outshines its screens, whose light would otherwise stain the floor.
     default("lights.screens", between(1.0, 0.35))
-    default("lights.shadow", between(1.0, 0.8))
 
     # Nothing blooms unless it is brighter than white, or a white page on a screen would veil its own type.
     default("bloom.threshold", 1.05)

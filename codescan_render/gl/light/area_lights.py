@@ -12,13 +12,16 @@ from codescan_render.gl.forward.view import View
 from codescan_render.gl.light.casters import Caster
 from codescan_render.gl.program import Uniforms
 
-MOST_EMITTERS = 28
+MOST_EMITTERS = 32
 """The most area lights in one frame, which are the nearest. With the lamps, they fit in OpenGL 4.1's uniforms."""
 
 
 def radiance(placement: Placement) -> Array:
     """Returns the (3,) factor on a surface's picture that gives the light that it makes itself."""
-    return np.array(placement.base_colour if placement.surface.material.unlit else placement.emissive)
+    material = placement.surface.material
+    if not material.unlit:
+        return np.array(placement.emissive)
+    return np.add(placement.base_colour, placement.emissive if placement.emits else 0)
 
 
 def emitters_among(

@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 from codescan_render.assets.pictures import load_texture
 from codescan_render.geometry.emitters import Panel, Thumbnail, fit_panel, fit_panels
 from codescan_render.geometry.placement import Placement
-from codescan_render.geometry.proxies import FEW, Simplified, cell_side
+from codescan_render.geometry.proxies import FEW, Simplified, cell_side, face_vectors
 from codescan_render.geometry.surfaces import Geometry, Surface, TextureSource
 from codescan_render.geometry.transforms import Array, transform, winding
 from codescan_render.gl.device import Device
 
+DARKEST_PAINT = 0.02
 THIN_GLASS_PASSES, GLASS_PASSES = 0.92, 0.6
 """The share of the light that goes straight through a clear pane, and that is taken to go through other glass."""
 
@@ -30,6 +31,15 @@ def _simplified(_: Device, geometry: Geometry, side: float) -> Simplified:
     return Simplified(geometry, side)
 
 
+def _outlines(surface: Surface) -> bool:
+    """Whether it is a cartoon's outline: a black shell, turned inside out, that is seen only round a thing's edge."""
+    material, geometry = surface.material, surface.geometry
+    if material.double_sided or max(material.colour) > DARKEST_PAINT:
+        return False
+    corners = geometry.positions[geometry.faces] - geometry.positions.mean(axis=0)
+    return bool(np.vdot(face_vectors(corners), corners[:, 0]) < -1e-6 * np.ptp(geometry.box, axis=0).max() ** 3)
+
+
 class Caster:
     def __init__(self, device: Device, surface: Surface, side: float, front: Surface | None) -> None:
         """Rays meet a proxy with cells of that `side`, unless it is 0. A screen's light leaves its `front`."""
@@ -43,7 +53,7 @@ class Caster:
         ]
         """The source and the thumbnail of its colour, and those of its glow, if it has them."""
         passes = THIN_GLASS_PASSES if material.thin_glass else GLASS_PASSES
-        self.stops = 1 - passes * material.transmission * sum(material.colour) / 3
+        self.stops = 0.0 if _outlines(surface) else 1 - passes * material.transmission * sum(material.colour) / 3
         """The share of a ray that it stops, unless it fades."""
         metal = material.metalness > 0.5 and not material.metallic_roughness_map
         self.diffuses = 1 - 0.4 * material.roughness**3 if metal else 0.953 + 0.108 * material.roughness

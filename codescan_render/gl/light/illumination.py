@@ -16,7 +16,7 @@ from codescan_render.geometry.lamps import Lamps
 from codescan_render.geometry.look import FromLook
 from codescan_render.geometry.placement import Placement
 from codescan_render.geometry.transforms import Array, box_around, compose
-from codescan_render.gl.forward.lights import MOST_LAMPS, Lighting
+from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.forward.renderer import World
 from codescan_render.gl.forward.view import View
@@ -31,6 +31,8 @@ from codescan_render.gl.shader import Defines
 from codescan_render.gl.textures import Region
 
 FULL_HD = 1920 * 1080
+MOST_LAMPS = 20
+"""Rays are traced to this many lamps, which are the brightest. Any others share their shadows."""
 UNPOLISHED = 1.0, 0.0, 0.05
 WIDEST_BLUR = 0.08
 """The reach of the widest blur, as a share of the picture's mean side."""
@@ -100,7 +102,10 @@ class GlobalIllumination:
     ) -> Traced:
         """Gives each call its light. The `unseen` placements are ground that takes part, but has no draw call."""
         look, style, placements = sample.look, self._style, [*world.placements, *unseen]
-        rows = sorted((row for row, each in enumerate(placements) if each.casts > 0), key=lambda n: placements[n].moves)
+        rows = sorted(
+            (row for row, each in enumerate(placements) if each.casts * casters.of(each).stops > 0),
+            key=lambda n: placements[n].moves,
+        )
         casting = [(placements[row], casters.of(placements[row])) for row in rows]
         glowing = [(n, *each) for n, each in enumerate(casting) if each[0].emits or style.deep]
         emitters = emitters_among(glowing, view, world.frames, style.reach, gains.thrown)
@@ -158,7 +163,9 @@ class GlobalIllumination:
             if lit := [call for call in members if _takes_light(call.placement)]:
                 box = box_around(bounds[[call.row for call in lit]].reshape(-1, 2))
                 region = Region(0, 0, *self._size).around(box + np.array([(-1,), (1,)]) / half)
-                buffers[layer] = {**grid, **self._buffers.fill(layer, guides, region, look, uniforms, variant)}
+                # Small things would seem to float over a ground of coarse texels, if its shade were as soft as theirs.
+                sharpened = {**uniforms, "uLeastDiffuse": 2 if layer == "ground" and not style.creases else 3.3}
+                buffers[layer] = {**grid, **self._buffers.fill(layer, guides, region, look, sharpened, variant)}
             for call in lit:
                 call.variant["TRACED"] = True
                 call.uniforms.update(buffers[layer])

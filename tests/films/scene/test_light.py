@@ -6,24 +6,19 @@ import numpy as np
 import OpenEXR
 import pytest
 from assets.making import sample
-from films.scene.sets import BLUE, GREEN, RED, STILL_LIFE, WHITE, Set, bounds, light_of, matte, unlit, where
-from PIL import Image
+from films.scene.sets import BLUE, GREEN, RED, WHITE, Set, bounds, light_of, matte, unlit, where
 
-from codescan_render import open_film
+from tools.fidelity import SCENES, score
 
 PLAIN = "tone.map = 'none'\n"
 DARK = PLAIN + "environment = 'black'\n"
+BURLEY = 1.03
+"""Burley's diffuse gives back this much of a rough surface's colour, head on."""
 
 
-def blocks(picture):
-    return np.asarray(picture.convert("RGB").resize((80, 45), Image.Resampling.BOX), float)
-
-
-def test_the_still_life_is_within_20_levels_of_cycles():
-    truths = sorted((STILL_LIFE / "cycles").glob("*.png"))
-    ours = open_film(STILL_LIFE / "film.toml", size="480x270").frames(truth.stem for truth in truths)
-    scores = [np.abs(blocks(frame) - blocks(Image.open(path))).mean() for frame, path in zip(ours, truths, strict=True)]
-    assert len(scores) == 2 and max(scores) <= 20
+@pytest.mark.parametrize("scene", SCENES, ids=lambda scene: scene.name)
+def test_each_scene_is_within_7_levels_of_cycles(scene):
+    assert score(scene, size="480x270") <= 7
 
 
 def wall(kind, intensity, **more):
@@ -39,7 +34,7 @@ def wall(kind, intensity, **more):
 def test_a_lamp_lights_a_wall_by_lamberts_law_in_either_programs_units(draw, unit, kind, intensity):
     cone = {"spot": {"innerConeAngle": 0.3, "outerConeAngle": 0.5}} if kind == "spot" else {}
     light = light_of(draw(wall(kind, intensity * unit, **cone).film(DARK)))[45, :, 0]
-    assert light[80] == pytest.approx(0.5 * 3 / math.pi, rel=0.03)
+    assert light[80] == pytest.approx(BURLEY * 0.5 * 3 / math.pi, rel=0.03)
     # This pixel is 2 units to the side, and so 45° off a near lamp's axis.
     assert light[125] / light[80] == pytest.approx({"directional": 1, "point": 0.5**1.5, "spot": 0}[kind], abs=0.02)
 
@@ -47,7 +42,7 @@ def test_a_lamp_lights_a_wall_by_lamberts_law_in_either_programs_units(draw, uni
 @pytest.mark.parametrize("change", ["tone.exposure = 0.5", "lights.lamps = 0.5", "lights.lux = 1366"])
 def test_a_script_overrides_the_brightness(draw, change):
     light = light_of(draw(wall("directional", 3 * 683).film(DARK + change)))
-    assert light[45, 80, 0] == pytest.approx(0.25 * 3 / math.pi, rel=0.03)
+    assert light[45, 80, 0] == pytest.approx(BURLEY * 0.25 * 3 / math.pi, rel=0.03)
 
 
 @pytest.mark.parametrize(("metal", "rough"), [(0, 1), (0, 0.3), (1, 1), (1, 0.1)])

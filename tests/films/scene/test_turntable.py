@@ -106,7 +106,9 @@ def test_a_balls_shadow_only_pales_outwards(draw):
     script = "background = 'white'\nground.reflection = 0\nturntable = { above = 15, fill = 0.5 }"
     column = draw(made.film(script, size="360x360"))[:, 180, 1]
     foot = np.flatnonzero(draw(made.film(script + "\nground.shadow = 0", size="360x360"))[:, 180, 1] < 255).max()
-    assert column[foot + 1] < 190 and np.diff(column[foot + 1 :]).min() >= 0
+    shadow = column[foot + 1 :]
+    # Rays leave a noise that may round either way.
+    assert shadow[0] < 190 and (np.maximum.accumulate(shadow) - shadow).max() <= 1
 
 
 def test_faces_that_are_edge_on_to_the_light_leave_no_specks_in_a_raised_things_shadow(draw):

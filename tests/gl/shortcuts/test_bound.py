@@ -69,7 +69,7 @@ def test_nor_does_one_of_a_master(worst):
 
 @pytest.mark.parametrize(
     ("owner", "name", "case"),
-    [(backdrop, "EDGE_BEND", "wet floor, no fog draft"), (vertex_light, "LOBE_SHARE", "unlit close-ups draft")],
+    [(backdrop, "EDGE_BEND", "unlit, no fog draft"), (vertex_light, "LOBE_SHARE", "unlit close-ups draft")],
 )
 def test_a_shortcut_that_went_too_far_would_be_found(worst, monkeypatch, owner, name, case):
     monkeypatch.setattr(owner, name, 1000)

@@ -22,9 +22,9 @@ from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
 from codescan_render.gl.shader import Defines, ScreenShader
 
-SCREEN_GAIN = 5.0
+SCREEN_GAIN = 8.0
 """An artistic gain: a screen gives off this many times the light it shows, as its picture is exposed to be read."""
-FIGURE_GAIN = 3.0
+FIGURE_GAIN = 2.5
 """The other artistic gain: the figure takes this many times the screens' light, so that it stands out."""
 REACH, MOST_REACH = 11.0, 12.0
 """A screen's light has faded to nothing at this many times its mean side, or at this many world units."""
