@@ -11,6 +11,7 @@ from codescan_render.core import srgb
 from codescan_render.core.maths import clamp
 from codescan_render.core.schema import Amount, Colour, Positive, Table, Vec3
 
+Detail = Annotated[int, Field(ge=25, le=200)]
 LARGEST = 1e6
 """A look's numbers are drawn as if they were no larger, since a product of a few must fit in a 32-bit float."""
 

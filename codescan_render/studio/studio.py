@@ -32,7 +32,7 @@ from codescan_render.studio.recording import Recording
 from codescan_render.studio.rendering import FilmCommand, RenderRunner
 from codescan_render.studio.segments import PreviewSegments
 from codescan_render.studio.sound import SoundCache
-from codescan_render.studio.version import QUICK, Version
+from codescan_render.studio.version import QUICK, Version, with_coarse_light
 from codescan_render.studio.workspace import error_message
 
 POLL_SECONDS = 0.02
@@ -112,6 +112,7 @@ class Studio:
 
     def draw(self, version: Version, exposure: Exposure, box: Size | None = None) -> Response:
         """Returns the quick picture of a frame as a JPEG, or the sharp one that fits `box` as a PNG."""
+        exposure = exposure if box else with_coarse_light(exposure)
         pixels = self._renderer(version.project.film.renderer).draw(exposure, version.raster(box or QUICK))
         version.project.inputs.require_unchanged()
         headers, media_type = {"Film-Version": str(version.number)}, "image/png" if box else "image/jpeg"

@@ -20,6 +20,8 @@ from codescan_render.studio.watching import Stamps, WatchedInputs
 
 QUICK = QUALITIES["draft"].size
 """The box that the quick picture and the segments fit."""
+QUICK_DETAIL = 35
+"""The `lights.detail` of the quick picture, which the sharp one soon replaces."""
 _numbers = itertools.count(1)
 
 
@@ -73,3 +75,17 @@ def _animated(look: Any) -> Any:
     """Marks every nonzero float of the look. A 0 stays compiled in, since that is how a pass is left out."""
     keys = (key for key, value in flatten(look)[0].items() if value and not isinstance(value, int | str))
     return look._replace(animated=tuple(sorted({*look.animated, *keys})))
+
+
+def with_coarse_light(exposure: Exposure) -> Exposure:
+    """Lowers the `lights.detail` of a film that has one."""
+
+    def coarse(frame: AnyFrame) -> AnyFrame:
+        scene: Any = frame.scene
+        lights: Any = scene and getattr(scene.look, "lights", None)
+        if not hasattr(lights, "detail"):
+            return frame
+        lights = lights.model_copy(update={"detail": min(lights.detail, QUICK_DETAIL)})
+        return Frame(scene._replace(look=scene.look._replace(lights=lights)), frame.overlay)
+
+    return mapped(exposure, coarse)

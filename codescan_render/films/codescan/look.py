@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from codescan_render.core.schema import Amount, Colour, Positive, Share, Table, Vec3, table
-from codescan_render.geometry.look import Fog, KeyLight, Lamp, Lights
+from codescan_render.geometry.look import Detail, Fog, KeyLight, Lamp, Lights
 from codescan_render.geometry.post_settings import (
     MEAN_GRAIN,
     BloomSettings,
@@ -32,11 +32,13 @@ class RoomLights(Lights):
     reflection: Amount = 1.0
     """The factor on what the floor mirrors of the screens, the sets and the figure."""
     shadow: Share = 1.0
-    """The depth of the shade and the shadows on the floor, from 0 to 1."""
+    """The depth of the shadows from the key light, the lamps and the environment, from 0 to 1."""
     haze: Amount = 1.0
     """The factor on the glow of the fog around the screens."""
     glint: Amount = 1.0
     """The factor on the screens' light that the dust catches."""
+    detail: Detail = 100
+    """The resolution of the cast light, as a percentage of the usual. More is sharper and steadier, and slower."""
     thin_lens: bool = True
     """Whether a frame with motion blur takes its defocus by moving its samples across the lens."""
 

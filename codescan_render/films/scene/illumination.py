@@ -27,6 +27,13 @@ FINISH = Material(metalness=0.0, roughness=0.2)
 SUNK = -0.02
 """The ground hides what is below this height on the stage."""
 
+BACKDROP: Defines = {
+    "GROUND_REACH": GROUND_REACH,
+    "SHADOW": from_look("ground.shadow"),
+    "REFLECTION": from_look("ground.reflection"),
+}
+"""What shaders/scene/backdrop.frag needs for the ground."""
+
 _CORNERS = GROUND_REACH * np.array([(-1.0, 0, -1), (-1, 0, 1), (1, 0, 1), (1, 0, -1)])
 _SQUARE = Geometry(_CORNERS, np.array([(0, 1, 2), (0, 2, 3)]), box_around(_CORNERS))
 
@@ -44,12 +51,11 @@ class SceneIllumination:
     def __init__(self, setup: Setup, lighting: PanoramaLighting, grounded: Panorama | None) -> None:
         """There is a ground if it is given the panorama in which that lies."""
         self._lighting = lighting
-        self._illumination = GlobalIllumination(setup, lighting, STYLE, {})
+        self._illumination = GlobalIllumination(setup, lighting, STYLE)
         self._ground = Placement(_ground(grounded), np.eye(4), ground=True) if grounded else None
         self._surfaces: SceneSurfaces
         self._sky: Uniforms = {}
-        self.defines: Defines = {"GROUND_REACH": GROUND_REACH}
-        self.ground_defines: Defines = {name.upper(): from_look(f"ground.{name}") for name in ("shadow", "reflection")}
+        self.defines: Defines = {}
 
     def aim(self, surfaces: SceneSurfaces, sky: Uniforms) -> None:
         """Sets, for the next sample, the model's surfaces and the sky's uniforms."""

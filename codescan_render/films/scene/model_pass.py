@@ -9,7 +9,7 @@ import numpy as np
 from codescan_render.assets.panoramas import resized, studio
 from codescan_render.assets.radiance import load_radiance
 from codescan_render.core.inputs import Asset
-from codescan_render.films.scene.illumination import SceneIllumination
+from codescan_render.films.scene.illumination import BACKDROP, SceneIllumination
 from codescan_render.films.scene.scene import Scene, SetDesign, Studio, Sweep
 from codescan_render.films.scene.staging import Pose, staged
 from codescan_render.films.scene.surfaces import SceneSurfaces
@@ -79,7 +79,7 @@ class ModelPass:
         sky = ScreenShader(
             setup,
             "scene/backdrop.frag",
-            {**self._lighting.defines, **self._light.defines, **self._light.ground_defines, **modes},
+            {**self._lighting.defines, **BACKDROP, **modes},
         )
         # The shortcut takes the background to be smooth, which a photograph is not.
         renderer = ForwardRenderer if design.shows_panorama else setup.choose(ForwardRenderer)

@@ -10,7 +10,7 @@ from codescan_render.assets.footage import Footage
 from codescan_render.core.derived import Palette
 from codescan_render.core.limits import MAX_SECONDS
 from codescan_render.core.schema import Amount, ByName, Colour, File, Names, Positive, Share, Table, table
-from codescan_render.geometry.look import Fog
+from codescan_render.geometry.look import Detail, Fog
 from codescan_render.geometry.post_settings import WIDEST_BLUR, BloomSettings, GrainSettings
 from codescan_render.overlay.fonts import SANS
 from codescan_render.overlay.settings import Branding, FontFile, Fonts, SafeArea
@@ -89,6 +89,8 @@ class Lights(Table):
     """The lux that count as one unit of light. It is 683, as in Blender, unless that is dark, and then it is 1."""
     screens: Amount = 1.0
     """The factor on the light that the screens throw."""
+    detail: Detail = 100
+    """The resolution of the cast light, as a percentage of the usual. More is sharper and steadier, and slower."""
 
 
 class GroundSettings(Table):

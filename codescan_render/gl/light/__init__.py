@@ -1,7 +1,7 @@
 """Global illumination: rays are traced from a small picture of the frame, and the forward pass looks their light up.
 
     placements ──► casters.py ──► ray_scene.py: triangles, materials and area lights, as textures
-    draw calls ──► buffer.py: a guide ──► signals.py: diffuse, lamps, screens, reflections ──► the light buffer
+    draw calls ──► buffer.py: a guide ──► the signals: diffuse, lamps, screens, reflections ──► the light buffer
 
-illumination.py runs them, and each film has a subclass of it. docs/light.md explains the method.
+illumination.py runs them, in the style that a film chooses. docs/light.md explains the method.
 """

@@ -9,40 +9,35 @@ import numpy as np
 from codescan_render.assets.panoramas import TABLE_SIDE
 from codescan_render.core.limits import MAX_MAPS
 from codescan_render.core.schema import Vec3
-from codescan_render.core.units import Size
 from codescan_render.geometry.culling import Visibility, cull
 from codescan_render.geometry.emitters import Emitters
 from codescan_render.geometry.lamps import Lamps
 from codescan_render.geometry.look import FromLook
 from codescan_render.geometry.placement import Placement
-from codescan_render.geometry.transforms import Array, box_around, compose
+from codescan_render.geometry.transforms import Array
 from codescan_render.gl.forward.lights import Lighting
 from codescan_render.gl.forward.mesh_renderer import DrawCall, MeshRenderer
 from codescan_render.gl.forward.renderer import World
 from codescan_render.gl.forward.view import View
 from codescan_render.gl.light import ray_scene
 from codescan_render.gl.light.area_lights import MOST_EMITTERS, emitter_uniforms, emitters_among
-from codescan_render.gl.light.buffer import LightBuffers
+from codescan_render.gl.light.buffer import LAYERS, LightBuffers
 from codescan_render.gl.light.casters import Casters
+from codescan_render.gl.light.grid import Grid
 from codescan_render.gl.pipeline import Sample
 from codescan_render.gl.program import Uniforms
 from codescan_render.gl.setup import Setup
-from codescan_render.gl.shader import Defines
-from codescan_render.gl.textures import Region
 
-FULL_HD = 1920 * 1080
 MOST_LAMPS = 20
 """Rays are traced to this many lamps, which are the brightest. Any others share their shadows."""
 UNPOLISHED = 1.0, 0.0, 0.05
-WIDEST_BLUR = 0.08
-"""The reach of the widest blur, as a share of the picture's mean side."""
 
 
 class Style(NamedTuple):
     """What a film chooses about its light."""
 
     texel: float
-    """The pixels to a side of the light buffer's texel, at 1920×1080. It grows with the root of a picture's side."""
+    """The pixels to a side of the light buffer's texel, at 1920×1080."""
     creases: bool
     """Whether the two sides of a crease are lit apart. With coarse texels, fine details would then sparkle."""
     noise: float
@@ -72,21 +67,15 @@ class Traced(NamedTuple):
 
 
 class GlobalIllumination:
-    def __init__(self, setup: Setup, lighting: Lighting, style: Style, defines: Defines) -> None:
-        """`defines` are any more that the lighting's shaders need."""
+    def __init__(self, setup: Setup, lighting: Lighting, style: Style) -> None:
         self._setup, self._lighting, self._style = setup, lighting, style
-        texel = style.texel * max(math.prod(setup.size) / FULL_HD, 1 / 6) ** 0.25
-        self._size = Size(*(math.ceil(side / texel) for side in setup.size))
-        self._meshes = setup.choose(MeshRenderer)(setup, lighting, defines)
+        self._grid = Grid.over(setup.size, style.texel * 100 / setup.constants["lights.detail"])
+        self._meshes = setup.choose(MeshRenderer)(setup, lighting, {})
         # Shaders that trace take long to compile, so no value of the look is compiled into them.
-        fixed = {name: value for name, value in lighting.defines.items() if not isinstance(value, FromLook)}
-        limits = {
-            "MOST_EMITTERS": MOST_EMITTERS,
-            "MOST_LAMPS": MOST_LAMPS,
-            "TABLE_SIDE": TABLE_SIDE,
-            "DEEP": style.deep,
-        }
-        self._buffers = LightBuffers(setup, self._meshes, self._size, {**fixed, **limits, **ray_scene.DEFINES})
+        defines = {name: value for name, value in lighting.defines.items() if not isinstance(value, FromLook)}
+        defines |= {"MOST_EMITTERS": MOST_EMITTERS, "MOST_LAMPS": MOST_LAMPS, "TABLE_SIDE": TABLE_SIDE}
+        defines |= {"DEEP": style.deep, **ray_scene.DEFINES}
+        self._buffers = LightBuffers(setup, self._meshes, self._grid.size, defines)
         self._scene = setup.device.shared(ray_scene.RayScene)
 
     def trace(
@@ -102,74 +91,63 @@ class GlobalIllumination:
     ) -> Traced:
         """Gives each call its light. The `unseen` placements are ground that takes part, but has no draw call."""
         look, style, placements = sample.look, self._style, [*world.placements, *unseen]
-        rows = sorted(
-            (row for row, each in enumerate(placements) if each.casts * casters.of(each).stops > 0),
-            key=lambda n: placements[n].moves,
-        )
+        rows = [row for row, each in enumerate(placements) if each.casts * casters.of(each).stops > 0]
+        rows.sort(key=lambda row: placements[row].moves)
         casting = [(placements[row], casters.of(placements[row])) for row in rows]
         glowing = [(n, *each) for n, each in enumerate(casting) if each[0].emits or style.deep]
         emitters = emitters_among(glowing, view, world.frames, style.reach, gains.thrown)
         scene = self._scene.update(casting, world.frames, set(emitters.owners.tolist()), gains.mirrored)
-        self._setup.stopwatch.lap("cast light")
-
-        # An exposure's samples spread over a whole texel, and not only over a pixel.
-        shift = 2 * np.multiply(sample.jitter, np.divide(1, self._size) - np.divide(1, self._setup.size))
-        coarse = View(compose((*shift, 0), np.eye(3)) @ view.matrix, view.eye)
-        half = np.divide(self._size, 2)
-        texel_angle = np.linalg.norm(coarse.rays[:, 1]) / half[1]
-        grid = {
-            "uLightGrid": (*half, *(half * (1 + shift) - 0.5)),
-            "uTexelAngle": texel_angle,
-            "uTexels": self._size,
-            "uCreases": style.creases,
-        }
+        matrix, grid = self._grid.seen(view, sample.jitter)
+        grid = {**grid, "uCreases": style.creases}
         uniforms = {
-            **self._lighting.uniforms,
             **scene,
             **grid,
-            **emitter_uniforms(emitters),
-            **_lamp_uniforms(self._lighting.lamps(look), seen.world[seen.visible]),
+            **self._lights(sample, seen, emitters),
             "uEye": view.eye,
-            "uTexelRays": coarse.rays @ np.array([(1 / half[0], 0, -1), (0, 1 / half[1], -1), (0, 0, 1)]),
             "uProxyError": casters.side,
-            "uSkyGain": look["lights.environment"],
-            "uLampAngle": style.lamp_angle,
-            "uNoise": style.noise * math.sqrt(sample.total**0.5 / max(look.get("tone.exposure", 1), 1e-6)),
-            "uSample": sample.number,
-            "uFiner": sample.total >= 4,
-            "uLevelCount": min(max(round(math.log2(WIDEST_BLUR * math.prod(self._size) ** 0.5)), 3), 5),
         }
         materials = [placement.surface.material for placement, _ in casting]
         variant = {"CUTOUTS": any(each.alpha != "OPAQUE" and each.colour_map for each in materials)}
 
         hidden = cull(unseen, view.matrix)
         others = self._meshes.prepare(look, unseen, hidden, view, world.frames)
-        others = [call._replace(row=call.row + len(world.placements)) for call in others]
-        bounds, indices = np.concatenate([seen.bounds, hidden.bounds]), {row: n for n, row in enumerate(rows)}
-        layers: dict[str, list[DrawCall]] = {}
-        for call in (*calls, *others):
-            if layer := _layer(call.placement):
-                layers.setdefault(layer, []).append(call)
+        calls = [*calls, *(call._replace(row=call.row + len(world.placements)) for call in others)]
+        bounds, owners = np.concatenate([seen.bounds, hidden.bounds]), {row: n for n, row in enumerate(rows)}
         buffers = {}
-        for layer, members in layers.items():
-            own = {"uViewProjection": coarse.matrix, "uPolish": style.polish if layer == "ground" else UNPOLISHED}
-            guides = [
-                call._replace(
-                    uniforms={**call.uniforms, **own, "uOwner": indices.get(call.row, -1)},
-                    variant={**call.variant, "SCREEN": call.placement.emits},
-                )
-                for call in members
-            ]
-            if lit := [call for call in members if _takes_light(call.placement)]:
-                box = box_around(bounds[[call.row for call in lit]].reshape(-1, 2))
-                region = Region(0, 0, *self._size).around(box + np.array([(-1,), (1,)]) / half)
-                # Small things would seem to float over a ground of coarse texels, if its shade were as soft as theirs.
-                sharpened = {**uniforms, "uLeastDiffuse": 2 if layer == "ground" and not style.creases else 3.3}
-                buffers[layer] = {**grid, **self._buffers.fill(layer, guides, region, look, sharpened, variant)}
+        for layer in LAYERS:
+            members = [call for call in calls if _layer(call.placement) == layer]
+            if not (lit := [call for call in members if _takes_light(call.placement)]):
+                continue
+            own = {"uViewProjection": matrix, "uPolish": style.polish if layer == "ground" else UNPOLISHED}
+            guides = [_for_guide(call, {**own, "uOwner": owners.get(call.row, -1)}) for call in members]
+            # Small things would seem to float over a ground of coarse texels, if its shade were as soft as theirs.
+            uniforms["uLeastDiffuse"] = 2 if layer == "ground" and not style.creases else 3.3
+            region = self._grid.around(bounds[[call.row for call in lit]])
+            buffers[layer] = {**grid, **self._buffers.fill(layer, guides, region, look, uniforms, variant)}
             for call in lit:
                 call.variant["TRACED"] = True
                 call.uniforms.update(buffers[layer])
         return Traced(emitters, buffers.get("ground", {}))
+
+    def _lights(self, sample: Sample[object], seen: Visibility, emitters: Emitters) -> Uniforms:
+        """Returns the uniforms of the sources of light, and of how they are sampled."""
+        look, style = sample.look, self._style
+        return {
+            **self._lighting.uniforms,
+            **emitter_uniforms(emitters),
+            **_lamp_uniforms(self._lighting.lamps(look), seen.world[seen.visible]),
+            "uSkyGain": look["lights.environment"],
+            "uLampAngle": style.lamp_angle,
+            "uNoise": style.noise * math.sqrt(sample.total**0.5 / max(look.get("tone.exposure", 1), 1e-6)),
+            "uSample": sample.number,
+            "uFiner": sample.total >= 4,
+        }
+
+
+def _for_guide(call: DrawCall, uniforms: Uniforms) -> DrawCall:
+    return call._replace(
+        uniforms={**call.uniforms, **uniforms}, variant={**call.variant, "SCREEN": call.placement.emits}
+    )
 
 
 def _takes_light(placement: Placement) -> bool:

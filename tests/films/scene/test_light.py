@@ -8,6 +8,7 @@ import pytest
 from assets.making import sample
 from films.scene.sets import BLUE, GREEN, RED, WHITE, Set, bounds, light_of, matte, unlit, where
 
+from codescan_render import open_film
 from tools.fidelity import SCENES, score
 
 PLAIN = "tone.map = 'none'\n"

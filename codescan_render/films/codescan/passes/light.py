@@ -47,7 +47,7 @@ class RoomLight:
         lighting = PageLighting(setup)
         self.defines: Defines = {name.upper(): from_look(f"lights.{name}") for name in ("reflection", "shadow")}
         self._casters = Casters(setup.device, scaled, MOST_TRIANGLES, {})
-        self._illumination = GlobalIllumination(setup, lighting, STYLE, {})
+        self._illumination = GlobalIllumination(setup, lighting, STYLE)
         self.emitters: Emitters | None = None
         """The area lights of the latest sample."""
         own = {"MOST_EMITTERS": MOST_EMITTERS, "FLOOR_LEVEL": f"({floor_level!r})", "HAZE": from_look("lights.haze")}
