@@ -19,14 +19,16 @@ Planes sums;
 
 // Returns a factor for each channel of each plane, from that for each signal and that for the wide planes.
 Planes factors(vec4 signals, float wide) {
-    return Planes(signals.xxxx, vec4(signals.x, vec3(wide)), vec4(wide), vec4(wide), signals.yyyy, signals.zzzz, signals.wwww, signals.wwww);
+    return Planes(signals.xxxx, vec4(signals.x, vec3(wide)), vec4(wide), vec4(wide), signals.yyyy, signals.zzzz,
+        signals.wwww, signals.wwww);
 }
 
 // The second weight is for the reflections, which change more with the normal.
 vec2 weightsAt(ivec2 way) {
     vec4 other = guideAt(middle + way);
     float turned = 1.0 - dot(guide.xyz, other.xyz);
-    return likeness(guide, other, vec2(way), float(1 << uLevel), creases) * vec2(1.0, saturate(1.0 - mix(0.3, 4.0, creases) * turned));
+    return likeness(guide, other, vec2(way), float(1 << uLevel), creases)
+        * vec2(1.0, saturate(1.0 - mix(0.3, 4.0, creases) * turned));
 }
 
 void add(ivec2 way, vec2 weights, vec4 shares) {
@@ -48,7 +50,8 @@ void main() {
     guide = fetchTexel(uGuide, middle);
     creases = fetchTexel(uWide, middle).y;
     sums = planesAt(middle);
-    vec4 across = saturate(fetchTexel(uAcross, middle) - float(uLevel)), down = saturate(fetchTexel(uDown, middle) - float(uLevel));
+    vec4 across = saturate(fetchTexel(uAcross, middle) - float(uLevel)),
+        down = saturate(fetchTexel(uDown, middle) - float(uLevel));
     addPair(ivec2(1, 0) << uLevel, 1.0, across);
     addPair(ivec2(0, 1) << uLevel, 1.0, down);
     addPair(ivec2(1, 1) << uLevel, 0.5, across * down);

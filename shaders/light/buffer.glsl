@@ -25,7 +25,8 @@ Surroundings surroundingsAt(vec3 clip, vec3 N) {
         ivec2 at = ivec2(clamp(corner + step, vec2(0.0), uTexels - 1.0)) * ivec2(2, 1);
         vec4 first = fetchTexel(uLight, at), second = fetchTexel(uLight, at + ivec2(1, 0));
         float off = (first.w - inverse - dot(slope, step - share)) * strictness;
-        float turned = 1.0 - dot(N, first.xyz), apart = 1.0 + off * off + mix(0.5 * turned, 8.0, uCreases) * max(turned, 0.0), unlike = min(apart * apart, 1e6);
+        float turned = 1.0 - dot(N, first.xyz), apart = 1.0 + off * off + mix(0.5 * turned, 8.0, uCreases)
+            * max(turned, 0.0), unlike = min(apart * apart, 1e6);
         float weight = first.w > 0.0 ? (near.x * near.y + 0.02) / (unlike * unlike) : 0.0;
         lamps += weight * lowHalves(first).xyz;
         diffuse += weight * highHalves(second);

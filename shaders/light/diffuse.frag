@@ -1,6 +1,7 @@
 // diffuse.frag: the signal of how much of the environment a texel sees, and of the light that bounces to it.
 //
-// What a ray meets changes quickly from texel to texel, but the light on that is noisy and changes slowly. So the shares
+// What a ray meets changes quickly from texel to texel, but the light on that is noisy and changes slowly. So the
+// shares
 // of the rays that leave, and that end nearby, are blurred narrowly, and their mean light widely. With w for a ray's
 // weight and b for the environment's brightness that way, the planes are:
 //   0   w; that where it leaves; w · b; that where it leaves
@@ -60,7 +61,8 @@ Path follow(Ray ray, int number, float mirrored) {
         // Russian roulette ends a path that has grown dim, and makes up for it in those that go on.
         weight = bounce == 0 ? vec3(1.0) : weight * met.albedo;
         vec3 carried = weight * path.albedo;
-        float survival = saturate(max(max(carried.r, carried.g), carried.b) + (bounce == 0 && hit.distance < FAR ? mirrored : 0.0));
+        float survival = saturate(max(max(carried.r, carried.g), carried.b)
+            + (bounce == 0 && hit.distance < FAR ? mirrored : 0.0));
         going = roulette < survival;
         roulette /= survival + 1e-20;
         weight /= survival + 1e-20;
@@ -83,14 +85,19 @@ vec4 gather(Point point, int number, float part, inout vec4 planes[PLANES]) {
     direction = cosine < 0.0 ? -direction : direction;
     Path path = follow(Ray(point.P, direction, FAR, point.owner, -1.0), number, point.specular);
 
-    vec3 sky = skyLight(direction, SHARPEST), open = skyLight(point.N, 1.0), light = path.direct + path.albedo * path.indirect;
-    float missed = path.distance < FAR ? 0.0 : 1.0, near = 1.0 - smoothstep(0.0, NEAR_TEXELS * point.width, path.distance);
+    vec3 sky = skyLight(direction, SHARPEST), open = skyLight(point.N, 1.0), light = path.direct + path.albedo
+        * path.indirect;
+    float missed = path.distance < FAR ? 0.0 : 1.0, near = 1.0
+        - smoothstep(0.0, NEAR_TEXELS * point.width, path.distance);
     float b = luminance(sky) + DIM, met = w * (1.0 - missed);
     planes[0] += part * w * vec4(1.0, missed, b, b * missed);
     planes[1] += part * w * vec4(near, missed * (sky - open * (luminance(sky) / (luminance(open) + 1e-20))).rb, 0.0);
     planes[2] += part * met * vec4(light, 1.0);
-    planes[3] += part * met * vec4(near * luminance(light), near, luminance(path.indirect), luminance(skyLight(path.N, 1.0)) + DIM);
+    planes[3] += part * met * vec4(near * luminance(light), near, luminance(path.indirect),
+        luminance(skyLight(path.N, 1.0)) + DIM);
     // The nearer a thing is, and the more light it hides, the more it counts towards a narrow blur.
-    float texels = path.distance / point.width, vote = met * (0.5 + min(b / (luminance(open) + DIM), 4.0)) / (4.0 + texels);
-    return statistics(mix(luminance(open), 0.0, (1.0 - missed) * sqrt(w * b / (luminance(open) + DIM))), vote, 0.15 * texels);
+    float texels = path.distance / point.width, vote = met * (0.5 + min(b / (luminance(open) + DIM), 4.0))
+        / (4.0 + texels);
+    return statistics(mix(luminance(open), 0.0, (1.0 - missed) * sqrt(w * b / (luminance(open) + DIM))), vote, 0.15
+        * texels);
 }

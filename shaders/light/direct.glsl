@@ -73,6 +73,7 @@ void offerEmitter(inout Pick pick, Emitter e, vec3 P, vec3 N, vec2 place) {
 // Returns how much of the picked light is stopped, and how far off.
 vec2 shadowOf(Pick pick, vec3 P, float owner) {
     float distance = length(pick.to);
-    Ray ray = Ray(P, pick.to / distance, luminance(pick.colour) > 0.0 ? 0.9999 * distance - uProxyError : 0.0, owner, pick.owner);
+    Ray ray = Ray(P, pick.to / distance, luminance(pick.colour) > 0.0 ? 0.9999 * distance - uProxyError : 0.0, owner,
+        pick.owner);
     return blocker(ray, pick.owner < 0.0);
 }

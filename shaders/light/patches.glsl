@@ -29,7 +29,8 @@ Patch patchAt(Hit hit, Ray ray) {
     vec4 painted = thumbnail(listed(uMaterials, at).z, uv), glowing = thumbnail(abs(glow.w), uv);
     vec3 albedo = colour.rgb * listed(uNodes, hit.triangle + 5).rgb * painted.rgb * (1.0 / (painted.a + 1e-6));
     albedo = met ? saturate(albedo + max(-colour.w, 0.0)) : vec3(0.0);
-    return Patch(P, N, albedo, met ? glow.rgb * glowing.rgb * (1.0 / (glowing.a + 1e-6)) : vec3(0.0), colour.w, glow.w < 0.0, owner);
+    return Patch(P, N, albedo, met ? glow.rgb * glowing.rgb * (1.0 / (glowing.a + 1e-6)) : vec3(0.0), colour.w,
+        glow.w < 0.0, owner);
 }
 
 // Returns an estimate of the irradiance, over π, from the lamps and the area lights.

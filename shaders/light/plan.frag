@@ -32,7 +32,8 @@ void main() {
         float curving = min(distance(texel.N, guideAt(at + next).xyz), distance(texel.N, guideAt(at - next).xyz));
         float lobe = log2(texel.roughness * texel.roughness / (uTexelAngle + 2.0 * curving)) + 2.0;
         vec4 wanted = vec4(levels.xyz, clamp(levels.w, min(lobe - 4.0, 3.0), lobe));
-        oLevels[axis] = max(wanted + narrowing.xxxy, max(LEAST_LEVELS, 1.5 - uCreases) - vec4(0.0, uFiner, 0.0, uFiner));
+        oLevels[axis] = max(wanted + narrowing.xxxy, max(LEAST_LEVELS, 1.5 - uCreases)
+            - vec4(0.0, uFiner, 0.0, uFiner));
         // A thin thing has few neighbours to share the work.
         for (int level = 0; level < 5; level++) {
             ivec2 way = next << level;
@@ -51,14 +52,16 @@ void main() {
     vec4 shown = vec4(both - 0.5 * texel.specular * traced, both, both, texel.specular * traced);
     // What is bright and rare may be missed by all of the first samples nearby, so those further off are asked too.
     vec2 around = vec2(0.0);
-    for (int tap = 0; tap < 4; tap++) around += 0.25 * textureLod(uPooled2, uv + (vec2(tap & 1, tap >> 1) - 0.5) * 14.0 / uTexels, 0.0).xy;
+    for (int tap = 0; tap < 4; tap++) around += 0.25
+        * textureLod(uPooled2, uv + (vec2(tap & 1, tap >> 1) - 0.5) * 14.0 / uTexels, 0.0).xy;
     vec4 variances = textureLod(uPooled0, uv, 0.0);
     variances.x = max(variances.x, around.x);
     // The error of stratified samples falls faster than that of random ones, as the bounced light's are.
     vec4 samples = pow(SPREAD * shown * variances / (uNoise * uNoise) + 1e-9, vec4(0.75));
     oCounts = clamp(samples / sharing + 0.3, vec4(1.0), MOST_COUNTS);
     // Where it would take too many samples, the blur makes up for them.
-    for (int axis = 0; axis < 2; axis++) oLevels[axis].xz += 0.5 * log2(max(samples / sharing / (0.3 * MOST_COUNTS), 1.0)).xz;
+    for (int axis = 0; axis < 2; axis++) oLevels[axis].xz += 0.5
+        * log2(max(samples / sharing / (0.3 * MOST_COUNTS), 1.0)).xz;
     float paths = 0.4 * min(shown.x, 1.0) * around.y / (uNoise * uNoise);
     // A face too narrow to have neighbours of its own borrows those of the faces beside it.
     oBounceCount = vec4(clamp(paths / wide, 1.0, MOST_SAMPLES), uCreases * smoothstep(0.3, 0.9, room), 0.0, 0.0);

@@ -1,4 +1,5 @@
-// pool.frag: pools the sums of nine squares. Out: each signal's variance, in the square root of light; its level of blur;
+// pool.frag: pools the sums of nine squares. Out: each signal's variance, in the square root of light; its level of
+// blur;
 // and the variances of the diffuse signal's occlusion and of its bounced light.
 
 uniform sampler2D uSums0, uSums1, uSums2, uSums3, uSums4;
@@ -30,7 +31,8 @@ void main() {
     mat2x4 votes = mat2x4(means[2], means[3]);
     for (int tap = 0; tap < 25; tap++) {
         vec2 uv = (gl_FragCoord.xy + 2.0 * vec2(tap % 5, tap / 5) - 3.5) / vec2(textureSize(uSums0, 0));
-        mat4 far = transpose(mat4(textureLod(uSums0, uv, 0.0), textureLod(uSums1, uv, 0.0), textureLod(uSums2, uv, 0.0), textureLod(uSums3, uv, 0.0)));
+        mat4 far = transpose(mat4(textureLod(uSums0, uv, 0.0), textureLod(uSums1, uv, 0.0),
+            textureLod(uSums2, uv, 0.0), textureLod(uSums3, uv, 0.0)));
         votes += 2e-5 * mat2x4(far[2], far[3]);
     }
     oLevels = (votes[1] + 1e-15) / (votes[0] + 1e-15);

@@ -6,7 +6,8 @@
 // its colour, and its roughness if it is a metal; its glow, and where that starts, negated if it is an area light;
 // and the factor on the light that it takes from area lights.
 //
-// llvmpipe runs a loop's body once more than it is asked to unless the test comes last, and takes both sides of an `if`.
+// llvmpipe runs a loop's body once more than it is asked to unless the test comes last, and takes both sides of an
+// `if`.
 
 uniform Texels uNodes;
 uniform Texels uMaterials;
@@ -57,14 +58,16 @@ float nextTriangle(Ray ray, vec3 inverse, bool toLamp, inout int at, out Hit hit
         vec4 low = fetchTexel(uNodes, place), high = fetchTexel(uNodes, place + ivec2(1, 0));
         vec3 a = (low.xyz - ray.origin) * inverse, b = (high.xyz - ray.origin) * inverse;
         vec3 near = min(a, b), far = max(a, b);
-        float enters = max(max(near.x, near.y), max(near.z, 0.0)), leaves = min(min(far.x, far.y), min(far.z, ray.reach));
+        float enters = max(max(near.x, near.y), max(near.z, 0.0)),
+            leaves = min(min(far.x, far.y), min(far.z, ray.reach));
         at = enters > leaves ? at + int(low.w) : at + 2 ^ int(high.w);
     } while (uint(at) < uint(uNodeCount));
     bool found = at < 0;
     hit.triangle = found ? ~at : 0;
     at = found ? hit.triangle + 6 : at;
 
-    vec4 corner = listed(uNodes, hit.triangle), one = listed(uNodes, hit.triangle + 1), other = listed(uNodes, hit.triangle + 2);
+    vec4 corner = listed(uNodes, hit.triangle), one = listed(uNodes, hit.triangle + 1),
+        other = listed(uNodes, hit.triangle + 2);
     vec3 normal = cross(one.xyz, other.xyz), offset = ray.origin - corner.xyz, across = cross(offset, ray.direction);
     float height = dot(offset, normal), scale = -1.0 / dot(ray.direction, normal);
     hit.distance = height * scale;

@@ -27,11 +27,13 @@ void main() {
     float count = 1e-9;
     for (int point = 0; point < 9; point++) {
         vec2 way = vec2(point % 3 - 1, point / 3 - 1) / 3.0 - place;
-        bool joins = guides[point].w > 0.0 && abs(heightOver(chosen, gl_FragCoord.xy + place, guides[point], way)) < APART
+        bool joins = guides[point].w > 0.0 && abs(heightOver(chosen, gl_FragCoord.xy + place, guides[point],
+            way)) < APART
             && abs(heightOver(guides[point], gl_FragCoord.xy + place + way, chosen, -way)) < APART
             && dot(chosen.xyz, guides[point].xyz) > 1.85 * uCreases - 1.0;
         guide += joins ? guides[point] : vec4(0.0);
-        finish += joins ? vec4(fetchTexel(uPointFinish, 3 * at + ivec2(point % 3, point / 3)).xyz, 1 << point) : vec4(0.0);
+        finish += joins ? vec4(fetchTexel(uPointFinish, 3 * at + ivec2(point % 3, point / 3)).xyz,
+            1 << point) : vec4(0.0);
         count += float(joins);
     }
     oGuide = vec4(normalize(guide.xyz + 1e-9), guide.w / count);

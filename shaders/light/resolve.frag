@@ -28,7 +28,8 @@ void main() {
     float open = saturate(planes[0].w / (planes[0].z + 1e-30));
     vec4 whole = planes[2], nearby = planes[3];
     float brightness = luminance(whole.rgb), near = shares.y * nearby.x / (nearby.y + 1e-30);
-    float far = max(1.0 - shares.x - shares.y, 0.0) * max(brightness - nearby.x, 0.0) / (whole.a - 0.9999 * nearby.y + 1e-30);
+    float far = max(1.0 - shares.x - shares.y, 0.0) * max(brightness - nearby.x, 0.0)
+        / (whole.a - 0.9999 * nearby.y + 1e-30);
 #ifndef DEEP
     near *= open;  // What is near lies in the same shade as this texel does.
 #endif
@@ -41,7 +42,8 @@ void main() {
     vec3 highlights = vec3(0.0);
     for (int tap = 0; tap < 9; tap++) {
         ivec2 way = ivec2(tap % 3, tap / 3) - 1, other = clamp(at + way, ivec2(0), ivec2(uTexels) - 1);
-        float weight = likeness(vec4(texel.N, texel.depth), guideAt(at + way), vec2(way), 1.0, uCreases) / float(1 << abs(way.x) + abs(way.y));
+        float weight = likeness(vec4(texel.N, texel.depth), guideAt(at + way), vec2(way), 1.0, uCreases)
+            / float(1 << abs(way.x) + abs(way.y));
         screens += weight * fetchTexel(uAreaLight, other);
         highlights += weight * fetchTexel(uHighlights, other).rgb;
     }
@@ -61,6 +63,7 @@ void main() {
     mirrored = mix(vec4(bounced, 1.0 - open), mirrored, traced);
     mirrored.rgb += highlights * screenShares * (1.0 - traced * imageShare(texel.roughness));
 
-    Surroundings found = Surroundings(unshadowed(planes[4], lamps), open, bounced + tint + screens.rgb * screenShares, mirrored);
+    Surroundings found = Surroundings(unshadowed(planes[4], lamps), open, bounced + tint + screens.rgb * screenShares,
+        mirrored);
     packLight(found, texel.N, texel.depth, oLight0, oLight1);
 }

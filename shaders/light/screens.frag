@@ -1,4 +1,5 @@
-// screens.frag: the signal of the area lights. As if nothing were in the way, its second plane has their irradiance over
+// screens.frag: the signal of the area lights. As if nothing were in the way, its second plane has their irradiance
+// over
 // π, and its third their highlights. The first has the light that is seen, and the brightness of all.
 
 #define SIGNAL 2
@@ -32,7 +33,8 @@ vec4 gather(Point point, int number, float part, inout vec4 planes[PLANES]) {
         whole += own;
         picked = picks(chance, luminance(own) / (luminance(whole) + 1e-30)) ? index : picked;
         // An area light shines from its mean direction, and its size widens its highlight.
-        highlights += light.colour * (e.gain * saturate(PI * light.size * lobe(mean, light.L, saturate(a2 + 0.25 * light.size))));
+        highlights += light.colour * (e.gain * saturate(PI * light.size
+            * lobe(mean, light.L, saturate(a2 + 0.25 * light.size))));
         // A rim levels off for a screen that fills much of the view.
         float against = (0.5 - 0.5 * dot(light.L, mean.V)) * saturate(dot(mean.N, light.L) + 0.25);
         behind += vivid(light.colour) * (e.gain * against * light.size / (1.0 + 150.0 * light.size));
@@ -51,5 +53,6 @@ vec4 gather(Point point, int number, float part, inout vec4 planes[PLANES]) {
     float brightness = luminance(whole), w = brightness * min(luminance(pick.colour) / (luminance(own) + 1e-30), 4.0);
     planes[0] += part * w * vec4(own * ((1.0 - shadow.x) / (luminance(own) + 1e-30)), 1.0);
     float size = sqrt(length(cross(e.right, e.up)) / (dot(pick.to, pick.to) + 1e-20));
-    return statistics(shadow.x * sqrt(brightness), shadow.x * sqrt(brightness), 2.0 + 0.5 * size * shadow.y / point.width);
+    return statistics(shadow.x * sqrt(brightness), shadow.x * sqrt(brightness), 2.0 + 0.5 * size * shadow.y
+        / point.width);
 }

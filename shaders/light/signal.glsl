@@ -18,7 +18,8 @@ layout(location = PLANES) out vec4 oStatistics;
 // Neighbours take different samples, and the blur averages them. Every square whose side is a power of two, up to a
 // TILE, has one of these points in each cell of a grid as fine.
 vec2 stratified(int number) {
-    // Each bit is flipped by a hash of the lower ones, which is Owen's scrambling. Without it, errors line up in stripes.
+    // Each bit is flipped by a hash of the lower ones, which is Owen's scrambling. Without it, errors line up in
+    // stripes.
     uvec2 bits = uvec2(gl_FragCoord.xy) + uint(uSample) * uvec2(13u, 7u);
     bits ^= bits.yx * uvec2(0x6c50b47eu, 0xb82f1e52u) + bits * bits.yx * uvec2(0xc7afe63au, 0x8d22f6e6u);
     bits ^= bits * uvec2(0x3d20adeau, 0x53a22866u) + bits.yx * bits.yx * uvec2(0x05526c56u, 0x9e3779bau);
@@ -28,7 +29,8 @@ vec2 stratified(int number) {
 
 // Returns numbers that are evenly spread over any few neighbours and samples, and that owe nothing to stratified().
 vec3 dithered(int number) {
-    const mat3 STEPS = mat3(0.7548777, 0.4142136, 0.6823278, 0.5698403, 0.7320508, 0.2196699, 0.618034, 0.324718, 0.4142136);
+    const mat3 STEPS = mat3(0.7548777, 0.4142136, 0.6823278, 0.5698403, 0.7320508, 0.2196699, 0.618034, 0.324718,
+        0.4142136);
     return fract(0.5 + STEPS * vec3(ivec2(gl_FragCoord.xy) & (TILE - 1), number));
 }
 
@@ -45,7 +47,8 @@ struct Point {
     float roughness, specular, owner;
 };
 
-// A texel's samples go round its nine points, so that any three of them, or of neighbours' first ones, are in each row and column.
+// A texel's samples go round its nine points, so that any three of them, or of neighbours' first ones, are in each row
+// and column.
 Point pointOf(Texel texel, int number) {
     ivec2 at = ivec2(gl_FragCoord.xy);
     int wanted = int(3u * (uint(at.x + number) % 3u) + (uint(at.y + number) + uint(number) / 3u) % 3u);
@@ -56,7 +59,8 @@ Point pointOf(Texel texel, int number) {
     vec3 ray = uTexelRays * vec3((vec2(at) + 0.5) / 3.0, 1.0), V = -normalize(ray);
     float width = guide.w * uTexelAngle;
     // Rays start a little off the surface and towards the eye, which keeps them on this side of a corner too.
-    return Point(uEye + ray * guide.w + width * (0.01 * guide.xyz + 0.05 * V), guide.xyz, V, width, finish.x, finish.z, finish.w);
+    return Point(uEye + ray * guide.w + width * (0.01 * guide.xyz + 0.05 * V), guide.xyz, V, width, finish.x,
+        finish.z, finish.w);
 }
 
 // Adds a `part` of one sample to the planes, and returns its statistics.
@@ -70,10 +74,12 @@ void main() {
     int number = uLater;
     if (texel.depth > 0.0) {
         // The last sample counts only in part, so that the light does not jump as the count changes.
-        do oStatistics = gather(pointOf(texel, uSample + number), MOST_SAMPLES * uSample + number, min(count - float(number), 1.0), planes);
+        do oStatistics = gather(pointOf(texel, uSample + number), MOST_SAMPLES * uSample + number,
+            min(count - float(number), 1.0), planes);
         while (float(++number) < count);
     }
     // A texel that has only a sliver of its surface counts for little in the blur.
     float cover = float(bitCount(texel.points)) / 9.0;
-    for (int plane = FIRST_PLANE; plane < PLANES; plane++) oPlanes[plane - FIRST_PLANE] = planes[plane] * (cover / count);
+    for (int plane = FIRST_PLANE; plane < PLANES; plane++) oPlanes[plane - FIRST_PLANE] = planes[plane]
+        * (cover / count);
 }

@@ -33,7 +33,8 @@ Texel readTexel() {
     return Texel(guide.xyz, guide.w, finish.x, finish.y, finish.z, int(finish.w));
 }
 
-// Returns the height, in texels, of the guide `other`, which is `way` off, over the plane of the guide `own` at `place`.
+// Returns the height, in texels, of the guide `other`, which is `way` off, over the plane of the guide `own` at
+// `place`.
 float heightOver(vec4 own, vec2 place, vec4 other, vec2 way) {
     vec3 slope = own.xyz * uTexelRays;
     float along = dot(slope, vec3(place, 1.0));
@@ -53,7 +54,8 @@ vec4 guideAt(ivec2 at) {
     return all(lessThan(uvec2(at), uvec2(uTexels))) ? fetchTexel(uGuide, at) : vec4(0.0);
 }
 
-// The share of a surface's reflection that is traced. The rest is wider than any blur, and the diffuse light stands for it.
+// The share of a surface's reflection that is traced. The rest is wider than any blur, and the diffuse light stands
+// for it.
 float tracedShare(Texel texel) {
     float rougher = 0.25 * saturate(3.0 * texel.specular - 0.5);
     return saturate(0.28 / texel.roughness) * (1.0 - smoothstep(0.42 + rougher, 0.56 + rougher, texel.roughness));

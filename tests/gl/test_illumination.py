@@ -1,6 +1,7 @@
 """Global illumination as a scene has it, on shapes for which theory gives the answer."""
 
 import math
+from collections import deque
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -40,7 +41,7 @@ def low_sun(_):
 @pytest.fixture(scope="module")
 def draw():
     with open_device(shortcuts=True) as device:
-        look, kept = Look.of(LookSettings()), []
+        look, kept = Look.of(LookSettings()), deque(maxlen=4)
         setup = setup_for(device, look, SIZE)
 
         def run(*placements, sky=0.0, lamp=((), ()), camera=CAMERA, most=10**6):

@@ -237,7 +237,7 @@ def poison(texture, device, *_):
 
 
 @each_film
-@pytest.mark.parametrize(("size", "shortcuts"), [(SIZE, True), (Size(162, 94), True), (Size(162, 94), False)])
+@pytest.mark.parametrize(("size", "shortcuts"), [(SIZE, False), (Size(162, 94), True)])
 def test_nothing_reads_a_texel_that_was_never_written(film, size, shortcuts, monkeypatch):
     # So wide a blur has smaller levels even in a small picture.
     wide = {"defocus.max_blur": 100.0, "defocus.aperture": 0.05} if film == "codescan" else {}

@@ -1,5 +1,6 @@
 """What Codescan's cast light adds to the engine's: the screens' gain and reach, the floor's polish, and the haze."""
 
+from collections import deque
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ class FloorAlone(RoomLight):
 def draw():
     """Draws a white floor, and the `things` on it if asked, with only the parts of the light that are named."""
     with open_device(shortcuts=True) as device:
-        kept = []
+        kept = deque(maxlen=4)
 
         def run(
             *placements,

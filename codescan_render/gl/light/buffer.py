@@ -48,7 +48,9 @@ class LightBuffers:
         self._setup, self._meshes = setup, meshes
         fine, coarse = (Size(*(math.ceil(side * factor) for side in size)) for factor in (POINTS, 1 / POOL))
         names = *SIGNALS, "reduce", "mark", "sums", "pool", "plan", "blur", "resolve", "join"
-        self._shaders = {name: ScreenShader(setup, f"light/{name}.frag", {**defines, "POOL": POOL}) for name in names}
+        # With no SIZE compiled in, pictures of every size share these programs.
+        defines = {**defines, "POOL": POOL, "SIZE": None}
+        self._shaders = {name: ScreenShader(setup, f"light/{name}.frag", defines) for name in names}
 
         def textures(name: str, count: int, size: Size = size) -> list[Texture]:
             return [setup.texture(f"{name} {index}", size) for index in range(count)]
