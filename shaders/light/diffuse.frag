@@ -1,9 +1,8 @@
 // diffuse.frag: the signal of how much of the environment a texel sees, and of the light that bounces to it.
 //
 // What a ray meets changes quickly from texel to texel, but the light on that is noisy and changes slowly. So the
-// shares
-// of the rays that leave, and that end nearby, are blurred narrowly, and their mean light widely. With w for a ray's
-// weight and b for the environment's brightness that way, the planes are:
+// shares of the rays that leave, and that end nearby, are blurred narrowly, and their mean light widely. With w for a
+// ray's weight and b for the environment's brightness that way, the planes are:
 //   0   w; that where it leaves; w · b; that where it leaves
 //   1   w where it ends nearby; the red and the blue by which the environment that is seen differs from the whole
 //   2   the bounced light, and w where there is any

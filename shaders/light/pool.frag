@@ -1,6 +1,5 @@
 // pool.frag: pools the sums of nine squares. Out: each signal's variance, in the square root of light; its level of
-// blur;
-// and the variances of the diffuse signal's occlusion and of its bounced light.
+// blur; and the variances of the diffuse signal's occlusion and of its bounced light.
 
 uniform sampler2D uSums0, uSums1, uSums2, uSums3, uSums4;
 layout(location = 0) out vec4 oVariances;

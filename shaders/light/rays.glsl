@@ -6,8 +6,7 @@
 // its colour, and its roughness if it is a metal; its glow, and where that starts, negated if it is an area light;
 // and the factor on the light that it takes from area lights.
 //
-// llvmpipe runs a loop's body once more than it is asked to unless the test comes last, and takes both sides of an
-// `if`.
+// llvmpipe takes both sides of an `if`, and runs a loop's body once too often unless the test comes last.
 
 uniform Texels uNodes;
 uniform Texels uMaterials;

@@ -39,13 +39,13 @@ void main() {
         depth = reach;
         float away = length(uEye.xz + depth * ray.xz) / GROUND_REACH;
         // A thing hides a little of the sky from all of the ground, but the background must keep its own colour.
-        float within = 1.0 - smoothstep(0.5, 1.0, away), near = 1.0 - smoothstep(0.11, 0.2, away);
-        vec3 open = uOpenSky + uOpenLamps + 1e-6, direct = uOpenSky * mix(1.0, around.sky, near) + uOpenLamps
-            * around.lamps + 1e-6;
+        float within = 1.0 - smoothstep(0.5, 1.0, away), near = 1.0 - smoothstep(0.15, 0.215, away);
+        vec3 open = uOpenSky + uOpenLamps + 1e-6;
+        vec3 direct = uOpenSky * mix(1.0, around.sky, near) + uOpenLamps * around.lamps + 1e-6;
         // The shadow is grey, so that it can have an alpha. Of what things throw on the ground, only the colour shows.
         float seen = saturate(1.02 * direct.g / open.g), passed = mix(1.0, seen * sqrt(seen), SHADOW * within);
-        vec3 thrown = max(around.bounce, 0.0), spill = EXPOSURE * REFLECTION * SPILL * near
-            * (thrown - min(min(thrown.r, thrown.g), thrown.b));
+        vec3 thrown = max(around.bounce, 0.0);
+        vec3 spill = EXPOSURE * REFLECTION * SPILL * near * (thrown - min(min(thrown.r, thrown.g), thrown.b));
         float F = within * min(REFLECTION * mix(FINISH_F0, 0.5, pow(1.0 + normalize(ray).y, 5.0)), 1.0);
         vec3 mirrored = TONE_CURVE(EXPOSURE * around.mirrored.rgb / (around.mirrored.a + 1e-6));
         light = mix(light * passed + spill, mirrored, F * around.mirrored.a);

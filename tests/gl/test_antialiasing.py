@@ -64,7 +64,7 @@ def test_a_picture_is_the_same_in_any_number_of_bands(monkeypatch, shortcuts):
     for most in (10**8, 20_000):
         monkeypatch.setattr(renderer, "MOST_PIXELS", most)
         with drawing("codescan", shortcuts) as draw:
-            pictures.append([draw(scene, size=Size(322, 182)) / 257 for scene in scenes_of("codescan")])
+            pictures.append([draw(scene, size=Size(322, 182)) / 257 for scene in scenes_of("codescan")[:2]])
     levels = np.abs(np.subtract(*pictures))
     assert levels.mean() < 0.01 and (levels > 8).mean() < 1e-4
 

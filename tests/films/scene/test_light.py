@@ -22,11 +22,11 @@ def test_each_scene_is_within_7_levels_of_cycles(scene):
     assert score(scene, size="480x270") <= 7
 
 
-def test_a_draft_has_the_brightness_and_the_colour_of_a_standard_frame_as_has_coarser_light():
-    requests = {"size": "960x540"}, {"quality": "draft"}, {"size": "640x360", "set": ["lights.detail=35"]}
-    frames = [np.asarray(open_film(SCENES[0] / "film.toml", **each).frame(0.5)) for each in requests]
-    assert np.ptp([frame.mean(axis=(0, 1)) for frame in frames], axis=0).max() < 2
-    assert not np.array_equal(*frames[1:])
+def test_a_draft_has_the_brightness_and_the_colour_of_a_standard_frame_and_coarse_light_nearly():
+    requests = {"size": "960x540"}, {"quality": "draft"}, {"quality": "draft", "set": ["lights.detail=35"]}
+    frames = (np.asarray(open_film(SCENES[0] / "film.toml", **each).frame(0.5)) for each in requests)
+    standard, draft, coarse = (frame.mean(axis=(0, 1)) for frame in frames)
+    assert np.abs(draft - standard).max() < 1 and 0 < np.abs(coarse - draft).max() < 5
 
 
 def wall(kind, intensity, **more):

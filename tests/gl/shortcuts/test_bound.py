@@ -52,7 +52,7 @@ def worst(tmp_path_factory):
         ("unlit close-ups draft", ["0.1", "0.9", "1.5", "2.5"]),
         ("wet floor, no fog draft", ["7", "24"]),
         ("dense figure draft", ["4"]),
-        ("vertical draft", ["8"]),
+        ("vertical draft", ["1"]),
         ("white devices draft", ["2.5", "16"]),
         ("banknotes", ["3"]),
         ("banknotes draft", ["3", "22"]),

@@ -29,7 +29,9 @@ FIGURE_GAIN = 2.5
 REACH, MOST_REACH = 11.0, 12.0
 """A screen's light has faded to nothing at this many times its mean side, or at this many world units."""
 MOST_TRIANGLES = 12_000
+"""Rays meet simplified meshes, with about this many triangles in all."""
 HAZE_ROWS = 68
+"""The haze is drawn with no more texels than this along the picture's shorter side."""
 
 
 def _reach(areas: Array) -> Array:
